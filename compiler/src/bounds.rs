@@ -188,7 +188,8 @@ impl<F: Real> Probe<F> {
     /// How far a kernel with this slope limit can be from its value at the centre, at scale 1, in
     /// an octave with `ratio` times the first one's frequency.
     #[inline(always)]
-    pub fn deviation(&self, slope: f32, ratio: F) -> F {
+    pub fn deviation(&self, slope: Option<f32>, ratio: F) -> F {
+        let Some(slope) = slope else { return F::splat(2.0) };
         // The constant covers the anchors' fractions and the kernel's own rounding, on both sides.
         (self.radius * ratio * F::splat(slope) + F::splat(1.0 / 8192.0)).min(F::splat(2.0))
     }
@@ -197,6 +198,7 @@ impl<F: Real> Probe<F> {
 /// Bounds on a field over the box of `probe`.
 #[inline(always)]
 pub fn bound_field<K: Kernel, F: Real>(
+    kernel: K,
     active: &ActiveField<'_>,
     probe: &Probe<F>,
     anchors: Option<&[F::Int; 3]>,
@@ -206,14 +208,14 @@ pub fn bound_field<K: Kernel, F: Real>(
         active.octaves.iter().zip(active.origins).zip(active.coefficients)
     {
         let coefficients = coefficients.splat();
-        let noise = K::sample(
+        let noise = kernel.sample(
             &octave.position(origin, K::DIMENSIONS, anchors, &probe.local),
             coefficients.scale,
         );
         sum = sum.add(
             active.field.shape,
             noise,
-            probe.deviation(K::FACTS.slope, F::splat(octave.ratio)),
+            probe.deviation(kernel.facts().slope, F::splat(octave.ratio)),
             &coefficients,
         );
     }
@@ -228,8 +230,8 @@ pub fn over_extent(instance: &Instance<'_>, extent: &Extent, spacing: f64) -> Ve
     impl WithKernel for BoundField<'_> {
         type Output = Interval<f32>;
 
-        fn with<K: Kernel>(self) -> Interval<f32> {
-            bound_field::<K, f32>(&self.0, &self.1, Some(&self.1.anchors))
+        fn with<K: Kernel>(self, kernel: K) -> Interval<f32> {
+            bound_field(kernel, &self.0, &self.1, Some(&self.1.anchors))
         }
     }
 

@@ -19,6 +19,7 @@ pub mod culling;
 pub mod detail;
 mod error;
 pub mod explain;
+pub mod fastnoise_lite;
 pub mod field;
 pub mod glsl;
 pub mod kernel;

@@ -79,12 +79,12 @@ struct SumOctaves<'a> {
 impl WithKernel for SumOctaves<'_> {
     type Output = f32;
 
-    fn with<K: Kernel>(self) -> f32 {
+    fn with<K: Kernel>(self, kernel: K) -> f32 {
         let ActiveField { field, start, octaves, origins, coefficients } = self.active;
         let mut sum = Sum::new(start);
         for ((octave, origin), coefficients) in octaves.iter().zip(origins).zip(coefficients) {
             let at = octave.position(origin, K::DIMENSIONS, Some(&self.anchors), &self.local);
-            sum = sum.add(field.shape, K::sample(&at, coefficients.scale), coefficients);
+            sum = sum.add(field.shape, kernel.sample(&at, coefficients.scale), coefficients);
         }
         flush(sum.total)
     }

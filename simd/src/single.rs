@@ -168,17 +168,17 @@ impl<L: Simd> WithKernel for SumOctaves<'_, L> {
     type Output = f32;
 
     #[inline(always)]
-    fn with<K: Kernel>(self) -> f32 {
+    fn with<K: Kernel>(self, kernel: K) -> f32 {
         L::vectorize(
             #[inline(always)]
-            || self.run::<K>(),
+            || self.run(kernel),
         )
     }
 }
 
 impl<L: Simd> SumOctaves<'_, L> {
     #[inline(always)]
-    fn run<K: Kernel>(self) -> f32 {
+    fn run<K: Kernel>(self, kernel: K) -> f32 {
         let Point { sampler, sample } = self.point.0;
         let ActiveField { field, start, coefficients, .. } =
             sample.instance.field(self.field, sample.detail);
@@ -222,7 +222,7 @@ impl<L: Simd> SumOctaves<'_, L> {
                 at[axis] =
                     wide.base().moved(L::splat(local[axis]), L::load(&octaves.ratios[lane..]));
             }
-            let noise = K::sample(&at, L::load(&octaves.scales[lane..]));
+            let noise = kernel.sample(&at, L::load(&octaves.scales[lane..]));
             for (&noise, coefficients) in noise.lanes().iter().zip(coefficients) {
                 sum = sum.add(field.shape, noise, coefficients);
             }

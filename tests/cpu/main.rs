@@ -1,6 +1,7 @@
 //! The CPU back end and the facade. One target, so that it links once.
 
 mod agreement;
+mod cellular;
 mod definition;
 mod frozen;
 mod lod;

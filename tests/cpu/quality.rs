@@ -69,7 +69,10 @@ fn no_step_is_steeper_than_the_slope_limit() {
             let lines =
                 field.chunks(20_000 * stride).flat_map(|block| block.iter().zip(&block[stride..]));
             let steepest = lines.map(|(a, b)| (a - b).abs()).fold(0.0, f32::max) / STEP as f32;
-            assert!(steepest <= id.facts().slope + 0.02, "{id:?} has the slope {steepest}");
+            assert!(
+                steepest <= id.facts().slope.unwrap() + 0.02,
+                "{id:?} has the slope {steepest}"
+            );
         }
     }
 }

@@ -75,13 +75,9 @@ fn identifier(value: impl std::fmt::Debug) -> String {
     format!("{value:?}").chars().filter(char::is_ascii_alphanumeric).collect()
 }
 
-fn kernel_name(kernel: KernelId) -> String {
-    format!("{}_{}d", identifier(kernel.basis), kernel.dimensions)
-}
-
 /// Fields with the same formula share their functions.
 pub fn formula_name(field: &Field) -> String {
-    format!("{}_{}", kernel_name(field.kernel), identifier(field.shape))
+    format!("{}_{}", field.kernel.identifier(), identifier(field.shape))
 }
 
 impl<'a> Library<'a> {
@@ -166,14 +162,14 @@ impl<'a> Library<'a> {
         impl WithKernel for Sample {
             type Output = Float;
 
-            fn with<K: Kernel>(self) -> Float {
+            fn with<K: Kernel>(self, kernel: K) -> Float {
                 let (cell, offset) =
                     (components("cell", Integer::of), components("offset", Float::of));
                 let at = array::from_fn(|k| LatticeCoordinate { cell: cell[k], offset: offset[k] });
-                K::sample(&at, Float::of("scale"))
+                kernel.sample(&at, Float::of("scale"))
             }
         }
-        let name = kernel_name(kernel);
+        let name = kernel.identifier();
         let signature = format!("float nl_{name}(ivec3 cell, vec3 offset, float scale)");
         self.traced(&signature, |_| kernel.dispatch(Sample).to_string())
     }

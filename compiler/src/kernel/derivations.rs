@@ -173,8 +173,9 @@ impl Model {
 fn normalisers_bring_peaks_just_below_one() {
     for model in models() {
         // The margin is for the kernel's rounding errors.
-        let peak =
-            model.prove_below(0.9999, model.id.facts().slope.into(), false, |at| model.peak(at));
+        let peak = model.prove_below(0.9999, model.id.facts().slope.unwrap().into(), false, |at| {
+            model.peak(at)
+        });
         assert!(peak > 0.995, "{:?} peaks at {peak}", model.id);
     }
 }
@@ -182,7 +183,7 @@ fn normalisers_bring_peaks_just_below_one() {
 #[test]
 fn slope_limits_hold_and_are_tight() {
     for model in models() {
-        let limit = f64::from(model.id.facts().slope);
+        let limit = f64::from(model.id.facts().slope.unwrap());
         let steepest = model.prove_below(limit, model.curvature, true, |at| model.slope(at));
         assert!(steepest > 0.94 * limit, "{:?} is no steeper than {steepest}", model.id);
     }
@@ -191,7 +192,7 @@ fn slope_limits_hold_and_are_tight() {
 /// The gradient's length is convex in the lattice values, so it peaks where each is -1 or 1.
 #[test]
 fn value_noise_is_steepest_along_an_edge() {
-    let limit = f64::from(KernelId { basis: Basis::Value, dimensions: 3 }.facts().slope);
+    let limit = f64::from(KernelId { basis: Basis::Value, dimensions: 3 }.facts().slope.unwrap());
     let mut steepest: f64 = 0.0;
     for point in 0..33 * 33 * 33 {
         let at = [1, 33, 33 * 33].map(|stride| f64::from(point / stride % 33) / 64.0);
@@ -243,7 +244,7 @@ fn every_basis_has_kernels_whose_histograms_match() {
     impl WithKernel for Histogram {
         type Output = [u16; 16];
 
-        fn with<K: Kernel>(self) -> [u16; 16] {
+        fn with<K: Kernel>(self, kernel: K) -> [u16; 16] {
             let mut counts = [0u32; 16];
             for sample in 0..2_000_000 {
                 let at =
@@ -251,7 +252,7 @@ fn every_basis_has_kernels_whose_histograms_match() {
                         cell: Wrapping(random as i32),
                         offset: (random >> 40) as f32 / (1 << 24) as f32,
                     });
-                counts[(K::sample(&at, 1.0f32).abs() * 16.0) as usize] += 1;
+                counts[(kernel.sample(&at, 1.0f32).abs() * 16.0) as usize] += 1;
             }
             counts.map(|count| ((count + 100) / 200) as u16)
         }

@@ -47,6 +47,17 @@ pub struct Span<F: Real> {
     pub offset: F,
 }
 
+impl<F: Real> Span<F> {
+    /// The key of the lattice plane `steps` above the cell's low side, along lattice axis `axis`.
+    #[inline(always)]
+    pub fn key(&self, axis: usize, steps: i32) -> F::Int {
+        match steps {
+            0 | 1 => self.keys[steps as usize],
+            _ => self.keys[0] + F::Int::splat(AXIS_FACTORS[axis].wrapping_mul(steps)),
+        }
+    }
+}
+
 /// The hash of a lattice point, from the exclusive or of its keys.
 #[inline(always)]
 pub fn hash<I: Int>(keys: I) -> I {

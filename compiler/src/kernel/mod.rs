@@ -15,21 +15,22 @@ mod value;
 #[cfg(test)]
 mod derivations;
 
-use noiseloom_graph::Basis;
+use noiseloom_graph::{Basis, Noise};
 
 use crate::lanes::Real;
 use lattice::{LatticeCoordinate, Span};
 use separable::Separable;
 
 /// One octave of one basis in one number of dimensions.
-pub trait Kernel {
+pub trait Kernel: Copy {
     /// 2 or 3.
     const DIMENSIONS: usize;
+
     /// What the compiler needs to know about the function.
-    const FACTS: &'static Facts;
+    fn facts(self) -> Facts;
 
     /// The noise times `scale`. Its magnitude never exceeds `scale`. 2D ignores `cell[2]`.
-    fn sample_cell<F: Real>(cell: &[Span<F>; 3], scale: F) -> F;
+    fn sample_cell<F: Real>(self, cell: &[Span<F>; 3], scale: F) -> F;
 
     /// The cell that holds a lattice position.
     #[inline(always)]
@@ -40,18 +41,18 @@ pub trait Kernel {
 
     /// [`sample_cell`](Self::sample_cell) at a lattice position.
     #[inline(always)]
-    fn sample<F: Real>(at: &[LatticeCoordinate<F>; 3], scale: F) -> F {
-        Self::sample_cell(&Self::locate(at), scale)
+    fn sample<F: Real>(self, at: &[LatticeCoordinate<F>; 3], scale: F) -> F {
+        self.sample_cell(&Self::locate(at), scale)
     }
 }
 
 /// Properties of a [`Kernel`] at scale 1. The tests in `derivations` derive the numbers.
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 pub struct Facts {
     /// Lattice coordinates are `p + skew * (sum of p's coordinates)`.
     pub skew: f64,
-    /// No gradient is steeper than this, per unit of `p`.
-    pub slope: f32,
+    /// No gradient is steeper than this, per unit of `p`. A function with jumps has no limit.
+    pub slope: Option<f32>,
     /// How often, in 10,000 samples, the magnitude falls into each sixteenth of [0, 1].
     pub histogram: [u16; 16],
 }
@@ -62,12 +63,12 @@ pub trait WithKernel: Sized {
     type Output;
 
     /// Runs with kernel `K`.
-    fn with<K: Kernel>(self) -> Self::Output;
+    fn with<K: Kernel>(self, kernel: K) -> Self::Output;
 
     /// Runs with a kernel that has a grid path.
     #[inline(always)]
-    fn with_separable<K: Separable>(self) -> Self::Output {
-        self.with::<K>()
+    fn with_separable<K: Separable>(self, kernel: K) -> Self::Output {
+        self.with(kernel)
     }
 }
 
@@ -81,16 +82,37 @@ pub struct KernelId {
 }
 
 impl KernelId {
+    /// The kernel of a noise node.
+    pub fn new(noise: &Noise, dimensions: usize) -> Self {
+        Self { basis: noise.basis, dimensions }
+    }
+
+    /// Part of a GLSL identifier, which differs for every two kernels.
+    pub fn identifier(self) -> String {
+        format!("{}_{}d", self.basis, self.dimensions)
+    }
+
+    /// The mean of a function of the noise, given its mean between any two values of the noise.
+    pub fn mean_of(self, mean_between: impl Fn(f64, f64) -> f64) -> f64 {
+        let (mut sum, mut total) = (0.0, 0.0);
+        for (bin, count) in (0..).zip(self.facts().histogram.map(f64::from)) {
+            let (low, high) = (f64::from(bin) / 16.0, f64::from(bin + 1) / 16.0);
+            sum += count * (mean_between(low, high) + mean_between(-high, -low));
+            total += 2.0 * count;
+        }
+        sum / total
+    }
+
     /// Runs `code` with the kernel that this names.
     #[inline(always)]
     pub fn dispatch<W: WithKernel>(self, code: W) -> W::Output {
         match (self.basis, self.dimensions) {
-            (Basis::OpenSimplex2, 2) => code.with::<simplex::Simplex2>(),
-            (Basis::OpenSimplex2, _) => code.with::<simplex::Simplex3>(),
-            (Basis::Perlin, 2) => code.with_separable::<perlin::Perlin<2>>(),
-            (Basis::Perlin, _) => code.with_separable::<perlin::Perlin<3>>(),
-            (Basis::Value, 2) => code.with_separable::<value::Value<2>>(),
-            (Basis::Value, _) => code.with_separable::<value::Value<3>>(),
+            (Basis::OpenSimplex2, 2) => code.with(simplex::Simplex2),
+            (Basis::OpenSimplex2, _) => code.with(simplex::Simplex3),
+            (Basis::Perlin, 2) => code.with_separable(perlin::Perlin::<2>),
+            (Basis::Perlin, _) => code.with_separable(perlin::Perlin::<3>),
+            (Basis::Value, 2) => code.with_separable(value::Value::<2>),
+            (Basis::Value, _) => code.with_separable(value::Value::<3>),
             (basis, _) => {
                 unreachable!("{basis} has no kernel; `every_basis_has_kernels` catches this")
             }
@@ -98,13 +120,13 @@ impl KernelId {
     }
 
     /// The kernel's [`Facts`].
-    pub fn facts(self) -> &'static Facts {
+    pub fn facts(self) -> Facts {
         struct GetFacts;
         impl WithKernel for GetFacts {
-            type Output = &'static Facts;
+            type Output = Facts;
 
-            fn with<K: Kernel>(self) -> &'static Facts {
-                K::FACTS
+            fn with<K: Kernel>(self, kernel: K) -> Facts {
+                kernel.facts()
             }
         }
         self.dispatch(GetFacts)
@@ -116,11 +138,11 @@ impl KernelId {
         impl WithKernel for IsSeparable {
             type Output = bool;
 
-            fn with<K: Kernel>(self) -> bool {
+            fn with<K: Kernel>(self, _: K) -> bool {
                 false
             }
 
-            fn with_separable<K: Separable>(self) -> bool {
+            fn with_separable<K: Separable>(self, _: K) -> bool {
                 true
             }
         }

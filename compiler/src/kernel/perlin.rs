@@ -5,6 +5,7 @@ use crate::kernel::separable::{self, Partial, Separable, Weights, blend};
 use crate::kernel::{Facts, Kernel};
 use crate::lanes::{Real, SignedTable};
 
+#[derive(Clone, Copy)]
 pub struct Perlin<const D: usize>;
 
 static GRADIENTS_2D: [SignedTable; 2] =
@@ -17,21 +18,24 @@ static GRADIENTS_3D: [SignedTable; 3] = [
 
 const FACTS_2D: Facts = Facts {
     skew: 0.0,
-    slope: 3.0,
+    slope: Some(3.0),
     histogram: [1439, 1429, 1435, 1335, 1088, 857, 706, 569, 439, 335, 224, 96, 30, 12, 4, 1],
 };
 const FACTS_3D: Facts = Facts {
     skew: 0.0,
-    slope: 3.68,
+    slope: Some(3.68),
     histogram: [1852, 1786, 1656, 1444, 1156, 850, 586, 362, 199, 78, 24, 5, 1, 0, 0, 0],
 };
 
 impl<const D: usize> Kernel for Perlin<D> {
     const DIMENSIONS: usize = D;
-    const FACTS: &'static Facts = if D == 2 { &FACTS_2D } else { &FACTS_3D };
+
+    fn facts(self) -> Facts {
+        if D == 2 { FACTS_2D } else { FACTS_3D }
+    }
 
     #[inline(always)]
-    fn sample_cell<F: Real>(cell: &[Span<F>; 3], scale: F) -> F {
+    fn sample_cell<F: Real>(self, cell: &[Span<F>; 3], scale: F) -> F {
         separable::sample::<Self, F>(cell, scale)
     }
 }

@@ -61,6 +61,7 @@ fn bump<F: Real, const D: usize>(
     squared * squared * dot
 }
 
+#[derive(Clone, Copy)]
 pub struct Simplex2;
 
 /// (3 - √3) / 6.
@@ -75,15 +76,20 @@ impl Simplex2 {
 
 impl Kernel for Simplex2 {
     const DIMENSIONS: usize = 2;
-    const FACTS: &'static Facts = &Facts {
-        // (√3 - 1) / 2.
-        skew: 0.366_025_403_784_438_6,
-        slope: 7.5,
-        histogram: [666, 667, 665, 664, 671, 674, 671, 674, 674, 676, 680, 676, 683, 676, 477, 106],
-    };
+
+    fn facts(self) -> Facts {
+        Facts {
+            // (√3 - 1) / 2.
+            skew: 0.366_025_403_784_438_6,
+            slope: Some(7.5),
+            histogram: [
+                666, 667, 665, 664, 671, 674, 671, 674, 674, 676, 680, 676, 683, 676, 477, 106,
+            ],
+        }
+    }
 
     #[inline(always)]
-    fn sample_cell<F: Real>([x, y, _]: &[Span<F>; 3], scale: F) -> F {
+    fn sample_cell<F: Real>(self, [x, y, _]: &[Span<F>; 3], scale: F) -> F {
         let (a, b) = (x.offset, y.offset);
 
         // r² = 2/3 (a² - ab + b²), so these falloffs are 3/2 of the true ones.
@@ -100,6 +106,7 @@ impl Kernel for Simplex2 {
     }
 }
 
+#[derive(Clone, Copy)]
 pub struct Simplex3;
 
 const UNSKEW_3D: f32 = 1.0 / 6.0;
@@ -116,16 +123,19 @@ impl Simplex3 {
 
 impl Kernel for Simplex3 {
     const DIMENSIONS: usize = 3;
-    const FACTS: &'static Facts = &Facts {
-        skew: 1.0 / 3.0,
-        slope: 8.05,
-        histogram: [
-            1317, 1270, 1190, 1081, 930, 798, 683, 580, 492, 420, 352, 291, 236, 182, 125, 54,
-        ],
-    };
+
+    fn facts(self) -> Facts {
+        Facts {
+            skew: 1.0 / 3.0,
+            slope: Some(8.05),
+            histogram: [
+                1317, 1270, 1190, 1081, 930, 798, 683, 580, 492, 420, 352, 291, 236, 182, 125, 54,
+            ],
+        }
+    }
 
     #[inline(always)]
-    fn sample_cell<F: Real>([x, y, z]: &[Span<F>; 3], scale: F) -> F {
+    fn sample_cell<F: Real>(self, [x, y, z]: &[Span<F>; 3], scale: F) -> F {
         let (a, b, c) = (x.offset, y.offset, z.offset);
         let (most, least) = (a.max(b).max(c), a.min(b).min(c));
 

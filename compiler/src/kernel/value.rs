@@ -5,27 +5,31 @@ use crate::kernel::separable::{self, Partial, Separable, Weights, blend};
 use crate::kernel::{Facts, Kernel};
 use crate::lanes::{Int, Real};
 
+#[derive(Clone, Copy)]
 pub struct Value<const D: usize>;
 
 /// The steepest slope is that of the easing, 1.5, between -1 and 1.
 const SLOPE: f32 = 3.0;
 const FACTS_2D: Facts = Facts {
     skew: 0.0,
-    slope: SLOPE,
+    slope: Some(SLOPE),
     histogram: [1004, 995, 971, 943, 903, 849, 790, 722, 652, 571, 487, 402, 313, 222, 132, 43],
 };
 const FACTS_3D: Facts = Facts {
     skew: 0.0,
-    slope: SLOPE,
+    slope: Some(SLOPE),
     histogram: [1243, 1220, 1166, 1091, 998, 897, 791, 668, 558, 448, 345, 251, 169, 100, 45, 9],
 };
 
 impl<const D: usize> Kernel for Value<D> {
     const DIMENSIONS: usize = D;
-    const FACTS: &'static Facts = if D == 2 { &FACTS_2D } else { &FACTS_3D };
+
+    fn facts(self) -> Facts {
+        if D == 2 { FACTS_2D } else { FACTS_3D }
+    }
 
     #[inline(always)]
-    fn sample_cell<F: Real>(cell: &[Span<F>; 3], scale: F) -> F {
+    fn sample_cell<F: Real>(self, cell: &[Span<F>; 3], scale: F) -> F {
         separable::sample::<Self, F>(cell, scale)
     }
 }

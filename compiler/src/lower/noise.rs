@@ -14,7 +14,7 @@ use crate::seed;
 
 /// `shift` moves the noise's first axis, in cells of the first octave.
 pub fn field(domain: &Domain, noise: &Noise, shift: f64) -> Field {
-    let kernel = KernelId { basis: noise.basis, dimensions: domain.axes.count() };
+    let kernel = KernelId::new(noise, domain.axes.count());
     let lattice =
         skew(kernel) * if kernel.dimensions == 3 { turn(noise.rotation) } else { Matrix::IDENTITY };
     let spanned =
@@ -130,7 +130,7 @@ fn turn(rotation: Rotation) -> Matrix {
     })
 }
 
-/// The mean of `w`, taking the noise as uniform within each bin of the kernel's histogram.
+/// The mean of `w`.
 fn mean_weight(kernel: KernelId, wave: Wave, strength: f64) -> f64 {
     let triangle_integral = |x: f64| {
         let periods = (x / 2.0).floor();
@@ -143,7 +143,7 @@ fn mean_weight(kernel: KernelId, wave: Wave, strength: f64) -> f64 {
             }
     };
     let mean_between = |low: f64, high: f64| match wave {
-        Wave::Linear => 0.5,
+        Wave::Linear => ((low + high) / 2.0 + 1.0) / 2.0,
         Wave::Ridge => 1.0 - ((low + high) / 2.0).abs(),
         Wave::Triangle if strength <= 0.5 => ((low + high) / 2.0 + 1.0) * strength,
         Wave::Triangle => {
@@ -151,11 +151,5 @@ fn mean_weight(kernel: KernelId, wave: Wave, strength: f64) -> f64 {
                 / ((high - low) * strength)
         }
     };
-    let (mut sum, mut total) = (0.0, 0.0);
-    for (bin, count) in (0..).zip(kernel.facts().histogram.map(f64::from)) {
-        let (low, high) = (f64::from(bin) / 16.0, f64::from(bin + 1) / 16.0);
-        sum += count * (mean_between(low, high) + mean_between(-high, -low));
-        total += 2.0 * count;
-    }
-    sum / total
+    kernel.mean_of(mean_between)
 }

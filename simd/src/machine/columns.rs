@@ -143,11 +143,11 @@ struct Walk<'a, L> {
 impl<L: Simd> WithKernel for Walk<'_, L> {
     type Output = ();
 
-    fn with<K: Kernel>(self) {
+    fn with<K: Kernel>(self, _: K) {
         unreachable!("only separable kernels follow a grid");
     }
 
-    fn with_separable<K: Separable>(self) {
+    fn with_separable<K: Separable>(self, _: K) {
         let Self { columns, active, tile, into } = self;
         L::vectorize(
             #[inline(always)]

@@ -198,7 +198,7 @@ struct AddOctave<'a, L: Simd> {
 impl<L: Simd> WithKernel for AddOctave<'_, L> {
     type Output = ();
 
-    fn with<K: Kernel>(mut self) {
+    fn with<K: Kernel>(mut self, kernel: K) {
         let (axes, field) = (&self.machine.axes, self.active.field);
         let (octave, origin) =
             (&self.active.octaves[self.octave], &self.active.origins[self.octave]);
@@ -232,11 +232,11 @@ impl<L: Simd> WithKernel for AddOctave<'_, L> {
                 Some(bases)
                     if usual && L::LANES == 16 && K::DIMENSIONS == 3 && run.len() % 2 == 0 =>
                 {
-                    run!(self.usual::<K, Pair<L>>(bases, run.clone()))
+                    run!(self.usual::<K, Pair<L>>(kernel, bases, run.clone()))
                 }
-                Some(bases) if usual => run!(self.usual::<K, L>(bases, run.clone())),
-                Some(bases) => run!(self.general::<K>(Some(bases), run.clone())),
-                None => run!(self.general::<K>(None, run.clone())),
+                Some(bases) if usual => run!(self.usual::<K, L>(kernel, bases, run.clone())),
+                Some(bases) => run!(self.general(kernel, Some(bases), run.clone())),
+                None => run!(self.general(kernel, None, run.clone())),
             }
             if self.octave + 1 == self.active.octaves.len() {
                 run!(for total in &mut self.totals[run] {
@@ -258,7 +258,7 @@ impl<L: Simd> AddOctave<'_, L> {
     /// An unweighted octave whose ratio is a power of two, in a block that shares its anchors. That
     /// leaves the loop with no branch, and with one operation less for each axis.
     #[inline(always)]
-    fn usual<K: Kernel, T: Turn<L>>(&mut self, bases: &Bases<f32>, run: Range<usize>) {
+    fn usual<K: Kernel, T: Turn<L>>(&mut self, kernel: K, bases: &Bases<f32>, run: Range<usize>) {
         #[inline(always)]
         fn locate<K: Kernel, L, T: Turn<L>>(
             mut at: Bases<T>,
@@ -293,7 +293,7 @@ impl<L: Simd> AddOctave<'_, L> {
                 &mut next,
                 locate::<K, L, T>(bases, &local, ratio, vector + T::VECTORS),
             );
-            let noise = T::from_bits(K::sample_cell(&cell, scale).to_bits() | ridge);
+            let noise = T::from_bits(kernel.sample_cell(&cell, scale).to_bits() | ridge);
             (T::read(totals, vector) + noise).write(totals, vector);
             vector += T::VECTORS;
         }
@@ -301,7 +301,7 @@ impl<L: Simd> AddOctave<'_, L> {
 
     /// Any octave, pipelined in the same way. Without `bases`, each sample maps its own anchors.
     #[inline(always)]
-    fn general<K: Kernel>(&mut self, bases: Option<&Bases<f32>>, run: Range<usize>) {
+    fn general<K: Kernel>(&mut self, kernel: K, bases: Option<&Bases<f32>>, run: Range<usize>) {
         let (shape, coefficients) =
             (self.active.field.shape, self.active.coefficients[self.octave].splat::<L>());
         let map = &self.active.field.map;
@@ -312,7 +312,7 @@ impl<L: Simd> AddOctave<'_, L> {
             let (total, weight) = (&mut self.totals[vector], &mut self.machine.weights[vector]);
             let sum = Sum { total: *total, weight: *weight }.add(
                 shape,
-                K::sample_cell(&cell, coefficients.scale),
+                kernel.sample_cell(&cell, coefficients.scale),
                 &coefficients,
             );
             (*total, *weight) = (sum.total, sum.weight);

@@ -182,14 +182,14 @@ struct BoundField<'a, L: Simd>(&'a ActiveField<'a>, &'a Probe<L>);
 impl<L: Simd> WithKernel for BoundField<'_, L> {
     type Output = Interval<L>;
 
-    fn with<K: Kernel>(self) -> Interval<L> {
+    fn with<K: Kernel>(self, kernel: K) -> Interval<L> {
         let Self(active, probe) = self;
         L::vectorize(
             #[inline(always)]
             || {
                 let ([x, y, z], zero) = (probe.anchors, L::Int::splat(0));
                 let away = L::bitmask((x | y | z).less(zero) | zero.less(x | y | z)) != 0;
-                bound_field::<K, L>(active, probe, away.then_some(&probe.anchors))
+                bound_field(kernel, active, probe, away.then_some(&probe.anchors))
             },
         )
     }
