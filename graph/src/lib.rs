@@ -8,6 +8,7 @@
 #![forbid(unsafe_code)]
 
 mod axes;
+mod cellular;
 mod compose;
 mod error;
 #[cfg(feature = "files")]
@@ -31,6 +32,7 @@ mod terrain;
 mod warp;
 
 pub use axes::{Axes, Axis, Plane};
+pub use cellular::{Metric, Returns};
 pub use compose::Compose;
 pub use error::GraphError;
 #[cfg(feature = "files")]

@@ -1,11 +1,13 @@
 //! The settings of a noise node.
 
-use crate::keywords;
+use crate::cellular::DEFAULT_JITTER;
 use crate::limits::MAX_OCTAVES;
 use crate::setting::{Limit, Setting, Settings};
+use crate::{Metric, Returns, keywords};
 
 keywords! {
-    /// The function that one octave samples. Each is continuous, has mean 0 and stays in [-1, 1].
+    /// The function that one octave samples. Each stays in [-1, 1], and all but cellular noise
+    /// are smooth and have mean 0.
     #[non_exhaustive]
     pub enum Basis {
         /// Gradient noise on a triangular (2D) or body-centred cubic (3D) lattice.
@@ -14,6 +16,13 @@ keywords! {
         Perlin = "perlin",
         /// Smoothly interpolated random values on a square or cubic lattice.
         Value = "value",
+        /// OpenSimplex2 with larger bumps, which is smoother and slower.
+        OpenSimplex2S = "open_simplex2s",
+        /// A cubic spline through random values on a square or cubic lattice.
+        CubicValue = "cubic_value",
+        /// Distances to scattered points, one for each cell of a square or cubic lattice. It is
+        /// also known as Worley or Voronoi noise.
+        Cellular = "cellular",
     }
 }
 
@@ -72,8 +81,14 @@ pub struct Noise {
     pub weighted_strength: f64,
     /// How often [`Fractal::PingPong`] folds the noise. Default 2.
     pub ping_pong_strength: f64,
-    /// Whether octaves fade with the level of detail. Default `true`.
-    pub lod: bool,
+    /// Whether octaves fade with the level of detail. If it is not set, see [`Noise::fades`].
+    pub lod: Option<bool>,
+    /// How [`Basis::Cellular`] measures distance. Default [`Metric::Euclidean`].
+    pub metric: Metric,
+    /// What [`Basis::Cellular`] gives. Default [`Returns::F1`].
+    pub returns: Returns,
+    /// From 0 to 1: how far the points of [`Basis::Cellular`] stray from a regular grid. Default 1.
+    pub jitter: f64,
 }
 
 macro_rules! setters {
@@ -101,7 +116,10 @@ impl Noise {
             gain: 0.5,
             weighted_strength: 0.0,
             ping_pong_strength: 2.0,
-            lod: true,
+            lod: None,
+            metric: Metric::Euclidean,
+            returns: Returns::F1,
+            jitter: DEFAULT_JITTER,
         }
     }
 
@@ -118,6 +136,21 @@ impl Noise {
     /// One octave of [`Basis::Value`].
     pub const fn value() -> Self {
         Self::new(Basis::Value)
+    }
+
+    /// One octave of [`Basis::OpenSimplex2S`].
+    pub const fn open_simplex2s() -> Self {
+        Self::new(Basis::OpenSimplex2S)
+    }
+
+    /// One octave of [`Basis::CubicValue`].
+    pub const fn cubic_value() -> Self {
+        Self::new(Basis::CubicValue)
+    }
+
+    /// One octave of [`Basis::Cellular`].
+    pub const fn cellular() -> Self {
+        Self::new(Basis::Cellular)
     }
 
     /// Sums `octaves` octaves as [`Fractal::Fbm`].
@@ -145,11 +178,29 @@ impl Noise {
         gain: f64,
         weighted_strength: f64,
         ping_pong_strength: f64,
-        lod: bool
+        metric: Metric,
+        returns: Returns,
+        jitter: f64
     );
 
+    /// Sets [`lod`](#structfield.lod).
+    pub const fn lod(mut self, lod: bool) -> Self {
+        self.lod = Some(lod);
+        self
+    }
+
+    /// Whether octaves fade with the level of detail. Unless [`lod`](#structfield.lod) is set, all
+    /// do but those of [`Returns::CellValue`], whose values name cells.
+    pub const fn fades(&self) -> bool {
+        match self.lod {
+            Some(lod) => lod,
+            None => !matches!((self.basis, self.returns), (Basis::Cellular, Returns::CellValue)),
+        }
+    }
+
     pub(crate) fn settings(&mut self) -> Settings<'_> {
-        vec![
+        let (fades, is_cellular) = (self.fades(), self.basis == Basis::Cellular);
+        let mut settings = vec![
             ("basis", Setting::Keyword(&mut self.basis)),
             ("seed", Setting::Seed(&mut self.seed)),
             ("frequency", Setting::Number(&mut self.frequency, Limit::Positive)),
@@ -167,7 +218,15 @@ impl Noise {
                 "ping_pong_strength",
                 Setting::Number(&mut self.ping_pong_strength, Limit::Between(0.0, 65536.0)),
             ),
-            ("lod", Setting::Flag(&mut self.lod)),
-        ]
+            ("lod", Setting::OptionalFlag(&mut self.lod, fades)),
+        ];
+        if is_cellular {
+            settings.extend([
+                ("metric", Setting::Keyword(&mut self.metric)),
+                ("returns", Setting::Keyword(&mut self.returns)),
+                ("jitter", Setting::Number(&mut self.jitter, Limit::Between(0.0, 1.0))),
+            ]);
+        }
+        settings
     }
 }

@@ -19,6 +19,8 @@ pub(crate) enum Setting<'a> {
     Periods(&'a mut [u32]),
     Seed(&'a mut u64),
     Flag(&'a mut bool),
+    /// A flag whose default depends on other settings, and the value that it has in effect.
+    OptionalFlag(&'a mut Option<bool>, bool),
     Keyword(&'a mut dyn KeywordSlot),
     /// Text for people, which never changes a value.
     #[cfg_attr(not(feature = "files"), expect(dead_code, reason = "only stack files read it"))]
@@ -71,7 +73,7 @@ impl Setting<'_> {
             Self::Count(count, _) => bytes.extend(count.to_le_bytes()),
             Self::Periods(periods) => bytes.extend(periods.iter().flat_map(|it| it.to_le_bytes())),
             Self::Seed(seed) => bytes.extend(seed.to_le_bytes()),
-            Self::Flag(flag) => bytes.push(u8::from(*flag)),
+            Self::Flag(&mut flag) | Self::OptionalFlag(_, flag) => bytes.push(u8::from(flag)),
             Self::Keyword(keyword) => encode_text(keyword.get(), bytes),
             Self::Label(_) => {}
             Self::Layers(layers) => {

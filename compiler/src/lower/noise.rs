@@ -40,8 +40,11 @@ pub fn field(domain: &Domain, noise: &Noise, shift: f64) -> Field {
     map.offset = [0, 1, 2].map(|axis| if map.reads(axis) { map.offset[axis] } else { 0 });
 
     let seed = seed::salted(seed::combine(domain.seed, noise.seed), noise.basis.name());
-    let wavelength =
-        if noise.lod { 1.0 / (noise.frequency * domain.linear.stretch()) } else { f64::INFINITY };
+    let wavelength = if noise.fades() {
+        1.0 / (noise.frequency * domain.linear.stretch())
+    } else {
+        f64::INFINITY
+    };
     let mut ratio = 1.0;
     let octaves = amplitudes(noise).into_iter().zip(0..).map(|(amplitude, index)| {
         let octave = Octave {

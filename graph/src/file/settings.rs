@@ -53,6 +53,7 @@ fn read_one(item: Item<'_>, setting: Setting<'_>) -> Result<()> {
         }
         Setting::Seed(seed) => *seed = item.seed()?,
         Setting::Flag(flag) => *flag = item.flag()?,
+        Setting::OptionalFlag(flag, _) => *flag = Some(item.flag()?),
         Setting::Keyword(keyword) => {
             keyword.set(item.text()?).map_err(|error| item.unknown_value(&error.expected))?;
         }
@@ -88,6 +89,7 @@ fn write_one(key: &str, setting: Setting<'_>) -> Option<Value> {
         Setting::Periods(periods) => periods.to_vec().into(),
         Setting::Seed(seed) => write_seed(*seed),
         Setting::Flag(flag) => (*flag).into(),
+        Setting::OptionalFlag(flag, _) => (*flag)?.into(),
         Setting::Keyword(keyword) => keyword.get().into(),
         Setting::Label(label) => label.clone()?.into(),
         Setting::Layers(layers) => {
@@ -120,6 +122,7 @@ mod tests {
             Setting::Periods(periods) => periods[1] = 3 << 16,
             Setting::Seed(seed) => *seed = u64::MAX,
             Setting::Flag(flag) => *flag = !*flag,
+            Setting::OptionalFlag(flag, in_effect) => *flag = Some(!in_effect),
             Setting::Keyword(keyword) => {
                 let names = keyword.set("").unwrap_err().expected;
                 let other = names.into_iter().find(|&name| name != keyword.get());
