@@ -1,39 +1,25 @@
 //! Hashes of every case's values, and the text of a program. A hash that changes is a changed
 //! world: the fix is a new, opt-in name for the new formula, not a new hash.
 
-use std::fmt::Write;
-
+use noiseloom::InstructionSet;
 use noiseloom::prelude::*;
-use noiseloom::verify::cases;
-use noiseloom_graph::Hasher;
 
 use crate::support::*;
 
+#[path = "../hashes/src/snapshot.rs"]
+mod snapshot;
+
 #[test]
 fn values_keep_their_hashes() {
-    let mut text = String::new();
-    for case in cases().unwrap() {
-        let stack = case.stack.with_plane(Plane::Xy);
-        let volumes = case.volumes.iter().map(|&region| outputs(&stack, region));
-        let samples: Vec<_> =
-            volumes.chain(case.planes.iter().map(|&region| outputs(&stack, region))).collect();
-        for (index, name) in stack.output_names().enumerate() {
-            let mut hasher = Hasher::default();
-            samples
-                .iter()
-                .flat_map(|outputs| &outputs[index])
-                .for_each(|value| hasher.write(&value.to_le_bytes()));
-            writeln!(text, "{} {}: {name}", hasher.finish(), case.name).unwrap();
-        }
-    }
-    let bricks = example("terrain").terrain(
-        &Terrain::new().height(64.0).amplitude(96.0),
-        Region3::new([0.0, -64.0, 0.0], [64; 3], 4.0),
-    );
-    let mut hasher = Hasher::default();
-    hasher.write(&bricks.unwrap().to_bytes());
-    writeln!(text, "{} terrain payload", hasher.finish()).unwrap();
+    let text = snapshot::hashes(InstructionSet::available().next_back().unwrap()).unwrap();
     insta::assert_snapshot!(text);
+}
+
+#[test]
+fn the_hashed_terrain_is_that_of_the_example_file() {
+    let region = Region3::chunk([0; 3], 8, 16.0);
+    let hashed = values(&snapshot::reference_terrain().unwrap(), region);
+    assert_same_bits(&hashed, &values(&example("terrain"), region), "terrain");
 }
 
 #[test]
