@@ -1,0 +1,80 @@
+//! What a lattice point holds, given its key: the seed and the keys of its axes, combined by xor.
+//!
+//! FastNoiseLite reads gradients from a long table that repeats one cycle of directions and ends in
+//! a few others. Here one multiplication turns the place in that table into a *phase*: the place in
+//! the cycle, as a fraction of 2^32. A second multiplier sends the last entries to fitting phases.
+
+use crate::lanes::{Int, Real, SignedTable};
+
+/// A 48th of 2^32, rounded up.
+const FORTY_EIGHTH: i32 = 0x0555_5556;
+
+/// The sines of 7.5°, 22.5° and so on to 82.5°.
+pub const SINES: [f32; 6] =
+    [0.130_526_19, 0.382_683_43, 0.608_761_4, 0.793_353_3, 0.923_879_5, 0.991_444_9];
+
+/// For each eighth of a right angle. Two of the six angles lie on a border, and hold both sides.
+const fn by_eighth([a, b, c, d, e, f]: [f32; 6]) -> SignedTable {
+    SignedTable::new([a, b, b, c, d, e, e, f])
+}
+
+static SINE: SignedTable = by_eighth(SINES);
+static COSINE: SignedTable =
+    by_eighth([SINES[5], SINES[4], SINES[3], SINES[2], SINES[1], SINES[0]]);
+
+/// By phase, the sign of a 3D gradient's second component that is not 0.
+static SECOND_SIGN: SignedTable = SignedTable::new([1.0, -1.0, -1.0, 1.0, -1.0, 1.0, -1.0, -1.0]);
+/// By phase, the product of both signs.
+static BOTH_SIGNS: SignedTable = SignedTable::new([1.0, -1.0, 1.0, 1.0, 1.0, -1.0, -1.0, 1.0]);
+
+#[inline(always)]
+fn scramble<I: Int>(key: I) -> I {
+    key * I::splat(0x27d4_eb2d)
+}
+
+/// The byte that numbers the gradient, with its `unused` low bits set, times `cycle`. From 240 on
+/// it is multiplied by `tail` instead.
+#[inline(always)]
+fn phase<I: Int>(key: I, unused: i32, cycle: i32, tail: i32) -> I {
+    let hash = scramble(key);
+    let byte = ((hash ^ hash.shift_right(15)) | I::splat(unused)) & I::splat(0xff);
+    byte * I::select(I::splat(239).less(byte), I::splat(tail), I::splat(cycle))
+}
+
+/// The point's 2D gradient times an offset.
+///
+/// The gradient points `byte` times 7.5° clockwise from y, and three times as far in the tail.
+#[inline(always)]
+pub fn ramp_2d<F: Real>(key: F::Int, [x, y]: [F; 2]) -> F {
+    let sign = F::Int::splat(i32::MIN);
+    let angle = phase(key, 1, FORTY_EIGHTH, 3 * FORTY_EIGHTH);
+    let doubled = angle + angle;
+    // The low bits mirror the angle into the first quadrant. The top bit is set in the odd ones.
+    let folded = doubled ^ doubled.shift_right(31).shift_right_unsigned(1);
+    let for_cosine = folded ^ (angle & sign);
+    let for_sine = for_cosine ^ (doubled & sign);
+    x * F::pick(&SINE, for_sine) + y * F::pick(&COSINE, for_cosine)
+}
+
+/// The point's 3D gradient times an offset.
+///
+/// The cycle has four gradients of ±1 in the yz plane, then four in xz and four in xy. Half a turn
+/// is added to the phase, so that signed comparisons find the thirds. The tail's multiplier comes
+/// from a search for one that puts its four entries in the right thirds and at the right signs.
+#[inline(always)]
+pub fn ramp_3d<F: Real>(key: F::Int, [x, y, z]: [F; 3]) -> F {
+    let phase = phase(key, 3, FORTY_EIGHTH | i32::MIN, 0x2300_0000);
+    let first = F::select(phase.less(F::Int::splat(-2 << 28)), y, x);
+    let second = F::select(F::Int::splat(3 << 28).less(phase), y, z);
+    first.add_exact_product(F::pick(&BOTH_SIGNS, phase), second) * F::pick(&SECOND_SIGN, phase)
+}
+
+/// The point's value, within ±2^31.
+#[inline(always)]
+pub fn level<F: Real>(key: F::Int) -> F {
+    let hash = scramble(key);
+    let square = hash * hash;
+    let bits = square ^ square.shift_left(19);
+    // Both parts convert exactly, so the sum is the only rounding.
+    F::from_int(bits & F::Int::splat(!0xff)) + F::from_int(bits & F::Int::splat(0xff))
+}
