@@ -10,10 +10,11 @@ use crate::peers::{self, Fbm, PeerBasis};
 use crate::{Contender, Row, example, standard};
 
 /// The workload stacks, each with the peers' basis.
-pub const BASES: [(&str, PeerBasis); 3] = [
+pub const BASES: [(&str, PeerBasis); 4] = [
     ("perlin", PeerBasis::Perlin),
     ("value", PeerBasis::Value),
     ("open-simplex2", PeerBasis::Simplex),
+    ("cellular", PeerBasis::Cellular),
 ];
 
 pub fn rows() -> Vec<Row> {

@@ -7,19 +7,28 @@ use noiseloom::prelude::*;
 use noiseloom_compiler::kernel::lattice::{DIRECTIONS_2D, DIRECTIONS_3D};
 use noiseloom_compiler::seed::{combine, salted};
 
-fn hash(point: &[i64]) -> u32 {
+use crate::cellular;
+
+pub fn mix(keys: u32) -> u32 {
+    keys.wrapping_mul(0x16a3_c74b)
+}
+
+fn keys(point: &[i64]) -> u32 {
     let keys = point
         .iter()
         .zip([0x715a_169bu32, 0x4755_8997, 0x5fbe_3ecd])
         .map(|(&cell, factor)| (cell as u32).wrapping_mul(factor));
-    keys.fold(0, |all, key| all ^ key).wrapping_mul(0x16a3_c74b)
+    keys.fold(0, |all, key| all ^ key)
 }
 
-fn gradient_dot(point: &[i64], offset: &[f64]) -> f64 {
-    let (index, sign) =
-        ((hash(point) >> 28 & 7) as usize, if hash(point) >> 31 == 1 { -1.0 } else { 1.0 });
+pub fn hash(point: &[i64]) -> u32 {
+    mix(keys(point))
+}
+
+fn gradient_dot(hash: u32, offset: &[f64]) -> f64 {
+    let (index, sign) = ((hash >> 28 & 7) as usize, if hash >> 31 == 1 { -1.0 } else { 1.0 });
     let gradient =
-        if point.len() == 2 { &DIRECTIONS_2D[index][..] } else { &DIRECTIONS_3D[index][..] };
+        if offset.len() == 2 { &DIRECTIONS_2D[index][..] } else { &DIRECTIONS_3D[index][..] };
     sign * gradient.iter().zip(offset).map(|(&g, offset)| f64::from(g) * offset).sum::<f64>()
 }
 
@@ -28,11 +37,27 @@ fn shear(p: &[f64], factor: f64) -> Vec<f64> {
     p.iter().map(|coordinate| coordinate + factor * p.iter().sum::<f64>()).collect()
 }
 
+/// The simplex bump of the lattice point with this hash.
+fn bump(reach_squared: f64, hash: u32, offset: &[f64]) -> f64 {
+    let falloff = reach_squared - offset.iter().map(|offset| offset * offset).sum::<f64>();
+    falloff.max(0.0).powi(4) * gradient_dot(hash, offset)
+}
+
+fn catmull_rom(distance: f64) -> f64 {
+    match distance {
+        ..1.0 => 1.5 * distance.powi(3) - 2.5 * distance.powi(2) + 1.0,
+        _ => -0.5 * distance.powi(3) + 2.5 * distance.powi(2) - 4.0 * distance + 2.0,
+    }
+}
+
 /// One octave at `p` cells from the world's origin.
-fn octave(basis: Basis, seed: u64, p: &[f64]) -> f64 {
-    let n = p.len() as f64;
+fn octave(noise: &Noise, seed: u64, p: &[f64]) -> f64 {
+    let (basis, n) = (noise.basis, p.len() as f64);
     let (skew, unskew) = match basis {
-        Basis::OpenSimplex2 => (((n + 1.0).sqrt() - 1.0) / n, (1.0 / (n + 1.0).sqrt() - 1.0) / n),
+        Basis::OpenSimplex2S if p.len() == 3 => (-2.0 / 3.0, -2.0 / 3.0),
+        Basis::OpenSimplex2 | Basis::OpenSimplex2S => {
+            (((n + 1.0).sqrt() - 1.0) / n, (1.0 / (n + 1.0).sqrt() - 1.0) / n)
+        }
         _ => (0.0, 0.0),
     };
     // The seed moves the lattice by whole cells and a fraction.
@@ -42,6 +67,10 @@ fn octave(basis: Basis, seed: u64, p: &[f64]) -> f64 {
         let coordinate = coordinate + (random >> 40) as f64 / f64::from(1 << 24);
         cell.push(coordinate.floor() as i64 + i64::from(random as i32));
         inside.push(coordinate - coordinate.floor());
+    }
+    if basis == Basis::Cellular {
+        let points = cellular::plain::points(&cell, &inside, noise.jitter);
+        return cellular::plain::View::new(&points, noise.metric).noise(noise.returns);
     }
 
     let mut sum = 0.0;
@@ -59,21 +88,24 @@ fn octave(basis: Basis, seed: u64, p: &[f64]) -> f64 {
         let weight = |ease: fn(f64) -> f64| {
             offset.iter().map(|offset| ease((1.0 - offset.abs()).max(0.0))).product::<f64>()
         };
+        let value = f64::from(hash(&point) as i32) / 2f64.powi(31) * 0.9999;
         sum += match basis {
-            Basis::OpenSimplex2 => {
-                let falloff =
-                    (0.5 - offset.iter().map(|offset| offset * offset).sum::<f64>()).max(0.0);
-                falloff.powi(4) * gradient_dot(&point, &offset) * [99.2, 107.8][p.len() - 2]
+            Basis::OpenSimplex2 => bump(0.5, hash(&point), &offset) * [99.2, 107.8][p.len() - 2],
+            Basis::OpenSimplex2S if p.len() == 2 => bump(2.0 / 3.0, hash(&point), &offset) * 18.22,
+            Basis::OpenSimplex2S => {
+                // The reflection takes the cell's centre to (-1/2, -1/2, -1/2).
+                let from_centre: Vec<f64> = offset.iter().map(|offset| offset + 0.5).collect();
+                let centre = bump(0.75, mix(keys(&point) ^ 0x6b2f_d1a5), &from_centre);
+                (bump(0.75, hash(&point), &offset) + centre) * 11.77
             }
             Basis::Perlin => {
                 weight(|t| 6.0 * t.powi(5) - 15.0 * t.powi(4) + 10.0 * t.powi(3))
-                    * gradient_dot(&point, &offset)
+                    * gradient_dot(hash(&point), &offset)
                     * [1.435, 1.2717][p.len() - 2]
             }
-            Basis::Value => {
-                weight(|t| 3.0 * t * t - 2.0 * t.powi(3)) * f64::from(hash(&point) as i32)
-                    / 2f64.powi(31)
-                    * 0.9999
+            Basis::Value => weight(|t| 3.0 * t * t - 2.0 * t.powi(3)) * value,
+            Basis::CubicValue => {
+                offset.iter().map(|it| catmull_rom(it.abs()) / 1.25).product::<f64>() * value
             }
             _ => panic!("{basis} needs an oracle"),
         };
@@ -111,7 +143,7 @@ fn shifted_noise(noise: &Noise, stack_seed: u64, p: &[f64], shift: f64) -> f64 {
             combine(salted(combine(0, noise.seed), &noise.basis.to_string()), index as u64),
         );
         let n = octave(
-            noise.basis,
+            noise,
             seed,
             &p.iter()
                 .map(|coordinate| coordinate * noise.lacunarity.powi(index))

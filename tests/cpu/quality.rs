@@ -5,17 +5,29 @@ use std::collections::HashSet;
 use noiseloom::prelude::*;
 use noiseloom::verify::Random;
 use noiseloom_compiler::kernel::KernelId;
+use noiseloom_graph::Keyword;
 
+use crate::oracle;
 use crate::support::*;
+
+/// A basis at frequency 1. Cellular noise gives its cells' values, because its distances share a
+/// faint grid at every seed.
+fn unit(basis: Basis) -> Noise {
+    Noise::new(basis).frequency(1.0).returns(Returns::CellValue)
+}
 
 /// Each basis at frequency 1, in 2D (where it ignores z) and in 3D.
 fn each_basis() -> impl Iterator<Item = (KernelId, Stack)> {
-    LATTICE_BASES.iter().flat_map(|&basis| {
-        let noise = Noise::new(basis).frequency(1.0);
+    Basis::ALL.iter().flat_map(|&basis| {
+        let noise = unit(basis);
         [(2, noise.on(Plane::Xy)), (3, noise.into())].map(|(dimensions, node): (usize, Node)| {
-            (KernelId { basis, dimensions }, node.compile().unwrap())
+            (KernelId::new(&noise, dimensions), node.compile().unwrap())
         })
     })
+}
+
+fn each_smooth_basis() -> impl Iterator<Item = (KernelId, Stack)> {
+    each_basis().filter(|(id, _)| id.basis != Basis::Cellular)
 }
 
 fn scattered(count: usize, reach: f64) -> Vec<[f64; 3]> {
@@ -30,8 +42,20 @@ fn at(stack: &Stack, points: &[[f64; 3]], moved: impl Fn([f64; 3]) -> [f64; 3]) 
 }
 
 #[test]
+fn every_smooth_basis_equals_a_sum_over_the_whole_lattice() {
+    for (id, stack) in each_smooth_basis() {
+        let points = scattered(5_000, 4.0);
+        for (p, value) in points.iter().zip(at(&stack, &points, |p| p)) {
+            let error = f64::from(value) - oracle::noise(&unit(id.basis), 0, &p[..id.dimensions]);
+            assert!(error.abs() < 1e-5, "{id:?} is {error} off at {p:?}");
+        }
+    }
+}
+
+#[test]
 fn hill_climbing_comes_near_the_bounds_and_never_passes_them() {
-    for ((id, stack), sign) in each_basis().flat_map(|basis| [(basis.clone(), 1.0), (basis, -1.0)])
+    for ((id, stack), sign) in
+        each_smooth_basis().flat_map(|basis| [(basis.clone(), 1.0), (basis, -1.0)])
     {
         let (points, mut random) = (scattered(2_000_000, 400.0), Random::new(7));
         let mut climbers: Vec<(f32, [f64; 3])> =
@@ -50,14 +74,16 @@ fn hill_climbing_comes_near_the_bounds_and_never_passes_them() {
         };
         let peak = climbers[..50].iter().copied().map(climb).fold(0.0, f32::max);
         assert_eq!(stack.bounds(), -1.0..=1.0);
-        assert!((0.88..=1.0).contains(&peak), "{id:?} peaks at {peak}");
+        // A cubic's peak needs all of its 16 or 64 values at their extremes.
+        let likely = if id.basis == Basis::CubicValue { 0.6 } else { 0.88 };
+        assert!((likely..=1.0).contains(&peak), "{id:?} peaks at {peak}");
     }
 }
 
 #[test]
 fn no_step_is_steeper_than_the_slope_limit() {
     const STEP: f64 = 1.0 / 1024.0;
-    for (id, stack) in each_basis() {
+    for (id, stack) in each_smooth_basis() {
         for axis in 0..3 {
             // Lines this fine cross every kind of border between cells and simplices many times.
             let (mut size, mut steps) = ([7; 3], [0.377; 3]);
@@ -118,9 +144,11 @@ fn nothing_repeats_or_mirrors() {
                 "{id:?} has symmetry {index}"
             );
         }
+        // Samples of a cubic that are two cells apart share lattice values.
+        let first = if id.basis == Basis::CubicValue { 2 } else { 1 };
         // One multiplication cannot mix more than this: see `kernel::lattice`.
         for (axis, distance) in (0..id.dimensions)
-            .flat_map(|axis| (1..24).map(move |power| (axis, f64::from(1 << power))))
+            .flat_map(|axis| (first..24).map(move |power| (axis, f64::from(1 << power))))
         {
             let there = at(&stack, &points, |p| {
                 [0, 1, 2].map(|other| if other == axis { p[other] + distance } else { p[other] })
@@ -158,7 +186,7 @@ fn every_seed_and_every_seed_bit_gives_a_field_of_its_own() {
         assert!(deviation(&on_whole_coordinates) > 0.02, "{id:?} is flat at whole coordinates");
 
         for seed in (0..64).map(|bit| 1 << bit) {
-            let own_seed = Noise::new(id.basis).frequency(1.0).seed(seed);
+            let own_seed = unit(id.basis).seed(seed);
             let own_seed =
                 if id.dimensions == 2 { own_seed.on(Plane::Xy) } else { own_seed.into() };
             let others = [stack.with_seed(seed), own_seed.compile().unwrap()]
@@ -179,11 +207,10 @@ fn every_seed_and_every_seed_bit_gives_a_field_of_its_own() {
 #[test]
 fn the_second_octave_is_unrelated_to_the_next_seeds_first() {
     let points = scattered(20_000, 200.0);
-    for &basis in LATTICE_BASES {
+    for &basis in Basis::ALL {
         // With this gain the second octave is all there is.
-        let second =
-            Noise::new(basis).frequency(1.0).fbm(2).lacunarity(1.0).gain(1e9).compile().unwrap();
-        let first = Noise::new(basis).frequency(1.0);
+        let second = unit(basis).fbm(2).lacunarity(1.0).gain(1e9).compile().unwrap();
+        let first = unit(basis);
         for other in [
             first.compile().unwrap(),
             first.compile().unwrap().with_seed(1),
@@ -202,7 +229,8 @@ fn a_warps_channels_are_unrelated_to_each_other_and_to_its_source() {
     let points = scattered(100_000, 50_000.0);
     for (warp, &basis) in [Warp::DEFAULT, Warp::SUBTLE, Warp::EXTREME]
         .into_iter()
-        .flat_map(|warp| LATTICE_BASES.iter().map(move |basis| (warp, basis)))
+        .flat_map(|warp| Basis::ALL.iter().map(move |basis| (warp, basis)))
+        .filter(|(_, basis)| **basis != Basis::Cellular)
     {
         let channel =
             |coordinate: fn() -> Node| coordinate().warp(warp.basis(basis)) - coordinate();

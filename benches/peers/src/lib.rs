@@ -2,15 +2,15 @@
 
 mod workload;
 
-use fastnoise_lite::{FastNoiseLite, FractalType, NoiseType};
+use fastnoise_lite::{CellularDistanceFunction, FastNoiseLite, FractalType, NoiseType};
 use quick_noise::simd::{SimdSliceIterExt, StaticSimd};
-use quick_noise::{BatchNoise, Fbm, Grid, Perlin, Ridged, Simplex, Value};
+use quick_noise::{BatchNoise, Cellular, Fbm, Grid, Perlin, Ridged, Simplex, Value};
 use workload::PeerBasis;
 
 /// Runs `$body` with `$type` naming the basis.
 macro_rules! with_basis {
     ($basis:expr, $type:ident => $body:expr) => {
-        with_basis!($basis, $type => $body; Perlin, Value, Simplex)
+        with_basis!($basis, $type => $body; Perlin, Value, Simplex, Cellular)
     };
     ($basis:expr, $type:ident => $body:expr; $($name:ident),+) => {
         match $basis {
@@ -44,6 +44,12 @@ pub fn quick_grid(fbm: &workload::Fbm, side: usize, out: &mut [f32]) {
         ),
         (PeerBasis::Simplex, _) => fill!(
             BatchNoise::<3, Fbm, Simplex>::builder(cube.x_iter(), cube.y_iter(), cube.z_iter()),
+            fbm,
+            out
+        ),
+        (PeerBasis::Cellular, 2) => fill!(square.builder::<Fbm, Cellular>(), fbm, out),
+        (PeerBasis::Cellular, _) => fill!(
+            BatchNoise::<3, Fbm, Cellular>::builder(cube.x_iter(), cube.y_iter(), cube.z_iter()),
             fbm,
             out
         ),
@@ -146,7 +152,9 @@ pub fn lite_points(fbm: &workload::Fbm, [x, y, z]: [&[f32]; 3], out: &mut [f32])
         PeerBasis::Perlin => NoiseType::Perlin,
         PeerBasis::Value => NoiseType::Value,
         PeerBasis::Simplex => NoiseType::OpenSimplex2,
+        PeerBasis::Cellular => NoiseType::Cellular,
     }));
+    noise.set_cellular_distance_function(Some(CellularDistanceFunction::Euclidean));
     noise.set_fractal_type(Some(FractalType::FBm));
     noise.set_fractal_octaves(Some(fbm.octaves as i32));
     noise.set_frequency(Some(fbm.frequency));

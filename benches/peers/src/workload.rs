@@ -10,6 +10,8 @@ pub enum PeerBasis {
     Value,
     /// The peer's simplex noise.
     Simplex,
+    /// The Euclidean distance to the nearest point.
+    Cellular,
 }
 
 /// An fBm with lacunarity 2 and gain 0.5.

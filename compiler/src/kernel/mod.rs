@@ -1,6 +1,9 @@
 //! The formulas that define every value, each written once over [`Real`].
 
 pub mod arithmetic;
+pub mod cellular;
+mod cubic;
+pub mod distribution;
 pub mod fractal;
 pub mod interval;
 pub mod lattice;
@@ -10,6 +13,7 @@ pub mod position;
 pub mod rounding;
 pub mod separable;
 mod simplex;
+mod smooth_simplex;
 mod value;
 
 #[cfg(test)]
@@ -18,6 +22,8 @@ mod derivations;
 use noiseloom_graph::{Basis, Noise};
 
 use crate::lanes::Real;
+use cellular::Cells;
+use distribution::Distribution;
 use lattice::{LatticeCoordinate, Span};
 use separable::Separable;
 
@@ -53,8 +59,8 @@ pub struct Facts {
     pub skew: f64,
     /// No gradient is steeper than this, per unit of `p`. A function with jumps has no limit.
     pub slope: Option<f32>,
-    /// How often, in 10,000 samples, the magnitude falls into each sixteenth of [0, 1].
-    pub histogram: [u16; 16],
+    /// How its values are distributed.
+    pub distribution: Distribution,
 }
 
 /// Code that is generic over the kernel, for [`KernelId::dispatch`].
@@ -79,28 +85,26 @@ pub struct KernelId {
     pub basis: Basis,
     /// 2 or 3.
     pub dimensions: usize,
+    /// The settings of [`Basis::Cellular`]. No other basis has any.
+    pub cells: Option<Cells>,
 }
 
 impl KernelId {
     /// The kernel of a noise node.
     pub fn new(noise: &Noise, dimensions: usize) -> Self {
-        Self { basis: noise.basis, dimensions }
+        let cells = (noise.basis == Basis::Cellular).then(|| Cells::new(noise, dimensions));
+        Self { basis: noise.basis, dimensions, cells }
     }
 
     /// Part of a GLSL identifier, which differs for every two kernels.
     pub fn identifier(self) -> String {
-        format!("{}_{}d", self.basis, self.dimensions)
+        let settings = self.cells.map(|cells| format!("_{}", cells.identifier()));
+        format!("{}{}_{}d", self.basis, settings.unwrap_or_default(), self.dimensions)
     }
 
-    /// The mean of a function of the noise, given its mean between any two values of the noise.
+    /// The mean of a function of the noise, given its mean between any two values of one sign.
     pub fn mean_of(self, mean_between: impl Fn(f64, f64) -> f64) -> f64 {
-        let (mut sum, mut total) = (0.0, 0.0);
-        for (bin, count) in (0..).zip(self.facts().histogram.map(f64::from)) {
-            let (low, high) = (f64::from(bin) / 16.0, f64::from(bin + 1) / 16.0);
-            sum += count * (mean_between(low, high) + mean_between(-high, -low));
-            total += 2.0 * count;
-        }
-        sum / total
+        self.facts().distribution.mean_of(mean_between)
     }
 
     /// Runs `code` with the kernel that this names.
@@ -113,9 +117,17 @@ impl KernelId {
             (Basis::Perlin, _) => code.with_separable(perlin::Perlin::<3>),
             (Basis::Value, 2) => code.with_separable(value::Value::<2>),
             (Basis::Value, _) => code.with_separable(value::Value::<3>),
-            (basis, _) => {
-                unreachable!("{basis} has no kernel; `every_basis_has_kernels` catches this")
-            }
+            (Basis::OpenSimplex2S, 2) => code.with(smooth_simplex::SmoothSimplex2),
+            (Basis::OpenSimplex2S, _) => code.with(smooth_simplex::SmoothSimplex3),
+            (Basis::CubicValue, 2) => code.with(cubic::Cubic::<2>),
+            (Basis::CubicValue, _) => code.with(cubic::Cubic::<3>),
+            (basis, dimensions) => match self.cells {
+                Some(cells) if dimensions == 2 => cells.dispatch::<2, W>(code),
+                Some(cells) => cells.dispatch::<3, W>(code),
+                None => {
+                    unreachable!("{basis} has no kernel; `every_basis_has_kernels` catches this")
+                }
+            },
         }
     }
 

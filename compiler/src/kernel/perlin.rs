@@ -1,5 +1,6 @@
 //! Perlin noise: gradients on a square or cubic lattice, with quintic easing.
 
+use crate::kernel::distribution::Distribution;
 use crate::kernel::lattice::{DIRECTIONS_2D, DIRECTIONS_3D, Span, gradient_table, hash};
 use crate::kernel::separable::{self, Partial, Separable, Weights, blend};
 use crate::kernel::{Facts, Kernel};
@@ -19,12 +20,16 @@ static GRADIENTS_3D: [SignedTable; 3] = [
 const FACTS_2D: Facts = Facts {
     skew: 0.0,
     slope: Some(3.0),
-    histogram: [1439, 1429, 1435, 1335, 1088, 857, 706, 569, 439, 335, 224, 96, 30, 12, 4, 1],
+    distribution: Distribution::Symmetric([
+        1439, 1429, 1435, 1335, 1088, 857, 706, 569, 439, 335, 224, 96, 30, 12, 4, 1,
+    ]),
 };
 const FACTS_3D: Facts = Facts {
     skew: 0.0,
     slope: Some(3.68),
-    histogram: [1852, 1786, 1656, 1444, 1156, 850, 586, 362, 199, 78, 24, 5, 1, 0, 0, 0],
+    distribution: Distribution::Symmetric([
+        1852, 1786, 1656, 1444, 1156, 850, 586, 362, 199, 78, 24, 5, 1, 0, 0, 0,
+    ]),
 };
 
 impl<const D: usize> Kernel for Perlin<D> {

@@ -9,40 +9,51 @@
 //! follows from the first corner's in a few additions. On a tie between axes the middle corners
 //! are ambiguous, but their bumps are 0 there.
 
+use crate::kernel::distribution::Distribution;
 use crate::kernel::lattice::{DIRECTIONS_2D, DIRECTIONS_3D, Span, gradient_table, hash};
 use crate::kernel::{Facts, Kernel};
 use crate::lanes::{Int, Real, SignedTable};
 
 /// One axis of a corner: its share of the hash, and the sample's offset from it.
 #[derive(Clone, Copy)]
-struct Side<F: Real> {
-    key: F::Int,
-    offset: F,
+pub struct Side<F: Real> {
+    pub key: F::Int,
+    pub offset: F,
 }
 
 impl<F: Real> Side<F> {
     #[inline(always)]
-    fn low(span: &Span<F>) -> Self {
+    pub fn low(span: &Span<F>) -> Self {
         Self { key: span.keys[0], offset: span.offset }
     }
 
     #[inline(always)]
-    fn high(span: &Span<F>) -> Self {
+    pub fn high(span: &Span<F>) -> Self {
         Self { key: span.keys[1], offset: span.offset - F::splat(1.0) }
     }
 
     #[inline(always)]
-    fn high_if(mask: F::Mask, span: &Span<F>) -> Self {
-        let (low, high) = (Self::low(span), Self::high(span));
+    pub fn high_if(mask: F::Mask, span: &Span<F>) -> Self {
+        Self::select(mask, Self::high(span), Self::low(span))
+    }
+
+    /// The plane `steps` above the cell's low side, along lattice axis `axis`.
+    #[inline(always)]
+    pub fn at(span: &Span<F>, axis: usize, steps: i32) -> Self {
+        Self { key: span.key(axis, steps), offset: span.offset - F::splat(steps as f32) }
+    }
+
+    #[inline(always)]
+    pub fn select(mask: F::Mask, then: Self, otherwise: Self) -> Self {
         Self {
-            key: F::Int::select(mask, high.key, low.key),
-            offset: F::select(mask, high.offset, low.offset),
+            key: F::Int::select(mask, then.key, otherwise.key),
+            offset: F::select(mask, then.offset, otherwise.offset),
         }
     }
 }
 
 #[inline(always)]
-fn bump<F: Real, const D: usize>(
+pub fn bump<F: Real, const D: usize>(
     gradients: &'static [SignedTable; D],
     falloff: F,
     corner: [Side<F>; D],
@@ -64,9 +75,11 @@ fn bump<F: Real, const D: usize>(
 #[derive(Clone, Copy)]
 pub struct Simplex2;
 
+/// (√3 - 1) / 2.
+pub const SKEW_2D: f64 = 0.366_025_403_784_438_6;
 /// (3 - √3) / 6.
 const UNSKEW_2D: f32 = 0.211_324_87;
-static GRADIENTS_2D: [SignedTable; 2] =
+pub static GRADIENTS_2D: [SignedTable; 2] =
     [gradient_table(&DIRECTIONS_2D, 0, UNSKEW_2D), gradient_table(&DIRECTIONS_2D, 1, UNSKEW_2D)];
 
 impl Simplex2 {
@@ -79,12 +92,11 @@ impl Kernel for Simplex2 {
 
     fn facts(self) -> Facts {
         Facts {
-            // (√3 - 1) / 2.
-            skew: 0.366_025_403_784_438_6,
+            skew: SKEW_2D,
             slope: Some(7.5),
-            histogram: [
+            distribution: Distribution::Symmetric([
                 666, 667, 665, 664, 671, 674, 671, 674, 674, 676, 680, 676, 683, 676, 477, 106,
-            ],
+            ]),
         }
     }
 
@@ -128,9 +140,9 @@ impl Kernel for Simplex3 {
         Facts {
             skew: 1.0 / 3.0,
             slope: Some(8.05),
-            histogram: [
+            distribution: Distribution::Symmetric([
                 1317, 1270, 1190, 1081, 930, 798, 683, 580, 492, 420, 352, 291, 236, 182, 125, 54,
-            ],
+            ]),
         }
     }
 

@@ -1,5 +1,6 @@
 //! Value noise: uniform random values on a square or cubic lattice, with cubic easing.
 
+use crate::kernel::distribution::Distribution;
 use crate::kernel::lattice::{Span, hash};
 use crate::kernel::separable::{self, Partial, Separable, Weights, blend};
 use crate::kernel::{Facts, Kernel};
@@ -13,12 +14,16 @@ const SLOPE: f32 = 3.0;
 const FACTS_2D: Facts = Facts {
     skew: 0.0,
     slope: Some(SLOPE),
-    histogram: [1004, 995, 971, 943, 903, 849, 790, 722, 652, 571, 487, 402, 313, 222, 132, 43],
+    distribution: Distribution::Symmetric([
+        1004, 995, 971, 943, 903, 849, 790, 722, 652, 571, 487, 402, 313, 222, 132, 43,
+    ]),
 };
 const FACTS_3D: Facts = Facts {
     skew: 0.0,
     slope: Some(SLOPE),
-    histogram: [1243, 1220, 1166, 1091, 998, 897, 791, 668, 558, 448, 345, 251, 169, 100, 45, 9],
+    distribution: Distribution::Symmetric([
+        1243, 1220, 1166, 1091, 998, 897, 791, 668, 558, 448, 345, 251, 169, 100, 45, 9,
+    ]),
 };
 
 impl<const D: usize> Kernel for Value<D> {
@@ -56,6 +61,6 @@ impl<const D: usize> Separable for Value<D> {
 
 /// The top 24 bits of the hash, which convert exactly.
 #[inline(always)]
-fn lattice_value<F: Real>(keys: F::Int) -> F {
+pub fn lattice_value<F: Real>(keys: F::Int) -> F {
     F::from_int(hash(keys) & F::Int::splat(!0xff))
 }
