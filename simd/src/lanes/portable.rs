@@ -1,8 +1,13 @@
 //! Four lanes of `wide`, which picks its instructions when the crate is built.
 //!
-//! Only functions whose results are the same on every platform are used. `fast_min` and
-//! `fast_max` differ for NaN and the sign of zero, and `fast_trunc_int` out of range; no value
-//! depends on those.
+//! The functions used here give the same bits on SSE2, NEON and WebAssembly, but for what [`Real`]
+//! leaves open, on which no value depends:
+//!
+//! - Between +0 and -0, or with a NaN, `fast_min`, `fast_max` and `fast_reduce_min` pick the second
+//!   operand on SSE2 and the first on WebAssembly. NEON puts -0 below +0.
+//! - Out of range, `fast_trunc_int` gives `i32::MIN` on SSE2, and saturates elsewhere.
+//!
+//! `select` reads only the top bits of a mask on some platforms, and every bit on others.
 
 use bytemuck::{Pod, Zeroable, cast};
 use noiseloom_compiler::inline_methods;

@@ -1,5 +1,7 @@
-//! Prints what it runs on, and then the value hashes, for `scripts/slow` to compare.
+//! Prints what it runs on, and then the value hashes, for `scripts/slow` to compare. It fails if
+//! anything differs from the scalar reference.
 
+mod agreement;
 mod snapshot;
 
 use noiseloom::{Error, InstructionSet};
@@ -13,7 +15,8 @@ fn main() -> Result<(), Error> {
     let hashes = snapshot::hashes(chosen)?;
     print(&hashes);
     assert_eq!(snapshot::hashes(InstructionSet::Scalar)?, hashes, "the scalar reference differs");
-    Ok(())
+    agreement::check_random_graphs()?;
+    agreement::check_olsen_bytes()
 }
 
 /// The vector extensions that the portable lanes were built with, and those that the CPU adds.
