@@ -3,8 +3,8 @@
 use std::fmt;
 
 use noiseloom_compiler::bricks::{
-    BRICK_SIDE, CELL_WORDS, HEADER_WORDS, Layout, MIXED_BRICK_WORDS, PALETTE_ENTRY_WORDS,
-    PALETTE_WORDS, UNIFORM,
+    BRICK_SIDE, CELL_WORDS, HEADER_WORDS, Layout, MIXED_BRICK_WORDS, Materials,
+    PALETTE_ENTRY_WORDS, UNIFORM,
 };
 use noiseloom_simd::Payload;
 
@@ -102,15 +102,31 @@ pub enum DecodeError {
 }
 
 impl Bricks {
-    /// The most bytes that a chunk with this side can need.
+    /// The most bytes that a chunk of one material with this side can need.
     pub fn required_bytes(side: u32) -> Result<u64, Error> {
-        Ok(u64::from(Layout::new([side; 3])?.worst_case_words()) * 4)
+        Self::required_bytes_with_materials(side, 1)
     }
 
-    /// Checks and copies a payload. Bytes after its palette are ignored, so `bytes` may be a whole
-    /// slot of a buffer.
+    /// [`required_bytes`](Self::required_bytes) for a number of
+    /// [`materials`](crate::Terrain::materials). Each takes 96 bytes.
+    pub fn required_bytes_with_materials(side: u32, materials: usize) -> Result<u64, Error> {
+        Ok(u64::from(Layout::new([side; 3])?.worst_case_words(Materials::new(materials)?)) * 4)
+    }
+
+    /// Checks and copies a payload of one material. Bytes after its palette are ignored, so
+    /// `bytes` may be a whole slot of a buffer.
     pub fn from_bytes(bytes: &[u8], side: u32) -> Result<Self, Error> {
-        let layout = Layout::new([side; 3])?;
+        Self::from_bytes_with_materials(bytes, side, 1)
+    }
+
+    /// [`from_bytes`](Self::from_bytes) for a number of [`materials`](crate::Terrain::materials),
+    /// which a payload does not store.
+    pub fn from_bytes_with_materials(
+        bytes: &[u8],
+        side: u32,
+        materials: usize,
+    ) -> Result<Self, Error> {
+        let (layout, materials) = (Layout::new([side; 3])?, Materials::new(materials)?);
         let words = |count: u32| match bytes.as_chunks().0.get(..count as usize) {
             Some(words) => Ok(words.iter().copied().map(u32::from_le_bytes).collect::<Vec<u32>>()),
             None => {
@@ -118,7 +134,9 @@ impl Bricks {
             }
         };
         let header = words(HEADER_WORDS)?;
-        let palette_offsets = layout.cells_start()..=layout.worst_case_words() - PALETTE_WORDS;
+        let palette_words = materials.palette_words();
+        let palette_offsets =
+            layout.cells_start()..=layout.worst_case_words(materials) - palette_words;
         if header[1..] != [0; 3] || !palette_offsets.contains(&header[0]) {
             return Err(DecodeError::Header {
                 header: std::array::from_fn(|word| header[word]),
@@ -126,7 +144,7 @@ impl Bricks {
             }
             .into());
         }
-        let mut bricks = Self { payload: Payload::new(layout, words(header[0] + PALETTE_WORDS)?) };
+        let mut bricks = Self { payload: Payload::new(layout, words(header[0] + palette_words)?) };
 
         let (mut any_air, mut any_solid) = (false, false);
         for index in 0..layout.bricks() {
@@ -135,9 +153,7 @@ impl Bricks {
             for (position, cell) in
                 brick.iter().flat_map(|brick| brick.cells().take(brick.cells.len()))
             {
-                if cell.is_solid()
-                    && !(1..PALETTE_WORDS / PALETTE_ENTRY_WORDS).contains(&cell.material())
-                {
+                if cell.is_solid() && !(1..=materials.count().into()).contains(&cell.material()) {
                     return Err(DecodeError::Cell { position, shape: cell.shape }.into());
                 }
                 (any_air, any_solid) = (any_air || !cell.is_solid(), any_solid || cell.is_solid());

@@ -88,6 +88,15 @@ fn terrain_needs_little_more_than_its_payload() {
 }
 
 #[test]
+fn materials_need_at_most_a_quarter_of_the_payload_more() {
+    let (stack, mut payload) = (example("strata"), 0);
+    let terrain = Terrain::from_density().palette([[0; 3]; 5]);
+    let region = Region3::new([0.0, -90.0, 0.0], [256; 3], 1.0);
+    let peak = peak_bytes(|| payload = stack.terrain(&terrain, region).unwrap().words().len() * 4);
+    assert!(peak < payload + payload / 4 + (2 << 20), "{peak} bytes for a payload of {payload}");
+}
+
+#[test]
 fn a_program_with_very_many_live_values_leaves_no_scratch_behind() {
     let stack =
         (0..20_000).fold(x(), |rest, index| (x() * y() + z() * index) - rest).compile().unwrap();

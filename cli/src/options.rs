@@ -112,6 +112,12 @@ pub struct Chunk {
     #[arg(long, value_name = "V", default_value_t = Terrain::new().vertical_scale)]
     #[arg(value_parser = finite::<f32>, allow_hyphen_values = true)]
     vertical_scale: f32,
+    /// The colours of materials 1, 2 and so on, up to 255; with several, --material chooses
+    #[arg(long, value_name = "RRGGBB,...", value_parser = color, value_delimiter = ',')]
+    palette: Vec<[u8; 3]>,
+    /// The output whose value is a solid cell's material [default: the first other than --output]
+    #[arg(long, value_name = "NAME", requires = "palette")]
+    pub material: Option<String>,
     /// Evaluate every cell in full; the payload is the same
     #[arg(long)]
     no_cull: bool,
@@ -123,6 +129,7 @@ impl Chunk {
             .height(self.height)
             .amplitude(self.amplitude)
             .vertical_scale(self.vertical_scale)
+            .palette(self.palette.clone())
             .culling(!self.no_cull)
     }
 }
@@ -151,6 +158,14 @@ fn origin(text: &str) -> Result<([f64; 2], Option<f64>), String> {
 fn side(text: &str) -> Result<u32, &'static str> {
     let side = text.parse().ok().filter(|&side| Bricks::required_bytes(side).is_ok());
     side.ok_or("expected a power of two from 8 to 256")
+}
+
+fn color(text: &str) -> Result<[u8; 3], &'static str> {
+    let digits = text.trim().strip_prefix('#').unwrap_or(text.trim());
+    let is_valid = digits.len() == 6 && digits.bytes().all(|digit| digit.is_ascii_hexdigit());
+    let number = u32::from_str_radix(digits, 16).ok().filter(|_| is_valid);
+    let [_, color @ ..] = number.ok_or("expected six hex digits, such as 508060")?.to_be_bytes();
+    Ok(color)
 }
 
 pub fn assignment(text: &str) -> Result<(String, f32), String> {

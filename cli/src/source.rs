@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 
 use noiseloom::{Compile, Graph, Lod, Plane, Stack};
 
+use crate::Result;
 use crate::area::Area;
-use crate::{Result, options};
+use crate::options::{self, Chunk};
 
 /// No stack file is longer than this.
 const MOST_BYTES: u64 = 16 << 20;
@@ -42,6 +43,20 @@ impl Source {
         match stack.output_names().collect::<Vec<_>>()[..] {
             [first, _, ..] => Ok(stack.output(first)?),
             _ => Ok(stack.clone()),
+        }
+    }
+
+    /// Like [`load`](Self::load), with the output of the materials too if `chunk` has several.
+    pub fn load_terrain(&self, area: Area, chunk: &Chunk) -> Result<Stack> {
+        let stack = self.load(area)?;
+        let density = stack.output_names().next().expect("a stack has an output");
+        let mut others = stack.graph().output_names().filter(|&name| name != density);
+        let has_several = chunk.terrain().materials() > 1;
+        match chunk.material.as_deref().or_else(|| others.next().filter(|_| has_several)) {
+            Some(material) => {
+                Ok(stack.outputs(&[density, material]).map_err(|e| format!("--material: {e}"))?)
+            }
+            None => Ok(stack.clone()),
         }
     }
 

@@ -2,6 +2,8 @@
 
 use noiseloom_graph::{Terrain, TerrainError};
 
+use crate::lanes::Real;
+
 /// Cells along each side of a brick.
 pub const BRICK_SIDE: u32 = 4;
 /// The words before the directory. The first is the palette's offset.
@@ -12,12 +14,48 @@ pub const CELL_WORDS: u32 = 2;
 pub const MIXED_BRICK_WORDS: u32 = BRICK_SIDE.pow(3) * CELL_WORDS;
 /// Six faces, each a colour, a tile's x and y, and flags.
 pub const PALETTE_ENTRY_WORDS: u32 = 6 * 4;
-/// The entries of air and of the solid material.
-pub const PALETTE_WORDS: u32 = 2 * PALETTE_ENTRY_WORDS;
 /// Marks the directory entry of a brick that stores one cell for all 64.
 pub const UNIFORM: u32 = 1 << 31;
 
 const OPAQUE: u32 = 0xff00_0000;
+
+/// How many materials a palette has besides air. A cell's fits in a byte.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Materials(u8);
+
+impl Materials {
+    /// The smallest palette.
+    pub const ONE: Self = Self(1);
+
+    /// Checks that `count` is from 1 to 255.
+    pub fn new(count: usize) -> Result<Self, TerrainError> {
+        let valid = u8::try_from(count).ok().filter(|&count| count > 0);
+        valid.map(Self).ok_or(TerrainError::Materials(count))
+    }
+
+    /// Those of a terrain whose palette has been checked.
+    pub fn of(terrain: &Terrain) -> Self {
+        Self::new(terrain.materials()).expect("the caller has checked the palette")
+    }
+
+    /// The last material.
+    pub fn count(self) -> u8 {
+        self.0
+    }
+
+    /// The length of the palette, with its entry for air.
+    pub fn palette_words(self) -> u32 {
+        (1 + u32::from(self.0)) * PALETTE_ENTRY_WORDS
+    }
+}
+
+/// The material that a value chooses among `count`. It never falls as the value rises, so a box
+/// whose bounds choose the same material has no other.
+#[inline(always)]
+pub fn choose_material<F: Real>(value: F, count: F) -> F {
+    // From 1 on, the sum is rounded only just past a power of two, which its floor does not notice.
+    (value.max(F::splat(1.0)).min(count) + F::splat(0.5)).floor()
+}
 
 /// The sizes of a chunk with a valid side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -69,27 +107,27 @@ impl Layout {
     }
 
     /// The length of a payload that is all air.
-    pub fn empty_words(self) -> u32 {
-        self.cells_start() + PALETTE_WORDS
+    pub fn empty_words(self, materials: Materials) -> u32 {
+        self.cells_start() + materials.palette_words()
     }
 
     /// The length of a payload in which every brick is mixed.
-    pub fn worst_case_words(self) -> u32 {
-        self.empty_words() + self.bricks() * MIXED_BRICK_WORDS
+    pub fn worst_case_words(self, materials: Materials) -> u32 {
+        self.empty_words(materials) + self.bricks() * MIXED_BRICK_WORDS
     }
 }
 
 /// The words of a solid cell.
-pub fn solid_cell(terrain: &Terrain) -> [u32; CELL_WORDS as usize] {
-    [OPAQUE | 1, OPAQUE | u32::from(terrain.sky) << 16]
+#[inline]
+pub fn solid_cell(terrain: &Terrain, material: u8) -> [u32; CELL_WORDS as usize] {
+    [OPAQUE | u32::from(material), OPAQUE | u32::from(terrain.sky) << 16]
 }
 
 /// The words of the palette.
-pub fn palette(terrain: &Terrain) -> [u32; PALETTE_WORDS as usize] {
-    let [red, green, blue] = terrain.color;
-    let color = OPAQUE | u32::from_le_bytes([red, green, blue, 0]);
-    std::array::from_fn(|word| {
-        if word >= PALETTE_ENTRY_WORDS as usize && word % 4 == 0 { color } else { 0 }
+pub fn palette(terrain: &Terrain) -> impl Iterator<Item = u32> {
+    let opaque = |&[red, green, blue]: &[u8; 3]| OPAQUE | u32::from_le_bytes([red, green, blue, 0]);
+    [0].into_iter().chain(terrain.colors().iter().map(opaque)).flat_map(|color| {
+        (0..PALETTE_ENTRY_WORDS).map(move |word| if word % 4 == 0 { color } else { 0 })
     })
 }
 

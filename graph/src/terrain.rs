@@ -15,8 +15,13 @@ pub struct Terrain {
     pub vertical_scale: f32,
     /// The sky light of solid cells. Default 255.
     pub sky: u8,
-    /// The red, green and blue of solid cells.
+    /// The red, green and blue of solid cells, unless there is a palette.
     pub color: [u8; 3],
+    /// The colours of materials 1, 2 and so on, up to 255. Empty by default.
+    ///
+    /// With two or more, the stack's second output chooses each solid cell's material. It is
+    /// rounded to the nearest whole number, halves upwards, and clamped to the palette.
+    pub palette: Vec<[u8; 3]>,
     /// Whether to skip work that cannot change a cell. The payload is the same. Default `true`.
     pub culling: bool,
 }
@@ -31,6 +36,14 @@ pub enum TerrainError {
     /// The setting with this name is NaN or infinite.
     #[error("the terrain's {0} must be finite, not {1}")]
     NotFinite(&'static str, f32),
+    /// A palette cannot have this many materials.
+    #[error("a palette must have from 1 to 255 materials, not {0}")]
+    Materials(usize),
+    /// The palette has several materials, and the stack has one output.
+    #[error(
+        "a palette of several materials needs a second output that chooses among them, and the stack has only one"
+    )]
+    NoMaterialOutput,
 }
 
 impl Terrain {
@@ -42,6 +55,7 @@ impl Terrain {
             vertical_scale: 1.0,
             sky: 255,
             color: [0x50, 0x80, 0x60],
+            palette: Vec::new(),
             culling: true,
         }
     }
@@ -52,6 +66,22 @@ impl Terrain {
     }
 
     setters!(amplitude: f32, height: f32, vertical_scale: f32, sky: u8, color: [u8; 3], culling: bool);
+
+    /// Sets [`palette`](#structfield.palette).
+    pub fn palette(self, colors: impl Into<Vec<[u8; 3]>>) -> Self {
+        Self { palette: colors.into(), ..self }
+    }
+
+    /// The number of materials: that of the palette's colours, or 1 without a palette.
+    pub fn materials(&self) -> usize {
+        self.colors().len()
+    }
+
+    /// The colour of each material.
+    #[doc(hidden)]
+    pub fn colors(&self) -> &[[u8; 3]] {
+        if self.palette.is_empty() { std::slice::from_ref(&self.color) } else { &self.palette }
+    }
 
     /// The three numbers of the density, with their names, in the order that programs take them.
     #[doc(hidden)]

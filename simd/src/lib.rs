@@ -17,7 +17,7 @@ mod terrain;
 mod threads;
 
 use noiseloom_compiler::request::{Extent, Grid, Instance};
-use noiseloom_graph::{Point, RegionError, Terrain};
+use noiseloom_graph::{Point, RegionError};
 
 use grid::FillGrid;
 pub use lanes::{InstructionSet, Supported};
@@ -26,7 +26,7 @@ pub use plan::Plan;
 pub use points::in_world;
 use points::{FillPoints, Points};
 pub use single::Sampler;
-pub use terrain::{Payload, TerrainPlan};
+pub use terrain::{Payload, TerrainJob, TerrainPlan};
 pub use threads::Threads;
 
 /// How to run on the CPU.
@@ -84,7 +84,7 @@ impl Cpu {
         outputs: &mut [&mut [f32]],
     ) {
         let jobs = grids.iter().zip(outputs.chunks_mut(instance.program.code.outputs.len()));
-        self.batch(grids, plan, jobs, |(grid, outputs)| {
+        self.batch(grids.iter().map(|grid| plan.grid_time(grid)), jobs, |(grid, outputs)| {
             self.fill_grid(instance, plan, grid, outputs)
         });
     }
@@ -142,26 +142,24 @@ impl Cpu {
     /// Overwrites each payload with the terrain of its grid.
     pub fn fill_terrain<'a>(
         self,
-        instance: &Instance<'_>,
-        plan: &TerrainPlan,
-        terrain: &Terrain,
+        job: &TerrainJob<'_>,
         grids: &[Grid],
         payloads: impl Iterator<Item = &'a mut Payload>,
     ) {
-        self.batch(grids, &plan.plan, grids.iter().zip(payloads), |(grid, payload)| {
-            terrain::generate(self, instance, plan, terrain, grid, payload);
+        let times = grids.iter().map(|grid| job.time(grid));
+        self.batch(times, grids.iter().zip(payloads), |(grid, payload)| {
+            job.generate(self, grid, payload);
         });
     }
 
+    /// Runs jobs that take roughly these nanoseconds.
     fn batch<T: Send>(
         self,
-        grids: &[Grid],
-        plan: &Plan,
+        times: impl ExactSizeIterator<Item = u64>,
         jobs: impl Iterator<Item = T>,
         run: impl Fn(T) + Send + Sync,
     ) {
-        let time = grids.iter().map(|grid| plan.grid_time(grid)).fold(0, u64::saturating_add);
-        match grids.len().min(self.threads.tasks(time)) {
+        match times.len().min(self.threads.tasks(times.fold(0, u64::saturating_add))) {
             2.. => threads::for_each(jobs.collect(), run),
             _ => jobs.for_each(run),
         }

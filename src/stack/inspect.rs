@@ -7,7 +7,7 @@ use noiseloom_compiler::glsl::passes::Work;
 use noiseloom_compiler::request::Grid;
 use noiseloom_graph::{Axes, Hasher, Keyword};
 
-use super::variant::Outputs;
+use super::variant::{Outputs, Variant};
 use crate::{Error, Fingerprint, Param, Plane, Region, Region3, Stack, Terrain};
 
 impl Stack {
@@ -60,7 +60,7 @@ impl Stack {
         let mut hasher = self.request_hasher(&region)?;
         terrain.density_settings().iter().for_each(|(_, value)| hasher.write(&value.to_le_bytes()));
         hasher.write(&[terrain.sky]);
-        hasher.write(&terrain.color);
+        terrain.colors().iter().for_each(|color| hasher.write(color));
         Ok(hasher.finish())
     }
 
@@ -89,15 +89,28 @@ impl Stack {
         let (program, schedule) = (&density.variant.program, &density.variant.schedule);
         let mut param_names = self.param_names();
         param_names.extend(terrain.density_settings().map(|(name, _)| name));
-        Ok(Explanation {
+        let culling = terrain.culling;
+        let of_density = Explanation {
             program,
             schedule,
-            work: Work::Terrain { culling: terrain.culling },
+            work: Work::Terrain { culling },
             spacing,
             param_names: &param_names,
             output_names: &["density"],
-        }
-        .to_string())
+        };
+        let Some((_, Variant { program, schedule, .. })) = density.material else {
+            return Ok(of_density.to_string());
+        };
+        let output_names = &self.output_names().skip(1).take(1).collect::<Vec<_>>();
+        let work = Work::Materials { culling };
+        let of_material = Explanation { program, schedule, work, output_names, ..of_density };
+        let skipped = if culling { "air and boxes of one material" } else { "air" };
+        Ok(format!(
+            "{of_density}\nmaterials\n  a second program chooses among {} in each solid cell, and \
+             skips {skipped}\n  on a GPU, its passes replace those from \"count bricks\" on\n\n\
+             {of_material}",
+            terrain.materials()
+        ))
     }
 
     fn param_names(&self) -> Vec<&str> {

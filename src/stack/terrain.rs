@@ -4,11 +4,11 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use noiseloom_compiler::bounds;
-use noiseloom_compiler::bricks::Layout;
+use noiseloom_compiler::bricks::{Layout, Materials};
 use noiseloom_compiler::field::LatticeOrigin;
 use noiseloom_compiler::kernel::arithmetic::flush;
 use noiseloom_compiler::request::{Grid, Instance};
-use noiseloom_simd::TerrainPlan;
+use noiseloom_simd::{TerrainJob, TerrainPlan};
 
 use super::variant::Variant;
 use crate::{Bricks, Error, Region3, Stack, Terrain, TerrainError};
@@ -16,6 +16,8 @@ use crate::{Bricks, Error, Region3, Stack, Terrain, TerrainError};
 /// The density variant with a stack's run-time values and a terrain's settings.
 pub(crate) struct Density<'a> {
     pub variant: &'a Arc<Variant<TerrainPlan>>,
+    /// What chooses the materials, if there are several.
+    pub material: Option<(Instance<'a>, &'a Variant)>,
     seed: u64,
     origins: &'a [LatticeOrigin],
     params: Vec<f32>,
@@ -50,13 +52,12 @@ impl Stack {
     ) -> Result<(), Error> {
         let (density, grids) = self.checked_chunks(chunks, terrain, regions)?;
         let payloads = chunks.iter_mut().map(|chunk| &mut chunk.payload);
-        self.cpu.fill_terrain(
-            &density.instance(),
-            &density.variant.plan,
+        let job = TerrainJob {
+            density: (density.instance(), &density.variant.plan),
+            material: density.material.map(|(instance, variant)| (instance, &variant.plan)),
             terrain,
-            &grids,
-            payloads,
-        );
+        };
+        self.cpu.fill_terrain(&job, &grids, payloads);
         Ok(())
     }
 
@@ -92,12 +93,21 @@ impl Stack {
         let variant = self.compiled.density()?;
         let origins =
             self.origins.density.get_or_init(|| variant.program.lattice_origins(self.seed));
+        let is_plain = Materials::new(terrain.materials())? == Materials::ONE;
         Ok(Density {
+            material: if is_plain { None } else { Some(self.material()?) },
             seed: self.seed,
             variant,
             origins,
             params: [&self.params[..], &settings.map(|(_, value)| flush(value))].concat(),
         })
+    }
+
+    fn material(&self) -> Result<(Instance<'_>, &Variant), Error> {
+        let variant = self.compiled.material()?.ok_or(TerrainError::NoMaterialOutput)?;
+        let program = &variant.program;
+        let origins = self.origins.material.get_or_init(|| program.lattice_origins(self.seed));
+        Ok((Instance { program, seed: self.seed, origins, params: &self.params }, variant))
     }
 
     /// A batch's density and grids, once each region is known to have one of `chunks`.
@@ -116,13 +126,16 @@ impl Stack {
         Ok((density, grids))
     }
 
-    /// A region as a grid of a valid chunk size, on which the density is defined everywhere.
+    /// A region as a grid of a valid chunk size, on which the terrain is defined everywhere.
     pub(crate) fn checked_chunk(
         &self,
         density: &Density<'_>,
         region: &Region3,
     ) -> Result<Grid, Error> {
         Layout::new(region.size())?;
+        if let Some((instance, _)) = &density.material {
+            self.checked_grid(instance, region)?;
+        }
         self.checked_grid(&density.instance(), region)
     }
 }

@@ -54,6 +54,7 @@ pub(crate) struct Compiled {
     whole: Arc<Variant>,
     fields: [Lazy<Arc<Variant>>; Kind::COUNT],
     density: Lazy<Arc<Variant<TerrainPlan>>>,
+    material: Lazy<Arc<Variant>>,
     default_plane: Lazy<Plane>,
 }
 
@@ -71,6 +72,7 @@ impl Compiled {
             whole,
             fields: Default::default(),
             density: OnceLock::new(),
+            material: OnceLock::new(),
             default_plane: OnceLock::new(),
         })
     }
@@ -96,6 +98,13 @@ impl Compiled {
         get(&self.density, || {
             compile(&self.graph, Target::Density(self.outputs[0]), self.passes, TerrainPlan::new)
         })
+    }
+
+    /// The second output alone, if there is one.
+    pub fn material(&self) -> Result<Option<&Arc<Variant>>, CompileError> {
+        let Some(output) = self.outputs.get(1..2) else { return Ok(None) };
+        let make = || compile(&self.graph, Target::Volume(output), self.passes, Plan::new);
+        get(&self.material, make).map(Some)
     }
 
     pub fn default_plane(&self) -> Plane {
@@ -128,4 +137,5 @@ fn compile<P>(
 pub(crate) struct Origins {
     pub fields: [OnceLock<Vec<LatticeOrigin>>; Kind::COUNT],
     pub density: OnceLock<Vec<LatticeOrigin>>,
+    pub material: OnceLock<Vec<LatticeOrigin>>,
 }

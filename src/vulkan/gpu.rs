@@ -144,7 +144,7 @@ impl Gpu {
         regions: &[Region<D>],
     ) -> Result<(), Error> {
         let request = Request::fields(stack.prepare(D, outputs)?, self.field_work);
-        let grids = stack.checked_grids(&request.job.instance, buffers, regions)?;
+        let grids = stack.checked_grids(&request.job.main.instance, buffers, regions)?;
         let pipelines = self.start(stack, &request)?;
         Ok(self.runner.fill(&request.job, &pipelines, &grids, buffers)?)
     }

@@ -56,7 +56,7 @@ impl ChunkSlot {
 #[non_exhaustive]
 pub struct Support {
     /// Enough for this batch, and for any of no more and no larger regions, wherever they lie and
-    /// whatever their LODs.
+    /// whatever their LODs. A terrain's palette may be smaller, too.
     pub workspace: WorkspaceSize,
     /// The SPIR-V execution modes that the device does not offer for 32-bit floats. Its bits may
     /// still be right, which [`Gpu::verify`](super::Gpu::verify) finds out.
@@ -242,7 +242,7 @@ impl Producer {
     ) -> Result<(Batch, Pipelines), Error> {
         let request = Request::fields(self.stack.prepare(D, Outputs::All)?, Work::Fields);
         let slots = slots.iter().map(|&FieldSlot { region, offset }| {
-            let grid = self.stack.checked_grid(&request.job.instance, &region)?;
+            let grid = self.stack.checked_grid(&request.job.main.instance, &region)?;
             Ok(Slot { grid, offset, capacity: None })
         });
         self.plan(&request, slots)

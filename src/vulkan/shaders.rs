@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use noiseloom_compiler::glsl::passes::Work;
-use noiseloom_vk::{Context, Job, Pipelines};
+use noiseloom_vk::{Context, Job, Part, Pipelines};
 
 use crate::stack::fields::Prepared;
 use crate::stack::terrain::Density;
@@ -18,18 +18,24 @@ pub(super) struct Request<'a> {
 
 impl<'a> Request<'a> {
     pub fn fields(Prepared { kind, variant, instance }: Prepared<'a>, work: Work) -> Self {
-        let job = Job { instance, schedule: &variant.schedule, work, terrain: None };
-        Self { job, kind: Some(kind) }
+        let main = Part { instance, schedule: &variant.schedule, work };
+        Self { job: Job { main, material: None, terrain: None }, kind: Some(kind) }
     }
 
     pub fn terrain(density: &'a Density<'_>, terrain: &'a Terrain) -> Self {
-        let job = Job {
-            instance: density.instance(),
-            schedule: &density.variant.schedule,
-            work: Work::Terrain { culling: terrain.culling },
-            terrain: Some(terrain),
-        };
-        Self { job, kind: None }
+        let (schedule, culling) = (&density.variant.schedule, terrain.culling);
+        let main = Part { instance: density.instance(), schedule, work: Work::Terrain { culling } };
+        let material = density.material.map(|(instance, variant)| Part {
+            instance,
+            schedule: &variant.schedule,
+            work: Work::Materials { culling },
+        });
+        Self { job: Job { main, material, terrain: Some(terrain) }, kind: None }
+    }
+
+    /// What tells its shaders from the others of its stack.
+    fn key(&self) -> (Option<Kind>, Work) {
+        (self.kind, self.job.material.unwrap_or(self.job.main).work)
     }
 }
 
@@ -54,7 +60,7 @@ impl Shaders {
 
     /// The request's pipelines, if they have been compiled.
     pub fn find(&self, stack: &Stack, request: &Request<'_>) -> Option<Pipelines> {
-        let (owner, key) = (Arc::as_ptr(&stack.compiled), (request.kind, request.job.work));
+        let (owner, key) = (Arc::as_ptr(&stack.compiled), request.key());
         let entries = self.entries.lock().unwrap_or_else(PoisonError::into_inner);
         let entry = entries.iter().find(|entry| entry.owner.as_ptr() == owner && entry.key == key);
         entry.map(|entry| entry.pipelines.clone())
@@ -70,7 +76,7 @@ impl Shaders {
         entries.retain(|entry| entry.owner.strong_count() > 0);
         entries.push(Entry {
             owner: Arc::downgrade(&stack.compiled),
-            key: (request.kind, request.job.work),
+            key: request.key(),
             pipelines: pipelines.clone(),
         });
         Ok(pipelines)

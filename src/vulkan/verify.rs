@@ -117,10 +117,15 @@ impl Gpu {
         let ground = (olsen + olsen.on_xz()) * 12.0 - y();
         let rough = |sum, seed| sum + Noise::value().frequency(0.03).seed(seed) * 2.0;
         let rough = (0..7).fold(ground, rough).compile()?.with_lod(Lod::Auto);
+        // Materials in beds that bounds decide, with veins that they do not.
+        let beds = (Noise::perlin().on_xz() * 9.0 - y()) / 14.0 + Noise::value().frequency(0.06);
+        let beds = Graph::builder().output("density", 9.0 - y()).output("beds", beds).compile()?;
 
         let terrain = Terrain::from_density();
         self.verify_chunks("caves", &caves, &terrain, outcome)?;
         self.verify_chunks("Olsen noise and a shared loop", &rough, &terrain, outcome)?;
+        let colors = [[1, 2, 3], [4, 5, 6], [7, 8, 9]];
+        self.verify_chunks("materials", &beds, &terrain.clone().palette(colors), outcome)?;
         self.verify_chunks("no culling", &rough, &terrain.culling(false), outcome)
     }
 

@@ -1,5 +1,7 @@
 //! Terrain payloads, culling and the decoder.
 
+mod materials;
+
 use noiseloom::prelude::*;
 use noiseloom::verify::{Random, cases, random_graph};
 use noiseloom::{Bricks, ChunkState, DecodeError, Error, TerrainError, Threads};

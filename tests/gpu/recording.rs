@@ -33,6 +33,7 @@ fn assert_holds_fields(buffer: &Subbuffer<[u32]>, stack: &Stack, slots: &[FieldS
 /// A batch of chunks that has been recorded.
 struct Chunks {
     stack: Stack,
+    terrain: Terrain,
     slots: Vec<ChunkSlot>,
     heap: Subbuffer<[u32]>,
     statuses: Subbuffer<[u32]>,
@@ -46,7 +47,14 @@ impl Chunks {
         slots: &[ChunkSlot],
     ) -> Self {
         let size = producer.supports_terrain(&Terrain::new(), slots).unwrap().workspace;
-        Self::record_in(lab, producer, commands, &mut lab.workspace(producer, size), slots)
+        Self::record_in(
+            lab,
+            producer,
+            commands,
+            &mut lab.workspace(producer, size),
+            Terrain::new(),
+            slots,
+        )
     }
 
     fn record_in(
@@ -54,15 +62,15 @@ impl Chunks {
         producer: &Producer,
         commands: &mut Commands,
         workspace: &mut Workspace,
+        terrain: Terrain,
         slots: &[ChunkSlot],
     ) -> Self {
         let end = slots.iter().map(|slot| slot.offset + slot.capacity).max().unwrap();
         let (heap, statuses) = (lab.buffer(end / 4 + 5), lab.buffer(slots.len() as u64 * 2 + 2));
         let (output, status) =
             (producer.bind(heap.clone()).unwrap(), producer.bind(statuses.clone()).unwrap());
-        let terrain = Terrain::new();
         producer.record_terrain(commands, workspace, &output, &status, &terrain, slots).unwrap();
-        Self { stack: producer.stack().clone(), slots: slots.into(), heap, statuses }
+        Self { stack: producer.stack().clone(), terrain, slots: slots.into(), heap, statuses }
     }
 
     /// Compares every word of both buffers with what the CPU predicts, and gives the states.
@@ -71,10 +79,10 @@ impl Chunks {
         let statuses = self.statuses.clone().reinterpret::<[Status]>().read().unwrap().to_vec();
         let (mut parts, mut states) = (Vec::new(), Vec::new());
         for (slot, status) in self.slots.iter().zip(&statuses) {
-            let mut chunk = self.stack.terrain(&Terrain::new(), slot.region).unwrap();
+            let mut chunk = self.stack.terrain(&self.terrain, slot.region).unwrap();
             let (bytes, mut state) = (size_of_val(chunk.words()) as u64, chunk.state());
             if bytes > slot.capacity {
-                let air = Terrain::new().amplitude(0.0).vertical_scale(0.0);
+                let air = self.terrain.clone().amplitude(0.0).vertical_scale(0.0);
                 (chunk, state) =
                     (self.stack.terrain(&air, slot.region).unwrap(), ChunkState::Overflow);
             }
@@ -196,6 +204,36 @@ fn a_chunk_that_does_not_fit_is_reported_and_left_empty() {
 }
 
 #[test]
+fn a_palette_counts_towards_the_capacity_of_a_chunk() {
+    use ChunkState::{Empty, Mixed, Overflow};
+    let (lab, stack, terrain) = (Lab::new(), example("strata"), painted(9));
+    let [air, surface] = [99.0, -99.0].map(|y| Region3::new([0.0, y, 0.0], [16; 3], 9.0));
+    let bytes = |region| size_of_val(stack.terrain(&terrain, region).unwrap().words()) as u64;
+    let slots = [
+        ChunkSlot::new(surface, 0, bytes(surface) - 4),
+        ChunkSlot::new(surface, 1 << 16, bytes(surface)),
+        ChunkSlot::new(air, 2 << 16, bytes(air)),
+    ];
+    let (producer, mut commands) = (lab.producer(&stack), lab.commands());
+    let too_small = producer.supports_terrain(&terrain, &[ChunkSlot::new(air, 0, bytes(air) - 4)]);
+    assert_eq!(
+        too_small.unwrap_err().to_string(),
+        "a chunk's capacity has 1228 bytes, but needs 1232"
+    );
+
+    let size = producer.supports_terrain(&terrain, &slots).unwrap().workspace;
+    let workspace = &mut lab.workspace(&producer, size);
+    let batches = [terrain, painted(3)].map(|terrain| {
+        Chunks::record_in(&lab, &producer, &mut commands, workspace, terrain, &slots)
+    });
+    lab.run(commands);
+    assert_eq!(
+        batches.map(|batch| batch.check()),
+        [[Overflow, Mixed, Empty], [Mixed, Mixed, Empty]]
+    );
+}
+
+#[test]
 fn the_largest_chunk_is_recorded_in_less_than_its_worst_case() {
     let lab = Lab::new();
     let slot = ChunkSlot::new(Region3::new([0.0, -128.0, 0.0], [256; 3], 1.0), 0, 16 << 20);
@@ -269,8 +307,9 @@ fn a_small_batch_of_chunks_follows_a_large_one_in_the_same_workspace() {
     let small = slots(&[(90.0, 16), (-8.0, 16), (-200.0, 8)]);
     let size = producer.supports_terrain(&Terrain::new(), &large).unwrap().workspace;
     let (mut workspace, mut commands) = (lab.workspace(&producer, size), lab.commands());
-    let [large, small] = [large, small]
-        .map(|slots| Chunks::record_in(&lab, &producer, &mut commands, &mut workspace, &slots));
+    let [large, small] = [large, small].map(|slots| {
+        Chunks::record_in(&lab, &producer, &mut commands, &mut workspace, Terrain::new(), &slots)
+    });
     lab.run(commands);
     assert_eq!(large.check(), [Mixed, Solid, Mixed, Empty]);
     assert_eq!(small.check(), [Empty, Mixed, Solid]);

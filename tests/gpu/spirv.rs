@@ -14,7 +14,7 @@ use noiseloom_compiler::request::{Grid, Instance};
 use noiseloom_compiler::schedule::Schedule;
 use noiseloom_compiler::{Passes, Target};
 use noiseloom_vk::commands::Command as Step;
-use noiseloom_vk::{Batch, Job, Slot, spirv};
+use noiseloom_vk::{Batch, Job, Part, Slot, spirv};
 
 use crate::support::*;
 
@@ -64,7 +64,8 @@ fn every_shader_is_valid_and_no_float_operation_may_be_contracted() {
         let sum = nodes.reduce(|sum, node| sum + node).unwrap().compile().unwrap();
         all.extend([sources(&stack, Work::Fields), sources(&sum, CULLED)].concat());
     }
-    for work in [Work::BaselineFields, Work::Terrain { culling: false }] {
+    let materials = [true, false].map(|culling| Work::Materials { culling });
+    for work in [[Work::BaselineFields, Work::Terrain { culling: false }], materials].concat() {
         all.extend(sources(&example("world"), work));
     }
 
@@ -83,7 +84,7 @@ fn every_shader_is_valid_and_no_float_operation_may_be_contracted() {
                     operations += 1;
                 }
                 [_, "=", "OpExtInst", _, _, function, ..] => {
-                    let exact = ["FAbs", "Floor", "UMin", "FindUMsb", "FindILsb"];
+                    let exact = ["FAbs", "Floor", "UMin", "UMax", "FindUMsb", "FindILsb"];
                     // A root is only an estimate, which integers then correct.
                     assert!(exact.contains(&function) || function == "Sqrt", "{function}");
                 }
@@ -119,7 +120,8 @@ fn dispatches_and_barriers_depend_on_stages_and_storage_ranges_and_not_on_chunks
     let (program, schedule) = plan(&example("world"), CULLED);
     let (origins, terrain) = (program.lattice_origins(0), Terrain::new());
     let instance = Instance { program: &program, origins: &origins, params: &[1.0; 3], seed: 0 };
-    let job = Job { instance, schedule: &schedule, work: CULLED, terrain: Some(&terrain) };
+    let main = Part { instance, schedule: &schedule, work: CULLED };
+    let job = Job { main, material: None, terrain: Some(&terrain) };
     let count = |chunks: u64, capacity: u64| {
         let slot = |index: u64| Slot {
             grid: Grid { origin: [0; 3], step: [1 << 32; 3], size: [32; 3], spacing: index as f64 },

@@ -88,3 +88,8 @@ pub fn guarded(len: u64, parts: impl IntoIterator<Item = (u64, Vec<u32>)>) -> Ve
     }
     words
 }
+
+/// A stack as the density itself, with so many materials.
+pub fn painted(materials: u8) -> Terrain {
+    Terrain::from_density().palette((1..=materials).map(|red| [red, 2, 3]).collect::<Vec<_>>())
+}

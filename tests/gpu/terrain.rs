@@ -92,6 +92,36 @@ fn fields_that_share_a_loop_have_the_bytes_of_the_cpu() {
 }
 
 #[test]
+fn materials_have_the_bytes_of_the_cpu() {
+    let lab = Lab::new();
+    let regions = [
+        Region3::new([0.0, 400.0, 0.0], [16; 3], 1.0),
+        Region3::new([-90.0, -80.0, 7.0], [32; 3], 1.0),
+        Region3::new([480.0, -150.0, -530.0], [128; 3], 2.0),
+        Region3::new([FAR_EDGE - 30.0, -99.0, -FAR_EDGE], [8; 3], 30.0),
+    ];
+    let (mut gpu, stack) = (lab.gpu(), example("strata"));
+    for (materials, culling) in [(5, true), (1, true), (2, true), (5, false)] {
+        let chunks =
+            assert_same_terrain(&mut gpu, &stack, &painted(materials).culling(culling), &regions);
+        let states: Vec<_> = chunks.iter().map(Bricks::state).collect();
+        assert_eq!(states[..3], [ChunkState::Empty, ChunkState::Solid, ChunkState::Mixed]);
+    }
+}
+
+#[test]
+fn a_full_palette_is_chosen_from_by_olsen_noise_beside_another_in_the_density() {
+    let lab = Lab::new();
+    let olsen = Olsen::new().iterations(3);
+    let graph = Graph::builder().output("density", olsen * 20.0 - y());
+    let stack = graph.output("material", olsen.reseed(1) * 300.0 + 128.0).compile().unwrap();
+    let regions = [8, 32].map(|side| Region3::new([500.0, -20.0, 0.0], [side; 3], 1.0));
+    let chunks = assert_same_terrain(&mut lab.gpu(), &stack, &painted(255), &regions);
+    let cells = chunks[1].bricks().flat_map(|brick| brick.cells().collect::<Vec<_>>());
+    assert!(cells.map(|(_, cell)| cell.material()).collect::<HashSet<_>>().len() > 200);
+}
+
+#[test]
 fn the_largest_chunk_has_the_bytes_of_the_cpu() {
     let lab = Lab::new();
     let region = Region3::new([0.0, -64.0, 0.0], [256; 3], 1.0);

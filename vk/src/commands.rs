@@ -20,8 +20,17 @@ pub enum Area {
     Table = 0,
     /// What passes hand to one another.
     Scratch = 1,
-    /// The size of the indirect dispatch.
+    /// The sizes of the indirect dispatches.
     Launch = 2,
+}
+
+/// The size of a dispatch.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Groups {
+    /// The workgroups along each axis.
+    Direct([u32; 3]),
+    /// As many as [`Area::Launch`] says at this offset in bytes.
+    Indirect(u64),
 }
 
 /// One step of a recording.
@@ -46,8 +55,8 @@ pub enum Command {
         window: usize,
         /// The push constants.
         constants: [u32; CONSTANT_WORDS],
-        /// The workgroups, or `None` for as many as [`Area::Launch`] says.
-        groups: Option<[u32; 3]>,
+        /// The workgroups.
+        groups: Groups,
     },
 }
 

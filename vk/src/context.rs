@@ -4,8 +4,7 @@ use std::collections::HashMap;
 use std::sync::atomic::AtomicUsize;
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
-use noiseloom_compiler::glsl::passes::passes;
-use noiseloom_compiler::glsl::shader::{self, FloatControls};
+use noiseloom_compiler::glsl::shader::FloatControls;
 use noiseloom_graph::Fingerprint;
 use vulkano::Version;
 use vulkano::descriptor_set::allocator::StandardDescriptorSetAllocator;
@@ -105,38 +104,9 @@ impl Context {
         if object.device() == self.device() { Ok(()) } else { Err(GpuError::OtherDevice { what }) }
     }
 
-    /// The GLSL of each pass of a job. It does not depend on the job's run-time values.
-    pub fn sources(&self, job: &Job<'_>) -> Result<Vec<String>, GpuError> {
-        let (program, controls) = (job.instance.program, self.float_controls());
-        let code = &program.code;
-        for (what, size, limit) in [
-            (
-                "the stack's number of instructions",
-                code.instructions.len(),
-                shader::MAX_INSTRUCTIONS,
-            ),
-            (
-                "the stack's number of noise fields",
-                code.fields.len() + code.sources.len(),
-                shader::MAX_FIELDS,
-            ),
-            (
-                "the stack's number of octaves and levels",
-                code.octave_count() + code.level_count(),
-                shader::MAX_OCTAVES,
-            ),
-        ] {
-            GpuError::check_limit(what, size as u64, limit as u64)?;
-        }
-        let kinds = passes(job.schedule, job.work).into_iter().map(|pass| pass.kind);
-        Ok(kinds
-            .map(|kind| shader::source(program, job.schedule, job.work, kind, controls))
-            .collect())
-    }
-
     /// Compiles the passes of a job.
     pub fn compile(&self, job: &Job<'_>) -> Result<Pipelines, GpuError> {
-        let sources = self.sources(job)?;
+        let sources = job.sources(self.float_controls())?;
         sources.iter().map(|source| self.pipeline(source)).collect::<Result<_, _>>().map(Pipelines)
     }
 

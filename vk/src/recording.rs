@@ -13,7 +13,7 @@ use vulkano::descriptor_set::DescriptorSet;
 use vulkano::pipeline::PipelineBindPoint::Compute;
 use vulkano::sync::{DependencyInfo, MemoryBarrier};
 
-use crate::commands::{Area, Command, scopes};
+use crate::commands::{Area, Command, Groups, scopes};
 use crate::error::During;
 use crate::{Batch, Binding, Context, GpuError, Pipelines, Status, Workspace};
 
@@ -63,8 +63,8 @@ impl Recording<'_> {
                     // addresses, and the bounding pass keeps its launch within the device's limits.
                     unsafe {
                         match groups {
-                            Some(groups) => builder.dispatch(groups),
-                            None => builder.dispatch_indirect(self.launch()),
+                            Groups::Direct(groups) => builder.dispatch(groups),
+                            Groups::Indirect(at) => builder.dispatch_indirect(self.launch(at)),
                         }
                     }?;
                 }
@@ -107,8 +107,8 @@ impl Recording<'_> {
                         .bind_descriptor_sets(Compute, layout, 0, &sets, &[])?
                         .push_constants(layout, 0, &constants)?;
                     match groups {
-                        Some(groups) => raw.dispatch(groups),
-                        None => raw.dispatch_indirect(&self.launch()),
+                        Groups::Direct(groups) => raw.dispatch(groups),
+                        Groups::Indirect(at) => raw.dispatch_indirect(&self.launch(at)),
                     }
                 }
             }
@@ -148,8 +148,9 @@ impl Recording<'_> {
         self.workspace.areas[area as usize].clone().slice(bytes).reinterpret()
     }
 
-    fn launch(&self) -> Subbuffer<[DispatchIndirectCommand]> {
-        self.workspace.areas[Area::Launch as usize].clone().reinterpret()
+    fn launch(&self, offset: u64) -> Subbuffer<[DispatchIndirectCommand]> {
+        let bytes = offset..offset + size_of::<DispatchIndirectCommand>() as u64;
+        self.workspace.areas[Area::Launch as usize].clone().slice(bytes).reinterpret()
     }
 }
 

@@ -11,8 +11,9 @@ use vulkano::buffer::{BufferUsage, Subbuffer};
 use vulkano::device::Queue;
 use vulkano::memory::allocator::{MemoryTypeFilter, StandardMemoryAllocator};
 
-use crate::batch::{layout, pyramid_bytes};
+use crate::batch::layout;
 use crate::error::During;
+use crate::placement::pyramid_bytes;
 use crate::resources::allocate;
 use crate::split::pieces;
 use crate::submit::Submitter;
@@ -63,11 +64,12 @@ const STATUS: usize = 1;
 
 /// The most samples of `job` that one submission should compute.
 fn samples_in_time(job: &Job<'_>) -> u64 {
-    let code = &job.instance.program.code;
+    let codes = job.parts().map(|part| &part.instance.program.code);
     // An octave costs about as much as 16 other instructions, and a source's level up to 4 octaves.
-    SUBMISSION_WORK
-        / (code.octave_count() + 4 * code.level_count() + code.instructions.len().div_ceil(16))
-            as u64
+    let octaves = codes.map(|code| {
+        code.octave_count() + 4 * code.level_count() + code.instructions.len().div_ceil(16)
+    });
+    SUBMISSION_WORK / octaves.sum::<usize>() as u64
 }
 
 impl Runner {
@@ -90,7 +92,8 @@ impl Runner {
     pub fn warm_up(&mut self, job: &Job<'_>, pipelines: &Pipelines) -> Result<(), GpuError> {
         // The results are not read, so it does not matter whether the stack is defined here.
         let grid = Grid { origin: [0; 3], step: [1; 3], size: [8; 3], spacing: 0.0 };
-        let capacity = job.terrain.map(|_| u64::from(layout(&grid).empty_words()) * 4);
+        let capacity =
+            job.terrain.map(|_| u64::from(layout(&grid).empty_words(job.materials())) * 4);
         self.run(job, pipelines, &[Slot { grid, offset: 0, capacity }])?;
         self.timings = Timings::default();
         Ok(())
@@ -104,7 +107,7 @@ impl Runner {
         grids: &[Grid],
         buffers: &mut [&mut [f32]],
     ) -> Result<(), GpuError> {
-        let outputs = job.instance.program.code.outputs.len();
+        let outputs = job.main.instance.program.code.outputs.len();
         let mut done = vec![0; grids.len()];
         for (slots, regions) in field_submissions(job, grids) {
             let samples: u64 = slots.iter().map(|slot| slot.grid.len()).sum();
@@ -237,10 +240,11 @@ fn field_submissions(
     job: &Job<'_>,
     grids: &[Grid],
 ) -> impl Iterator<Item = (Vec<Slot>, Vec<usize>)> {
-    let outputs = job.instance.program.code.outputs.len() as u64;
-    let bytes_per_sample = (outputs + job.schedule.buffers.len() as u64) * 4;
+    let outputs = job.main.instance.program.code.outputs.len() as u64;
+    let bytes_per_sample = (outputs + job.main.schedule.buffers.len() as u64) * 4;
     let limit = samples_in_time(job).min(SUBMISSION_BYTES / bytes_per_sample);
-    let bytes_of = move |grid: &Grid| grid.len() * bytes_per_sample + pyramid_bytes(job, grid);
+    let bytes_of =
+        move |grid: &Grid| grid.len() * bytes_per_sample + pyramid_bytes(&job.main, grid);
     let cut = move |(&grid, region): (&Grid, usize)| {
         // What Olsen cells take depends on a piece's shape. No piece is larger than the first.
         let is_too_large = |limit| {
@@ -271,12 +275,13 @@ fn field_submissions(
 fn first_submission(job: &Job<'_>, chunks: &[Grid]) -> Vec<Slot> {
     let (mut slots, mut offset, mut cells, mut scratch) = (Vec::new(), 0, 0, 0);
     for &grid in chunks.iter().take(SUBMISSION_REGIONS) {
-        let capacity = u64::from(layout(&grid).worst_case_words()) * 4;
+        let capacity = u64::from(layout(&grid).worst_case_words(job.materials())) * 4;
         cells += grid.len();
-        scratch += pyramid_bytes(job, &grid);
-        // A buffer spans at most two axes, and the rest takes less than a byte per cell.
-        scratch +=
-            job.schedule.buffers.len() as u64 * u64::from(grid.size[0]).pow(2) * 4 + grid.len();
+        for part in job.parts() {
+            // A buffer spans at most two axes, and the rest takes less than two bytes per cell.
+            let buffers = part.schedule.buffers.len() as u64 * u64::from(grid.size[0]).pow(2) * 4;
+            scratch += pyramid_bytes(part, &grid) + buffers + 2 * grid.len();
+        }
         let is_full =
             cells > samples_in_time(job) || (offset + capacity).max(scratch) > SUBMISSION_BYTES;
         if is_full && !slots.is_empty() {

@@ -26,7 +26,10 @@ impl Args {
     pub fn run(self) -> Result {
         let size = if self.terrain { Size::Volume([self.chunk.side; 3]) } else { self.size };
         let area = self.placement.area(size)?;
-        let stack = self.source.load_outputs(area)?;
+        let stack = match self.terrain {
+            true => self.source.load_terrain(area, &self.chunk)?,
+            false => self.source.load_outputs(area)?,
+        };
         let text = match area {
             Area::Volume(region) if self.terrain => {
                 stack.explain_terrain(&self.chunk.terrain(), region)

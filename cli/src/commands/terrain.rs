@@ -38,7 +38,7 @@ impl Args {
         let format = output::format_of(&self.file, &formats)?;
         let (terrain, side) = (self.chunk.terrain(), self.chunk.side);
         let region = self.placement.volume([side; 3])?;
-        let stack = self.source.load(Area::Volume(region))?;
+        let stack = self.source.load_terrain(Area::Volume(region), &self.chunk)?;
         stack.density_bounds(&terrain, region).map_err(|error| self.source.blame(error))?;
 
         let mut chunks = [Bricks::default()];
@@ -47,7 +47,7 @@ impl Args {
         let payload = bricks.to_bytes();
         output::write(&self.file, 0, |file| match format {
             Format::Bricks => file.write_all(&payload),
-            Format::Png => preview::write_png(&bricks, file),
+            Format::Png => preview::write_png(&bricks, !terrain.palette.is_empty(), file),
         })?;
 
         let content = match bricks.state() {

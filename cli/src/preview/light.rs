@@ -1,4 +1,5 @@
-//! The colour of a face: grass, soil or rock, lit by a sun that casts shadows and by the sky.
+//! The colour of a face: its material, or else grass, soil or rock, lit by a sun that casts shadows
+//! and by the sky.
 
 use std::array::from_fn;
 
@@ -38,6 +39,7 @@ pub fn color(voxels: &Voxels, Face { cell, axis }: Face) -> [u8; 3] {
         let bareness = if voxels.depth(cell) <= REACH { steepness } else { 1.0 };
         (mix(grass(voxels, cell), ROCK, bareness), sun, sky)
     };
+    let albedo = voxels.color(cell).unwrap_or(albedo);
     from_fn(|channel| (albedo[channel] * (SUNLIGHT[channel] * sun + SKYLIGHT[channel] * sky)) as u8)
 }
 

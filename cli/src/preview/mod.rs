@@ -18,8 +18,9 @@ const MARGIN: usize = 48;
 const CANVAS_WIDTH: usize = 2 * (HALF_WIDTH + MARGIN);
 const BACKGROUND: [u8; 3] = [0x1b, 0x22, 0x2e];
 
-pub fn write_png(bricks: &Bricks, file: impl Write) -> io::Result<()> {
-    let voxels = Voxels::decode(bricks);
+/// Cells take the palette's colours if `use_palette` is set, and otherwise show slope and depth.
+pub fn write_png(bricks: &Bricks, use_palette: bool, file: impl Write) -> io::Result<()> {
+    let voxels = Voxels::decode(bricks, use_palette);
     let canvas = visible_faces(&voxels);
 
     // Lighting costs far more than drawing, so it is done once for each face that shows.

@@ -11,7 +11,10 @@ pub struct Face {
 
 pub struct Voxels {
     side: usize,
-    solid: Vec<bool>,
+    /// Each cell's, or 0 for air.
+    materials: Vec<u8>,
+    /// The colour of each material, if they are to be shown.
+    palette: Vec<[u8; 4]>,
     /// The y of each column's highest solid cell, z fastest.
     tops: Vec<i32>,
     /// The lowest and the highest of those.
@@ -19,22 +22,31 @@ pub struct Voxels {
 }
 
 impl Voxels {
-    pub fn decode(bricks: &Bricks) -> Self {
+    pub fn decode(bricks: &Bricks, use_palette: bool) -> Self {
         let side = bricks.side() as usize;
-        let mut solid = vec![false; side.pow(3)];
+        let mut materials = vec![0; side.pow(3)];
         for brick in bricks.bricks() {
             for (position, cell) in brick.cells() {
-                solid[index(side, position.map(|coordinate| coordinate as usize))] =
-                    cell.is_solid();
+                materials[index(side, position.map(|coordinate| coordinate as usize))] =
+                    cell.material() as u8;
             }
         }
         let top = |column: usize| {
-            (0..side).rfind(|&y| solid[index(side, [column / side, y, column % side])])
+            (0..side).rfind(|&y| materials[index(side, [column / side, y, column % side])] != 0)
         };
         let tops: Vec<i32> =
             (0..side * side).map(|column| top(column).unwrap_or(0) as i32).collect();
         let surface = [tops.iter().min(), tops.iter().max()].map(|y| y.copied().unwrap_or(0));
-        Self { side, solid, tops, surface }
+        let palette =
+            (0..).map_while(|entry| bricks.color(entry).filter(|_| use_palette)).collect();
+        Self { side, materials, palette, tops, surface }
+    }
+
+    /// A cell's own red, green and blue, if the palette is shown.
+    pub fn color(&self, cell: [i32; 3]) -> Option<[f32; 3]> {
+        let material = self.materials[index(self.side, cell.map(|coordinate| coordinate as usize))];
+        let [color @ .., _] = *self.palette.get(usize::from(material))?;
+        Some(color.map(f32::from))
     }
 
     /// How far a solid cell is below the highest one of its column.
@@ -49,7 +61,7 @@ impl Voxels {
     /// Whether the cell is solid, or `None` outside the chunk.
     pub fn get(&self, cell: [i32; 3]) -> Option<bool> {
         let cell = cell.map(|coordinate| coordinate as usize);
-        cell.iter().all(|&at| at < self.side).then(|| self.solid[index(self.side, cell)])
+        cell.iter().all(|&at| at < self.side).then(|| self.materials[index(self.side, cell)] != 0)
     }
 
     /// Whether the nearest cell of the chunk is solid: the ground goes on past its sides.

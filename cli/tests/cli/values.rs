@@ -112,3 +112,24 @@ fn a_bricks_file_is_exactly_the_payload() {
         assert_eq!(Bricks::from_bytes(&file, 32).unwrap(), expected);
     }
 }
+
+#[test]
+fn a_palette_and_a_material_output_paint_the_payload_and_the_picture() {
+    let folder = Folder::new();
+    let terrain = Terrain::new().palette([[255, 0, 0], [0, 0, 0xab]]);
+    let (stack, region) =
+        (folder.stack("strata.toml"), Region3::new([0.0, -64.0, 0.0], [16; 3], 8.0));
+    let make = |flags: &str| {
+        folder.make(&format!(
+            "terrain strata.toml --side 16 --origin 0,-64 --step 8 --palette ff0000,#0000AB {flags}"
+        ))
+    };
+    assert!(make("-o a.bricks") == stack.terrain(&terrain, region).unwrap().to_bytes());
+    let same = stack.outputs(&["density", "density"]).unwrap().terrain(&terrain, region).unwrap();
+    assert!(make("--material density -o a.bricks") == same.to_bytes());
+
+    let picture = Image::decode(&make("-o a.png")).bytes;
+    let pixels = picture.as_chunks().0;
+    assert!(pixels.iter().any(|pixel| matches!(pixel, [99..=255, 0, 0])));
+    assert!(pixels.iter().any(|pixel| matches!(pixel, [0, 0, 99..=255])));
+}

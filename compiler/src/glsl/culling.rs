@@ -28,12 +28,7 @@ pub fn define_classify(library: &mut Library<'_>, culling: &Culling) {
         &format!("\nstruct nl_Verdict {{ bool solid; bool air; int substitutes[{slots}]; }};\n");
     library.traced("nl_Verdict nl_classify(nl_Position low, nl_Position high)", |library| {
         let code = &library.program.code;
-        let mut sources = InBox(library, Cuboid { low: position("low"), high: position("high") });
-        let values: Vec<Value> = code.values().map(|(value, _)| value).collect();
-        let mut bounds = vec![Interval::default().splat(); values.len()];
-        for step in steps(code, &values, &[]) {
-            sources.bound(step, &mut bounds);
-        }
+        let bounds = bound_all(library);
         let mut needed = Vec::new();
         find_needed(code, &bounds, &mut needed);
 
@@ -45,6 +40,26 @@ pub fn define_classify(library: &mut Library<'_>, culling: &Culling) {
         let (solid, air) = solid_and_air(bounds[code.outputs[0].index()]);
         format!("nl_Verdict({solid}, {air}, int[{slots}]({}))", list(substitutes))
     });
+}
+
+/// Defines `nl_output_bounds`, which gives the low and the high bound on the output in a box.
+pub fn define_output_bounds(library: &mut Library<'_>) {
+    library.traced("vec2 nl_output_bounds(nl_Position low, nl_Position high)", |library| {
+        let Interval { low, high } = bound_all(library)[library.program.code.outputs[0].index()];
+        format!("vec2({low}, {high})")
+    });
+}
+
+/// Traces bounds on every value in the box from the parameter `low` to `high`.
+fn bound_all(library: &mut Library<'_>) -> Vec<Interval<Float>> {
+    let code = &library.program.code;
+    let mut sources = InBox(library, Cuboid { low: position("low"), high: position("high") });
+    let values: Vec<Value> = code.values().map(|(value, _)| value).collect();
+    let mut bounds = vec![Interval::default().splat(); values.len()];
+    for step in steps(code, &values, &[]) {
+        sources.bound(step, &mut bounds);
+    }
+    bounds
 }
 
 /// Defines `nl_density`, which gives a value that is above 0 exactly where the density is.

@@ -17,6 +17,19 @@ pub enum Work {
         /// Whether to skip what bounds decide.
         culling: bool,
     },
+    /// The materials of a terrain, and then its payloads. Its passes take the place of those of
+    /// [`Terrain`](Self::Terrain) after [`PassKind::Evaluate`].
+    Materials {
+        /// Whether to skip what bounds decide.
+        culling: bool,
+    },
+}
+
+impl Work {
+    /// Whether it has a pass that bounds boxes.
+    pub fn culls(self) -> bool {
+        matches!(self, Self::Terrain { culling: true } | Self::Materials { culling: true })
+    }
 }
 
 /// One shader's job.
@@ -30,7 +43,9 @@ pub enum PassKind {
     Bound,
     /// Finds the solid cells of the listed bricks, or without culling of all.
     Evaluate,
-    /// Counts the mixed and the solid bricks in each run of the directory.
+    /// Chooses the materials in the listed bricks, or without culling in all.
+    Paint,
+    /// Counts the mixed and the uniform bricks in each run of the directory.
     Count,
     /// Sums the counts before each run, and decides whether the payload fits.
     Scan,
@@ -47,6 +62,8 @@ pub enum Resource {
     Pyramid(usize),
     /// A bit for each cell.
     Cells,
+    /// The material of each brick that has one, and a byte for each cell of the others.
+    Materials,
     /// The undecided bricks, and the size of the dispatch that evaluates them.
     WorkList,
     /// For each undecided brick, what stands in for the noise that it does not need.
@@ -95,7 +112,7 @@ pub fn pyramids(schedule: &Schedule, work: Work) -> &[Pyramid] {
 
 /// The passes that do `work`, in order.
 pub fn passes(schedule: &Schedule, work: Work) -> Vec<Pass> {
-    use Resource::{Buffer, Cells, Counts, Output, Pyramid, Status, Substitutes, WorkList};
+    use Resource::*;
 
     let pass = |kind, reads: &[Resource], writes: &[Resource]| Pass {
         barrier: Barrier::Compute,
@@ -118,21 +135,34 @@ pub fn passes(schedule: &Schedule, work: Work) -> Vec<Pass> {
         passes.push(pass(PassKind::Stage(index), &reads, &buffers(&stage.saves)));
     }
     let last = passes.pop().expect("a schedule has a stage");
-    if let Work::Terrain { culling } = work {
-        let mut evaluate = pass(PassKind::Evaluate, &last.reads, &[Cells]);
-        if culling {
-            passes.push(pass(PassKind::Bound, &[], &[Cells, WorkList, Substitutes]));
-            evaluate.reads.extend([WorkList, Substitutes]);
-            evaluate.barrier = Barrier::Indirect;
-        }
-        passes.extend([
-            evaluate,
-            pass(PassKind::Count, &[Cells], &[Counts]),
+    let compaction = |cells: &[Resource]| {
+        [
+            pass(PassKind::Count, cells, &[Counts]),
             pass(PassKind::Scan, &[Counts], &[Counts, Status]),
-            pass(PassKind::Write, &[Cells, Counts], &[Output]),
-        ]);
-    } else {
-        passes.push(Pass { writes: vec![Output], ..last });
+            pass(PassKind::Write, &[cells, &[Counts]].concat(), &[Output]),
+        ]
+    };
+    let barrier = if work.culls() { Barrier::Indirect } else { Barrier::Compute };
+    match work {
+        Work::Fields | Work::BaselineFields => passes.push(Pass { writes: vec![Output], ..last }),
+        Work::Terrain { culling } => {
+            let mut reads = last.reads;
+            if culling {
+                passes.push(pass(PassKind::Bound, &[], &[Cells, WorkList, Substitutes]));
+                reads.extend([WorkList, Substitutes]);
+            }
+            passes.push(Pass { barrier, ..pass(PassKind::Evaluate, &reads, &[Cells]) });
+            passes.extend(compaction(&[Cells]));
+        }
+        Work::Materials { culling } => {
+            let mut reads = [last.reads, vec![Cells]].concat();
+            if culling {
+                passes.push(pass(PassKind::Bound, &[Cells], &[Materials, WorkList]));
+                reads.push(WorkList);
+            }
+            passes.push(Pass { barrier, ..pass(PassKind::Paint, &reads, &[Materials]) });
+            passes.extend(compaction(&[Cells, Materials]));
+        }
     }
     passes[0].barrier = Barrier::Upload;
     passes
@@ -144,6 +174,7 @@ impl Display for Resource {
             Self::Buffer(index) => return write!(f, "buffer {index}"),
             Self::Pyramid(index) => return write!(f, "pyramid {index}"),
             Self::Cells => "cell bits",
+            Self::Materials => "materials",
             Self::WorkList => "work list",
             Self::Substitutes => "substitutes",
             Self::Counts => "brick counts",
@@ -172,6 +203,7 @@ impl Display for Pass {
             PassKind::Stage(index) => write!(f, "stage {index}"),
             PassKind::Bound => write!(f, "bound blocks, then bricks"),
             PassKind::Evaluate => write!(f, "evaluate and classify cells"),
+            PassKind::Paint => write!(f, "choose the materials of solid cells"),
             PassKind::Count => write!(f, "count bricks"),
             PassKind::Scan => write!(f, "prefix sum"),
             PassKind::Write => write!(f, "write directory, cells and palette"),

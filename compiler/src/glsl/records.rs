@@ -17,8 +17,12 @@ pub const BLOCK_BRICKS: u32 = 8;
 pub const CELL_BIT_WORDS: u32 = BRICK_GROUP / u32::BITS;
 /// An entry of the work list: the region, then the block with a bit for each undecided brick.
 pub const WORK_ITEM_WORDS: u32 = 2;
-/// The counts of a run: its mixed bricks, then its solid ones.
-pub const COUNT_WORDS: u32 = 2;
+/// A brick's materials: that of all its solid cells, or else 0 and then a byte for each cell.
+pub const MATERIAL_WORDS: u32 = 1 + BRICK_GROUP / 4;
+/// The counts of a run: its mixed bricks, its uniform ones, and those without air.
+pub const COUNT_WORDS: u32 = 3;
+/// The size of an indirect dispatch.
+pub const LAUNCH_WORDS: u32 = 3;
 /// A chunk's status: the bytes that it needs, then its state.
 pub const STATUS_WORDS: u32 = 2;
 /// The workgroups in a row of the indirect dispatch.
@@ -115,6 +119,8 @@ record! {
         cells: u32,
         /// In scratch: each brick's substitutes.
         substitutes: u32,
+        /// In scratch: each brick's materials, if there are several.
+        materials: u32,
         /// In scratch: the counts of each run, and then those of the whole chunk.
         counts: u32,
     }
@@ -153,6 +159,8 @@ record! {
 record! {
     /// The push constants of a dispatch.
     Constants {
+        /// In the table: the stack words.
+        stack: u32,
         /// In the table: the regions.
         regions: u32,
         /// How many there are.
@@ -165,10 +173,14 @@ record! {
         window_start: u32,
         /// The length of that range.
         window_words: u32,
-        /// In the table: a solid cell, and then the palette.
-        material: u32,
+        /// In the table: a solid cell without its material, and then the palette.
+        palette: u32,
+        /// How many materials that has.
+        material_count: u32,
         /// In scratch: the length of the work list, and then its items.
         work_list: u32,
+        /// In the launch area: the size of the dispatch that takes the work list.
+        launch: u32,
         /// In the table: each region's boxes of Olsen cells.
         level_boxes: u32,
         /// How many a region has.

@@ -1,14 +1,14 @@
 //! The complete text of a pass's compute shader.
 
-use super::culling::{define_classify, define_density};
+use super::culling::{define_classify, define_density, define_output_bounds};
 use super::library::{Library, PRELUDE, axes_mask};
 use super::olsen::define_cell;
 use super::passes::{PassKind, Work, pyramids};
 use super::records::{
     self, BRICK_GROUP, Constants, LevelBox, Region, SAMPLES_PER_INVOCATION, Share, WIDE_GROUP,
 };
-use super::trace::literal;
-use crate::bricks::{self, ChunkState};
+use super::trace::{Float, literal};
+use crate::bricks::{self, ChunkState, choose_material};
 use crate::culling::Culling;
 use crate::kernel::olsen::MEAN;
 use crate::program::{Program, Value};
@@ -74,7 +74,9 @@ pub fn source(
         (work == Work::Terrain { culling: true }).then(|| Culling::new(program, schedule));
     let droppable = culling.as_ref().map_or(0, |culling| culling.droppable.len());
     let culling_defines =
-        format!("#define CULLING {}\n#define DROPPABLE {droppable}\n", u8::from(culling.is_some()));
+        format!("#define CULLING {}\n#define DROPPABLE {droppable}\n", u8::from(work.culls()));
+    let has_materials = matches!(work, Work::Materials { .. });
+    let bricks = format!("#define MATERIALS {}\n{BRICKS}", u8::from(has_materials));
 
     let (group, body) = match pass {
         PassKind::Level(pyramid, _) => {
@@ -83,9 +85,13 @@ pub fn source(
         }
         PassKind::Stage(index) => (WIDE_GROUP, stage(library, schedule, index, work)),
         PassKind::Bound => {
-            define_classify(&mut library, culling.as_ref().expect("only culling has this pass"));
-            let values = hosted(library);
-            (BRICK_GROUP, [&culling_defines, BRICKS, &values, BOUND].concat())
+            if let Some(culling) = &culling {
+                define_classify(&mut library, culling);
+            } else {
+                define_output_bounds(&mut library);
+                define_material(&mut library);
+            }
+            (BRICK_GROUP, [&*culling_defines, &bricks, &hosted(library), BOUND].concat())
         }
         PassKind::Evaluate => {
             match &culling {
@@ -94,12 +100,16 @@ pub fn source(
                     library.define_stage(schedule, schedule.last_stage(), &program.code.outputs)
                 }
             }
-            let values = hosted(library);
-            (BRICK_GROUP, [&culling_defines, BRICKS, &values, EVALUATE].concat())
+            (BRICK_GROUP, [&*culling_defines, &bricks, &hosted(library), EVALUATE].concat())
         }
-        PassKind::Count => (WIDE_GROUP, [BRICKS, RUNS, COUNT].concat()),
-        PassKind::Scan => (WIDE_GROUP, [BRICKS, RUNS, SCAN].concat()),
-        PassKind::Write => (WIDE_GROUP, [BRICKS, RUNS, WRITE].concat()),
+        PassKind::Paint => {
+            library.define_stage(schedule, schedule.last_stage(), &program.code.outputs);
+            define_material(&mut library);
+            (BRICK_GROUP, [&*culling_defines, &bricks, &hosted(library), PAINT].concat())
+        }
+        PassKind::Count => (WIDE_GROUP, [&bricks, RUNS, COUNT].concat()),
+        PassKind::Scan => (WIDE_GROUP, [&bricks, RUNS, SCAN].concat()),
+        PassKind::Write => (WIDE_GROUP, [&bricks, RUNS, WRITE].concat()),
     };
     let records = [Region::glsl(), LevelBox::glsl(), Share::glsl(), Constants::glsl()].concat();
     [&header(controls, group), BINDINGS, &records, PRELUDE, BATCH, &body].concat()
@@ -114,6 +124,7 @@ const STAGE: &str = include_str!("shaders/stage.glsl");
 const BRICKS: &str = include_str!("shaders/bricks.glsl");
 const BOUND: &str = include_str!("shaders/bound.glsl");
 const EVALUATE: &str = include_str!("shaders/evaluate.glsl");
+const PAINT: &str = include_str!("shaders/paint.glsl");
 const RUNS: &str = include_str!("shaders/runs.glsl");
 const COUNT: &str = include_str!("shaders/count.glsl");
 const SCAN: &str = include_str!("shaders/scan.glsl");
@@ -132,6 +143,7 @@ fn header(controls: FloatControls, group: u32) -> String {
         ("BLOCK_BRICKS", records::BLOCK_BRICKS),
         ("CELL_BIT_WORDS", records::CELL_BIT_WORDS),
         ("WORK_ITEM_WORDS", records::WORK_ITEM_WORDS),
+        ("MATERIAL_WORDS", records::MATERIAL_WORDS),
         ("COUNT_WORDS", records::COUNT_WORDS),
         ("STATUS_WORDS", records::STATUS_WORDS),
         ("LAUNCH_WIDTH", records::LAUNCH_WIDTH),
@@ -139,7 +151,7 @@ fn header(controls: FloatControls, group: u32) -> String {
         ("HEADER_WORDS", bricks::HEADER_WORDS),
         ("CELL_WORDS", bricks::CELL_WORDS),
         ("MIXED_BRICK_WORDS", bricks::MIXED_BRICK_WORDS),
-        ("PALETTE_WORDS", bricks::PALETTE_WORDS),
+        ("PALETTE_ENTRY_WORDS", bricks::PALETTE_ENTRY_WORDS),
         ("UNIFORM", bricks::UNIFORM),
         ("EMPTY", ChunkState::Empty as u32),
         ("SOLID", ChunkState::Solid as u32),
@@ -148,6 +160,14 @@ fn header(controls: FloatControls, group: u32) -> String {
     ];
     text.extend(constants.map(|(name, value)| format!("const uint {name} = {value}u;\n")));
     text + "layout(local_size_x = GROUP) in;\n"
+}
+
+/// Defines `nl_material`, which gives the material that a value chooses.
+fn define_material(library: &mut Library<'_>) {
+    library.traced("uint nl_material(float value)", |_| {
+        let count = Float::of("float(constants.material_count)");
+        format!("uint({})", choose_material(Float::of("value"), count))
+    });
 }
 
 fn level(mut library: Library<'_>, dimensions: usize) -> String {

@@ -2,9 +2,11 @@
 //!
 //! A chunk is cut into slabs across x, which are contiguous in the directory and can go to
 //! different threads, and each slab into pillars. In a pillar, `survey` decides boxes from coarse
-//! to fine, and `evaluate` samples what is left. `payload` then writes the cells.
+//! to fine, and `evaluate` samples what is left. With several materials, `paint` does the same for
+//! those of the solid cells. `payload` then writes the cells.
 
 mod evaluate;
+mod paint;
 mod payload;
 mod survey;
 
@@ -21,8 +23,10 @@ use crate::plan::Plan;
 use crate::scalar::Reference;
 use crate::tape::Operand;
 use crate::{Cpu, threads};
+use paint::PaintSlab;
 pub use payload::Payload;
 use payload::Slab;
+use survey::Question;
 pub use survey::Survey;
 
 /// The side of a pillar, and of the first boxes to be bounded.
@@ -68,54 +72,70 @@ impl TerrainPlan {
     }
 }
 
-/// Overwrites `payload` with the terrain of a checked chunk.
-pub fn generate(
-    cpu: Cpu,
-    instance: &Instance<'_>,
-    plan: &TerrainPlan,
-    terrain: &Terrain,
-    grid: &Grid,
-    payload: &mut Payload,
-) {
-    let layout = Layout::new(grid.size).expect("the caller has checked the size");
-    let fill = |slab: Slab<'_>| {
-        cpu.set.dispatch(FillSlab { instance, plan, grid, culling: terrain.culling, slab })
-    };
-    let slabs = payload.start(layout, PILLAR_SIDE.min(layout.side()));
-    match slabs.len().min(cpu.threads.tasks(plan.plan.grid_time(grid))) {
-        2.. => threads::for_each(slabs.collect(), fill),
-        _ => slabs.for_each(fill),
-    }
-    payload.finish(terrain);
+/// What to compute in every chunk of a batch.
+#[derive(Clone, Copy, Debug)]
+pub struct TerrainJob<'a> {
+    /// The density.
+    pub density: (Instance<'a>, &'a TerrainPlan),
+    /// What chooses the materials, exactly if there are several.
+    pub material: Option<(Instance<'a>, &'a Plan)>,
+    /// The checked settings.
+    pub terrain: &'a Terrain,
 }
 
-struct FillSlab<'a> {
+impl TerrainJob<'_> {
+    /// Rough nanoseconds for a chunk.
+    pub(crate) fn time(&self, grid: &Grid) -> u64 {
+        let painting = self.material.map_or(0, |(_, plan)| plan.grid_time(grid));
+        self.density.1.plan.grid_time(grid).saturating_add(painting)
+    }
+
+    /// Overwrites `payload` with the terrain of a checked chunk.
+    pub(crate) fn generate(&self, cpu: Cpu, grid: &Grid, payload: &mut Payload) {
+        let Self { density: (instance, plan), material, terrain } = self;
+        let layout = Layout::new(grid.size).expect("the caller has checked the size");
+        let fill = |mut slab: Slab<'_>| {
+            let culling = terrain.culling;
+            cpu.set.dispatch(FillSlab { instance, plan, grid, culling, slab: &mut slab });
+            if let Some((instance, plan)) = material {
+                cpu.set.dispatch(PaintSlab { instance, plan, terrain, grid, slab: &mut slab });
+            }
+        };
+        let slabs = payload.start(layout, PILLAR_SIDE.min(layout.side()));
+        match slabs.len().min(cpu.threads.tasks(self.time(grid))) {
+            2.. => threads::for_each(slabs.collect(), fill),
+            _ => slabs.for_each(fill),
+        }
+        payload.finish(terrain);
+    }
+}
+
+struct FillSlab<'a, 'b> {
     instance: &'a Instance<'a>,
     plan: &'a TerrainPlan,
     grid: &'a Grid,
     culling: bool,
-    slab: Slab<'a>,
+    slab: &'a mut Slab<'b>,
 }
 
-impl WithLanes for FillSlab<'_> {
+impl WithLanes for FillSlab<'_, '_> {
     type Output = ();
 
     fn scalar(self) {
-        let Self { instance, grid, mut slab, .. } = self;
+        let Self { instance, grid, slab, .. } = self;
         let mut reference = Reference::new(instance, grid.spacing);
-        let pillar = grid.part([slab.x, 0, 0], [slab.width, grid.size[1], grid.size[2]]);
-        for [x, y, z] in corners(pillar.size, BRICK_SIDE) {
+        let part = slab.whole(grid);
+        for first in corners(part.size, BRICK_SIDE) {
             let solid = (0..64).fold(0, |solid, bit: u32| {
-                let position =
-                    pillar.part([x + bit % 4, y + bit / 16, z + bit / 4 % 4], [1; 3]).origin;
+                let position = cell_position(&part, first, bit);
                 solid | u64::from(reference.at(position).any(|density| density > 0.0)) << bit
             });
-            slab.set([x, y, z], solid);
+            slab.set(first, solid);
         }
     }
 
     fn simd<L: Simd>(self) {
-        let Self { instance, plan, grid, culling, mut slab } = self;
+        let Self { instance, plan, grid, culling, slab } = self;
         L::with_scratch(|scratch| {
             let context = Context {
                 instance,
@@ -126,29 +146,27 @@ impl WithLanes for FillSlab<'_> {
             machine.start(&context);
             let side = if plan.dense { DENSE_SIDE.min(slab.width) } else { BRICK_SIDE };
             for z in (0..grid.size[2]).step_by(slab.width as usize) {
-                let pillar = grid.part([slab.x, 0, z], [slab.width, grid.size[1], slab.width]);
-                slab.z = z;
+                let (pillar, question) =
+                    (slab.enter_pillar(grid, z), Question::Density(&plan.culling));
                 match culling {
-                    true => survey.decide(&context, &plan.culling, &pillar, side, &mut slab),
+                    true => survey.decide(&context, question, &pillar, side, slab),
                     false => survey.leave_undecided(&pillar, side),
                 }
                 if survey.undecided.is_empty() {
                     continue;
                 }
                 machine.fill_buffers(&context, &pillar, |_| true);
-                let mut evaluation = evaluate::Evaluation {
-                    context,
-                    plan,
-                    culling,
-                    pillar,
-                    machine,
-                    survey,
-                    slab: &mut slab,
-                };
+                let mut evaluation =
+                    evaluate::Evaluation { context, plan, culling, pillar, machine, survey, slab };
                 if plan.dense { evaluation.boxes(side) } else { evaluation.bricks() }
             }
         });
     }
+}
+
+/// The position of cell `x + 4 * z + 16 * y` of the brick with this first sample.
+fn cell_position(grid: &Grid, [x, y, z]: [u32; 3], cell: u32) -> [i64; 3] {
+    grid.part([x + cell % 4, y + cell / 16, z + cell / 4 % 4], [1; 3]).origin
 }
 
 /// The first samples of the cubes of this side that tile a box.

@@ -1,16 +1,31 @@
-//! Writes a payload from the solid cells of each brick.
+//! Writes a payload from the solid cells of each brick, and their materials.
+
+use std::ops::Range;
 
 use noiseloom_compiler::bricks::{
-    self, BRICK_SIDE, CELL_WORDS, ChunkState, HEADER_WORDS, Layout, MIXED_BRICK_WORDS,
-    PALETTE_WORDS, UNIFORM,
+    self, BRICK_SIDE, CELL_WORDS, ChunkState, HEADER_WORDS, Layout, MIXED_BRICK_WORDS, Materials,
+    UNIFORM,
 };
+use noiseloom_compiler::request::Grid;
 use noiseloom_graph::Terrain;
 
-/// Until the cells are written, a directory entry is one of these, or else [`MIXED`] plus an index
-/// into its slab's masks.
+use crate::machine::BRICK_CELLS;
+
+/// Until the cells are written, a directory entry has the material of a brick's solid cells in
+/// these low bits, or 0 if they differ. The others are 0 if the brick is uniform. Otherwise they
+/// count, from 1, into [`Mixed::masks`] if there is a material and [`Mixed::painted`] if not.
+const MATERIAL_BITS: u32 = u8::BITS;
 const AIR: u32 = 0;
 const SOLID: u32 = 1;
-const MIXED: u32 = 2;
+
+/// The bricks of a slab that are not uniform. In each, cell `x + 4 * z + 16 * y` comes at that place.
+#[derive(Clone, Debug, Default)]
+struct Mixed {
+    /// A bit for each solid cell, of every brick that also has air.
+    masks: Vec<u64>,
+    /// The material of each cell, or 0 for air.
+    painted: Vec<[u8; BRICK_CELLS]>,
+}
 
 /// A chunk's words, with memory that the next chunk can reuse.
 #[derive(Clone, Debug)]
@@ -21,8 +36,8 @@ pub struct Payload {
     pub layout: Layout,
     /// What it holds.
     pub state: ChunkState,
-    /// For each slab, the solid cells of its mixed bricks: bit `x + 4 * z + 16 * y`.
-    masks: Vec<Vec<u64>>,
+    /// One for each slab.
+    mixed: Vec<Mixed>,
 }
 
 impl Default for Payload {
@@ -37,38 +52,87 @@ impl Default for Payload {
 /// The bricks of a range of x. All start as air.
 pub struct Slab<'a> {
     /// Its first sample and its thickness.
-    pub x: u32,
+    x: u32,
     pub width: u32,
     /// The first sample of the current pillar, which positions are relative to.
-    pub z: u32,
+    z: u32,
     layout: Layout,
     directory: &'a mut [u32],
-    masks: &'a mut Vec<u64>,
+    mixed: &'a mut Mixed,
 }
 
 impl Slab<'_> {
-    /// Sets the solid cells of the brick with this first sample.
+    /// Makes positions relative to the pillar from `z` on, and gives its part of the chunk.
+    pub fn enter_pillar(&mut self, chunk: &Grid, z: u32) -> Grid {
+        self.z = z;
+        chunk.part([self.x, 0, z], [self.width, chunk.size[1], self.width])
+    }
+
+    /// The same for the whole slab.
+    pub fn whole(&mut self, chunk: &Grid) -> Grid {
+        self.z = 0;
+        chunk.part([self.x, 0, 0], [self.width, chunk.size[1], chunk.size[2]])
+    }
+
+    /// Sets the solid cells of the brick with this first sample. They are of the first material.
     #[inline]
     pub fn set(&mut self, first: [u32; 3], solid: u64) {
         self.directory[self.index(first)] = match solid {
             0 => AIR,
             u64::MAX => SOLID,
             _ => {
-                self.masks.push(solid);
-                MIXED + self.masks.len() as u32 - 1
+                self.mixed.masks.push(solid);
+                (self.mixed.masks.len() as u32) << MATERIAL_BITS | SOLID
             }
         };
     }
 
     /// Makes a cube solid.
     #[inline]
-    pub fn fill(&mut self, [x, y, z]: [u32; 3], side: u32) {
-        for x in (x..x + side).step_by(BRICK_SIDE as usize) {
-            for y in (y..y + side).step_by(BRICK_SIDE as usize) {
-                let first = self.index([x, y, z]);
-                self.directory[first..][..(side / BRICK_SIDE) as usize].fill(SOLID);
+    pub fn fill(&mut self, first: [u32; 3], side: u32) {
+        self.rows(first, side).for_each(|row| self.directory[row].fill(SOLID));
+    }
+
+    /// Whether a cube has a solid cell.
+    pub fn has_solid(&self, first: [u32; 3], side: u32) -> bool {
+        self.rows(first, side).any(|row| self.directory[row].iter().any(|&entry| entry != AIR))
+    }
+
+    /// Gives the solid cells of a cube one material. No brick is painted twice.
+    pub fn paint(&mut self, first: [u32; 3], side: u32, material: u8) {
+        for row in self.rows(first, side) {
+            for entry in self.directory[row].iter_mut().filter(|entry| **entry != AIR) {
+                *entry = *entry >> MATERIAL_BITS << MATERIAL_BITS | u32::from(material);
             }
         }
+    }
+
+    /// Gives each solid cell of a brick that has some its own material.
+    pub fn paint_cells(&mut self, first: [u32; 3], mut materials: [u8; BRICK_CELLS]) {
+        let index = self.index(first);
+        let mask = (self.directory[index] >> MATERIAL_BITS).checked_sub(1);
+        let mask = mask.map_or(u64::MAX, |mask| self.mixed.masks[mask as usize]);
+        if mask != u64::MAX {
+            (0..).zip(&mut materials).for_each(|(bit, cell)| *cell *= (mask >> bit & 1) as u8);
+        }
+        let one = materials[mask.trailing_zeros() as usize];
+        if materials.iter().fold(true, |same, &cell| same & ((cell == one) | (cell == 0))) {
+            self.paint(first, BRICK_SIDE, one);
+        } else {
+            self.mixed.painted.push(materials);
+            self.directory[index] = (self.mixed.painted.len() as u32) << MATERIAL_BITS;
+        }
+    }
+
+    /// A cube's entries in the directory, a row along z at a time.
+    #[inline]
+    fn rows(&self, first: [u32; 3], side: u32) -> impl Iterator<Item = Range<usize>> + use<> {
+        let (first, bricks) = (self.index(first), (side / BRICK_SIDE) as usize);
+        let stride = self.layout.bricks_per_side() as usize;
+        (0..bricks).flat_map(move |x| {
+            let starts = (0..bricks).map(move |y| first + (x * stride + y) * stride);
+            starts.map(move |start| start..start + bricks)
+        })
     }
 
     #[inline]
@@ -80,7 +144,7 @@ impl Slab<'_> {
 impl Payload {
     /// A payload of these words, whose state the caller has yet to set.
     pub fn new(layout: Layout, words: Vec<u32>) -> Self {
-        Self { words, layout, state: ChunkState::Empty, masks: Vec::new() }
+        Self { words, layout, state: ChunkState::Empty, mixed: Vec::new() }
     }
 
     /// Clears the payload and lends out its directory, in slabs that are `width` samples thick.
@@ -93,50 +157,65 @@ impl Payload {
         self.layout = layout;
         self.words.clear();
         self.words.resize(layout.cells_start() as usize, AIR);
-        self.masks.resize_with(count, Vec::new);
+        self.mixed.resize_with(count, Mixed::default);
         let directories =
             self.words[HEADER_WORDS as usize..].chunks_mut(layout.bricks() as usize / count);
-        directories.zip(&mut self.masks).enumerate().map(move |(index, (directory, masks))| {
-            masks.clear();
-            Slab { x: index as u32 * width, width, z: 0, layout, directory, masks }
+        directories.zip(&mut self.mixed).enumerate().map(move |(index, (directory, mixed))| {
+            mixed.masks.clear();
+            mixed.painted.clear();
+            Slab { x: index as u32 * width, width, z: 0, layout, directory, mixed }
         })
     }
 
     /// Writes the cells in directory order, then the palette.
     pub(super) fn finish(&mut self, terrain: &Terrain) {
-        let layout = self.layout;
-        let (cell, start) = (bricks::solid_cell(terrain), layout.cells_start());
-        let solid = self.words.iter().filter(|&&entry| entry == SOLID).count() as u32;
-        let mixed = self.masks.iter().map(|masks| masks.len() as u32).sum::<u32>();
-        self.state = ChunkState::of(solid < layout.bricks(), solid + mixed > 0);
-        self.words.reserve_exact(
-            (solid * CELL_WORDS + mixed * MIXED_BRICK_WORDS + PALETTE_WORDS) as usize,
-        );
+        let (layout, start) = (self.layout, self.layout.cells_start());
+        let stored = self.words.iter().filter(|&&entry| entry != AIR).count() as u32;
+        let mixed = self.words.iter().filter(|&&entry| entry >> MATERIAL_BITS != 0).count() as u32;
+        let any_air = stored < layout.bricks() || self.mixed.iter().any(|of| !of.masks.is_empty());
+        self.state = ChunkState::of(any_air, stored > 0);
+        let cells = (stored - mixed) * CELL_WORDS + mixed * MIXED_BRICK_WORDS;
+        self.words.reserve_exact((cells + Materials::of(terrain).palette_words()) as usize);
 
+        let cell = |material: u8| match material {
+            0 => [0; CELL_WORDS as usize],
+            _ => bricks::solid_cell(terrain, material),
+        };
         // The four cells along z for each pattern of their bits, which are four apart in a mask.
-        let runs: [[[u32; 2]; 4]; 16] = std::array::from_fn(|bits| {
-            [0, 1, 2, 3].map(|z| if bits >> z & 1 == 1 { cell } else { [0; 2] })
-        });
-        let per_slab = layout.bricks() as usize / self.masks.len();
-        for (masks, first) in
-            self.masks.iter().zip((HEADER_WORDS as usize..start as usize).step_by(per_slab))
+        let runs_of = |material: u8| -> [[[u32; 2]; 4]; 16] {
+            std::array::from_fn(|bits| [0, 1, 2, 3].map(|z| cell((bits >> z & 1) as u8 * material)))
+        };
+        let (mut runs, mut runs_material) = (runs_of(1), 1);
+        let run_starts = || (0..16).map(|run| run / 4 + run % 4 * 16);
+        let per_slab = layout.bricks() as usize / self.mixed.len();
+        for (mixed, first) in
+            self.mixed.iter().zip((HEADER_WORDS as usize..start as usize).step_by(per_slab))
         {
             for entry in first..first + per_slab {
-                let offset = self.words.len() as u32;
-                match self.words[entry] {
-                    AIR => {}
-                    SOLID => {
+                let (offset, word) = (self.words.len() as u32, self.words[entry]);
+                match ((word >> MATERIAL_BITS) as usize, word as u8) {
+                    (0, 0) => {}
+                    (0, material) => {
                         self.words[entry] = offset | UNIFORM;
-                        self.words.extend(cell);
+                        self.words.extend(bricks::solid_cell(terrain, material));
                     }
-                    index => {
+                    (number, 0) => {
                         self.words[entry] = offset;
-                        let mask = masks[(index - MIXED) as usize];
-                        for run in 0..16 {
-                            let spread = mask >> (run / 4 + run % 4 * 16) & 0x1111;
-                            self.words.extend_from_slice(
-                                runs[((spread * 0x1248) >> 12 & 15) as usize].as_flattened(),
-                            );
+                        let materials = &mixed.painted[number - 1];
+                        for run in run_starts() {
+                            let cells = [0, 4, 8, 12].map(|z| cell(materials[run + z]));
+                            self.words.extend_from_slice(cells.as_flattened());
+                        }
+                    }
+                    (number, material) => {
+                        self.words[entry] = offset;
+                        if material != runs_material {
+                            (runs, runs_material) = (runs_of(material), material);
+                        }
+                        let mask = mixed.masks[number - 1];
+                        for run in run_starts() {
+                            let bits = ((mask >> run & 0x1111) * 0x1248) >> 12 & 15;
+                            self.words.extend_from_slice(runs[bits as usize].as_flattened());
                         }
                     }
                 }

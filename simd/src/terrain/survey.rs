@@ -1,6 +1,7 @@
 //! Decides boxes from their bounds, a vector of boxes at a time, and splits those that stay open.
 
 use noiseloom_compiler::bounds::{Cuboid, Probe, bound_field};
+use noiseloom_compiler::bricks::{Materials, choose_material};
 use noiseloom_compiler::culling::{Culling, MAX_DROPPABLE, find_needed, solid_and_air};
 use noiseloom_compiler::kernel::interval::Interval;
 use noiseloom_compiler::kernel::position::Fixed;
@@ -16,6 +17,15 @@ use crate::machine::{BoundSource, Context};
 
 /// For each droppable noise, the value that stands in for it if a box does not need it.
 pub type Substitutes = [Option<f32>; MAX_DROPPABLE];
+
+/// What a survey finds out about boxes.
+#[derive(Clone, Copy)]
+pub enum Question<'a> {
+    /// Whether they are all air or all solid.
+    Density(&'a Culling),
+    /// Which material they have, if they have solid cells.
+    Material(Materials),
+}
 
 /// The undecided boxes of a pillar, and the memory for finding them.
 pub struct Survey<L: Simd> {
@@ -49,11 +59,11 @@ impl<L: Simd> Survey<L> {
         self.undecided.extend(corners(pillar.size, side));
     }
 
-    /// Lists the boxes of side `finest` that bounds do not decide, and fills the solid ones.
+    /// Lists the boxes of side `finest` that bounds do not decide, and writes the others.
     pub(super) fn decide(
         &mut self,
         context: &Context<'_>,
-        culling: &Culling,
+        question: Question<'_>,
         pillar: &Grid,
         finest: u32,
         slab: &mut Slab<'_>,
@@ -64,11 +74,25 @@ impl<L: Simd> Survey<L> {
         self.candidates.extend(corners(pillar.size, side));
         loop {
             self.undecided.clear();
-            let droppable = if side == finest { &culling.droppable[..] } else { &[] };
+            let droppable = match question {
+                Question::Density(culling) if side == finest => &culling.droppable[..],
+                _ => &[],
+            };
+            if let Question::Material(_) = question {
+                self.candidates.retain(|&first| slab.has_solid(first, side));
+            }
             for first in (0..self.candidates.len()).step_by(L::LANES) {
                 L::vectorize(
                     #[inline(always)]
-                    || self.decide_vector(context, droppable, pillar, side, first, slab),
+                    || {
+                        self.bound_vector(context, pillar, side, first);
+                        match question {
+                            Question::Density(_) => {
+                                self.fill(context, droppable, side, first, slab)
+                            }
+                            Question::Material(all) => self.paint(context, all, side, first, slab),
+                        }
+                    },
                 );
             }
             if side == finest {
@@ -84,16 +108,9 @@ impl<L: Simd> Survey<L> {
         }
     }
 
+    /// Bounds every value in the vector of candidates from `first` on.
     #[inline(always)]
-    fn decide_vector(
-        &mut self,
-        context: &Context<'_>,
-        droppable: &[Value],
-        pillar: &Grid,
-        side: u32,
-        first: usize,
-        slab: &mut Slab<'_>,
-    ) {
+    fn bound_vector(&mut self, context: &Context<'_>, pillar: &Grid, side: u32, first: usize) {
         let boxes = &self.candidates[first..self.candidates.len().min(first + L::LANES)];
         let mut cuboid = Cuboid { low: [Fixed::splat(0); 3], high: [Fixed::splat(0); 3] };
         for axis in 0..3 {
@@ -111,13 +128,47 @@ impl<L: Simd> Survey<L> {
             let bounds = instruction.bound(&self.bounds, &mut sources);
             self.bounds.push(bounds);
         }
+    }
+
+    /// Paints the boxes of that vector whose material is decided.
+    #[inline(always)]
+    fn paint(
+        &mut self,
+        context: &Context<'_>,
+        materials: Materials,
+        side: u32,
+        first: usize,
+        slab: &mut Slab<'_>,
+    ) {
+        let Interval { low, high } = self.bounds[context.instance.program.code.outputs[0].index()];
+        let count = L::splat(materials.count().into());
+        let (low, high) = (choose_material(low, count), choose_material(high, count));
+        for (lane, &first) in self.candidates[first..].iter().take(L::LANES).enumerate() {
+            match low.lanes()[lane] == high.lanes()[lane] {
+                true => slab.paint(first, side, low.lanes()[lane] as u8),
+                false => self.undecided.push(first),
+            }
+        }
+    }
+
+    /// Fills the boxes of that vector that are solid.
+    #[inline(always)]
+    fn fill(
+        &mut self,
+        context: &Context<'_>,
+        droppable: &[Value],
+        side: u32,
+        first: usize,
+        slab: &mut Slab<'_>,
+    ) {
+        let code = &context.instance.program.code;
         let (solid, air) = solid_and_air(self.bounds[code.outputs[0].index()]);
         let (solid, air) = (L::bitmask(solid), L::bitmask(air));
         if !droppable.is_empty() {
             find_needed(code, &self.bounds, &mut self.needed);
         }
 
-        for (lane, &first) in boxes.iter().enumerate() {
+        for (lane, &first) in self.candidates[first..].iter().take(L::LANES).enumerate() {
             if solid >> lane & 1 == 1 {
                 slab.fill(first, side);
             } else if air >> lane & 1 == 0 {

@@ -88,7 +88,7 @@ impl Args {
             let limit = format!("a benchmark has at most {MAX_SAMPLES} samples");
             return Err(format!("{flag}: {limit}, not {samples}").into());
         }
-        let stack = self.source.load(area)?;
+        let stack = self.source.load_terrain(area, &self.chunk)?;
         area.bounds(&stack).map_err(|error| self.source.blame(error))?;
         let workload = match area {
             Area::Volume(_) if self.terrain => {

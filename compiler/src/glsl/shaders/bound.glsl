@@ -7,20 +7,45 @@ shared uint open_blocks[GROUP];
 // For each of those, a bit per undecided brick.
 shared uint open_parts[GROUP];
 
-void fill(uint block, uint first_part, uint parts, uint bits) {
+// Decides some bricks of a block, which fill the box from `low` to `high`, if bounds can.
+#if MATERIALS
+bool decide(uint block, uint first_part, uint parts, nl_Position low, nl_Position high) {
+    uvec2 solid = uvec2(0);
     for (uint part = first_part; part < first_part + parts; ++part) {
-        uint at = cell_bits_of(directory_index(brick_of(block, part)));
-        scratch[at] = bits;
-        scratch[at + 1] = bits;
+        solid |= load_cell_bits(directory_index(brick_of(block, part)));
     }
+    if (solid == uvec2(0)) return true;
+    vec2 bounds = nl_output_bounds(low, high);
+    uint material = nl_material(bounds.x);
+    if (material != nl_material(bounds.y)) return false;
+    for (uint part = first_part; part < first_part + parts; ++part) {
+        scratch[materials_of(directory_index(brick_of(block, part)))] = material;
+    }
+    return true;
 }
+#else
+bool decide(uint block, uint first_part, uint parts, nl_Position low, nl_Position high) {
+    nl_Verdict verdict = nl_classify(low, high);
+    if (verdict.solid || verdict.air) {
+        for (uint part = first_part; part < first_part + parts; ++part) {
+            uint at = cell_bits_of(directory_index(brick_of(block, part)));
+            scratch[at] = scratch[at + 1] = verdict.solid ? ~0u : 0u;
+        }
+    } else if (parts == 1) {
+        for (int slot = 0; slot < DROPPABLE; ++slot) {
+            scratch[substitutes_of(brick_of(block, first_part)) + slot] = uint(verdict.substitutes[slot]);
+        }
+    }
+    return verdict.solid || verdict.air;
+}
+#endif
 
 void add_to_work_list(uint block, uint parts) {
     uint item = atomicAdd(scratch[constants.work_list], 1u);
     scratch[work_item_at(item)] = region_index;
     scratch[work_item_at(item) + 1] = block << BLOCK_BRICKS | parts;
-    if (item < LAUNCH_WIDTH) atomicMax(launch[0], item + 1);
-    if (item % LAUNCH_WIDTH == 0) atomicMax(launch[1], item / LAUNCH_WIDTH + 1);
+    if (item < LAUNCH_WIDTH) atomicMax(launch[constants.launch], item + 1);
+    if (item % LAUNCH_WIDTH == 0) atomicMax(launch[constants.launch + 1], item / LAUNCH_WIDTH + 1);
 }
 
 void main() {
@@ -40,18 +65,12 @@ void main() {
             part = box % BLOCK_BRICKS;
         }
         if (box < boxes && block < brick_count() / BLOCK_BRICKS) {
-            uvec3 brick = brick_of(block, part), low = brick * BRICK_SIDE;
+            uvec3 low = brick_of(block, part) * BRICK_SIDE;
             uvec3 high = low + (is_block ? 2 * BRICK_SIDE : BRICK_SIDE) - 1;
-            nl_Verdict verdict = nl_classify(position_of(low), position_of(high));
-            if (verdict.solid || verdict.air) {
-                fill(block, part, is_block ? BLOCK_BRICKS : 1, verdict.solid ? ~0u : 0u);
-            } else if (is_block) {
-                open_blocks[atomicAdd(open_count, 1u)] = block;
-            } else {
-                atomicOr(open_parts[entry], 1u << part);
-                for (int slot = 0; slot < DROPPABLE; ++slot) {
-                    scratch[substitutes_of(brick) + slot] = uint(verdict.substitutes[slot]);
-                }
+            uint parts = is_block ? BLOCK_BRICKS : 1;
+            if (!decide(block, part, parts, position_of(low), position_of(high))) {
+                if (is_block) open_blocks[atomicAdd(open_count, 1u)] = block;
+                else atomicOr(open_parts[entry], 1u << part);
             }
         }
         barrier();

@@ -27,6 +27,20 @@ uint cell_bits_of(uint directory_index) {
     return region.cells + directory_index * CELL_BIT_WORDS;
 }
 
+// Bricks past the end of the chunk are air.
+uvec2 load_cell_bits(uint brick) {
+    if (brick >= brick_count()) return uvec2(0);
+    return uvec2(scratch[cell_bits_of(brick)], scratch[cell_bits_of(brick) + 1]);
+}
+
+bool is_solid(uvec2 cell_bits, uint cell) {
+    return ((cell < 32 ? cell_bits.x : cell_bits.y) >> cell % 32 & 1) != 0;
+}
+
+uint materials_of(uint directory_index) {
+    return region.materials + directory_index * MATERIAL_WORDS;
+}
+
 #ifdef DROPPABLE
 uint substitutes_of(uvec3 brick) {
     return region.substitutes + directory_index(brick) * DROPPABLE;
@@ -34,5 +48,21 @@ uint substitutes_of(uvec3 brick) {
 
 uint work_item_at(uint item) {
     return constants.work_list + 1 + item * WORK_ITEM_WORDS;
+}
+
+// Enters the region of this workgroup's block, and gives a bit for each of its undecided bricks.
+bool enter_block(out uint block, out uint parts) {
+    parts = (1u << BLOCK_BRICKS) - 1;
+#if CULLING
+    if (GROUP_INDEX >= scratch[constants.work_list]) return false;
+    enter_region(scratch[work_item_at(GROUP_INDEX)]);
+    uint item = scratch[work_item_at(GROUP_INDEX) + 1];
+    block = item >> BLOCK_BRICKS;
+    parts &= item;
+#else
+    if (!enter_share()) return false;
+    block = group_in_region;
+#endif
+    return true;
 }
 #endif

@@ -3,6 +3,8 @@
 
 void main() {
     if (!enter_share()) return;
-    uvec2 counts = running_sum(counts_of(load_cell_bits(group_in_region * GROUP + LANE)));
+    uint brick = group_in_region * GROUP + LANE;
+    uvec2 cell_bits = load_cell_bits(brick);
+    uvec3 counts = running_sum(counts_of(cell_bits, load_material(brick, cell_bits)));
     if (LANE == GROUP - 1) store_counts(group_in_region, counts);
 }

@@ -5,16 +5,8 @@
 shared uint solid_parts[GROUP];
 
 void main() {
-    const uint ALL_PARTS = (1u << BLOCK_BRICKS) - 1;
-#if CULLING
-    if (GROUP_INDEX >= scratch[constants.work_list]) return;
-    enter_region(scratch[work_item_at(GROUP_INDEX)]);
-    uint item = scratch[work_item_at(GROUP_INDEX) + 1];
-    uint block = item >> BLOCK_BRICKS, parts = item & ALL_PARTS;
-#else
-    if (!enter_share()) return;
-    uint block = group_in_region, parts = ALL_PARTS;
-#endif
+    uint block, parts;
+    if (!enter_block(block, parts)) return;
     set_up((brick_of(block, 0) + 1) * BRICK_SIDE);
 
     uint solid = 0;

@@ -16,7 +16,7 @@ uint flatten(uvec3 at, uvec3 axes) {
 }
 
 ivec4 nl_stack_quad(int index) {
-    return ivec4(table[index]);
+    return ivec4(table[constants.stack / 4 + index]);
 }
 
 ivec4 nl_detail_quad(int index) {

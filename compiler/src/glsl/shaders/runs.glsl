@@ -1,10 +1,11 @@
 
-// A run is GROUP bricks in directory order. A pair of counts is mixed bricks, then solid ones.
+// A run is GROUP bricks in directory order. Counts are of mixed bricks, of uniform ones, and of
+// those without air.
 
-shared uvec2 partial_sums[2][GROUP];
+shared uvec3 partial_sums[2][GROUP];
 
 // The sum of `own` over the invocations up to and including this one.
-uvec2 running_sum(uvec2 own) {
+uvec3 running_sum(uvec3 own) {
     uint side = 0;
     for (uint reach = 1; reach < GROUP; reach *= 2, side ^= 1) {
         partial_sums[side][LANE] = own;
@@ -18,33 +19,37 @@ uint run_count() {
     return (brick_count() + GROUP - 1) / GROUP;
 }
 
-uvec2 load_counts(uint run) {
+uvec3 load_counts(uint run) {
     uint at = region.counts + run * COUNT_WORDS;
-    return uvec2(scratch[at], scratch[at + 1]);
+    return uvec3(scratch[at], scratch[at + 1], scratch[at + 2]);
 }
 
-void store_counts(uint run, uvec2 counts) {
+void store_counts(uint run, uvec3 counts) {
     uint at = region.counts + run * COUNT_WORDS;
     scratch[at] = counts.x;
     scratch[at + 1] = counts.y;
+    scratch[at + 2] = counts.z;
 }
 
-// Bricks past the end of the chunk are air.
-uvec2 load_cell_bits(uint brick) {
-    if (brick >= brick_count()) return uvec2(0);
-    return uvec2(scratch[cell_bits_of(brick)], scratch[cell_bits_of(brick) + 1]);
+// The material of all solid cells of a brick, or 0 if they differ. That of air is never written.
+uint load_material(uint brick, uvec2 cell_bits) {
+    return MATERIALS == 0 || cell_bits == uvec2(0) ? 1 : scratch[materials_of(brick)];
 }
 
-uvec2 counts_of(uvec2 cell_bits) {
-    bool is_solid = cell_bits == uvec2(~0u);
-    return uvec2(!is_solid && cell_bits != uvec2(0), is_solid);
+uvec3 counts_of(uvec2 cell_bits, uint material) {
+    bool is_full = cell_bits == uvec2(~0u), is_uniform = is_full && material != 0;
+    return uvec3(!is_uniform && cell_bits != uvec2(0), is_uniform, is_full);
 }
 
 // The offset in the payload of what follows the cells of so many bricks.
-uint offset_after(uvec2 counts) {
+uint offset_after(uvec3 counts) {
     return HEADER_WORDS + brick_count() + counts.x * MIXED_BRICK_WORDS + counts.y * CELL_WORDS;
 }
 
-bool fits(uvec2 counts) {
-    return offset_after(counts) + PALETTE_WORDS <= region.capacity;
+uint palette_words() {
+    return (1 + constants.material_count) * PALETTE_ENTRY_WORDS;
+}
+
+bool fits(uvec3 counts) {
+    return offset_after(counts) + palette_words() <= region.capacity;
 }

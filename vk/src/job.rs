@@ -1,0 +1,84 @@
+//! What a batch computes, and the passes and shaders that it takes.
+
+use noiseloom_compiler::bricks::Materials;
+use noiseloom_compiler::glsl::passes::{Barrier, Pass, PassKind, Work, passes};
+use noiseloom_compiler::glsl::shader::{self, FloatControls};
+use noiseloom_compiler::request::Instance;
+use noiseloom_compiler::schedule::Schedule;
+use noiseloom_graph::Terrain;
+
+use crate::GpuError;
+
+/// A program, and what it is run for.
+#[derive(Clone, Copy, Debug)]
+pub struct Part<'a> {
+    /// The program and its run-time values.
+    pub instance: Instance<'a>,
+    /// The program's schedule.
+    pub schedule: &'a Schedule,
+    /// Which passes run.
+    pub work: Work,
+}
+
+impl Part<'_> {
+    fn check_size(&self) -> Result<(), GpuError> {
+        let code = &self.instance.program.code;
+        let (fields, octaves) =
+            (code.fields.len() + code.sources.len(), code.octave_count() + code.level_count());
+        [
+            (
+                "the stack's number of instructions",
+                code.instructions.len(),
+                shader::MAX_INSTRUCTIONS,
+            ),
+            ("the stack's number of noise fields", fields, shader::MAX_FIELDS),
+            ("the stack's number of octaves and levels", octaves, shader::MAX_OCTAVES),
+        ]
+        .into_iter()
+        .try_for_each(|(what, size, limit)| GpuError::check_limit(what, size as u64, limit as u64))
+    }
+}
+
+/// What to compute in every region of a batch.
+#[derive(Clone, Copy, Debug)]
+pub struct Job<'a> {
+    /// The fields, or the density.
+    pub main: Part<'a>,
+    /// What chooses the materials, exactly if the terrain has several.
+    pub material: Option<Part<'a>>,
+    /// The checked settings, exactly if the work is terrain.
+    pub terrain: Option<&'a Terrain>,
+}
+
+impl<'a> Job<'a> {
+    pub(crate) fn parts(&self) -> impl Iterator<Item = &Part<'a>> {
+        [&self.main].into_iter().chain(&self.material)
+    }
+
+    pub(crate) fn materials(&self) -> Materials {
+        self.terrain.map_or(Materials::ONE, Materials::of)
+    }
+
+    /// The passes of each part. In this order, they are those of the job.
+    pub(crate) fn passes(&self) -> Vec<Vec<Pass>> {
+        let mut all: Vec<_> = self.parts().map(|part| passes(part.schedule, part.work)).collect();
+        if let [density, material] = &mut all[..] {
+            let count = density.iter().position(|pass| pass.kind == PassKind::Count);
+            density.truncate(count.expect("terrain has that pass"));
+            material[0].barrier = Barrier::Compute;
+        }
+        all
+    }
+
+    /// The GLSL of each pass. It does not depend on the job's run-time values.
+    pub fn sources(&self, controls: FloatControls) -> Result<Vec<String>, GpuError> {
+        let mut sources = Vec::new();
+        for (part, passes) in self.parts().zip(self.passes()) {
+            part.check_size()?;
+            sources.extend(passes.into_iter().map(|pass| {
+                shader::source(part.instance.program, part.schedule, part.work, pass.kind, controls)
+            }));
+        }
+        Ok(sources)
+    }
+}

@@ -1,0 +1,244 @@
+//! Writes a batch's table, and gives everything that its passes share a place in scratch.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use noiseloom_compiler::bricks;
+use noiseloom_compiler::culling::Culling;
+use noiseloom_compiler::detail::Detail;
+use noiseloom_compiler::glsl::passes::{Pass, PassKind, Work, pyramids};
+use noiseloom_compiler::glsl::records::{
+    BLOCK_BRICKS, BRICK_GROUP, CELL_BIT_WORDS, COUNT_WORDS, Constants, LAUNCH_WIDTH, LAUNCH_WORDS,
+    LevelBox, MATERIAL_WORDS, Region, SAMPLES_PER_INVOCATION, Share, WIDE_GROUP, WORK_ITEM_WORDS,
+};
+use noiseloom_compiler::glsl::{shader, table};
+use noiseloom_compiler::request::Grid;
+use noiseloom_graph::Axes;
+
+use crate::batch::{GROUPS_PER_AXIS, layout};
+use crate::split::tile_bits;
+use crate::{GpuError, Job, Part, Slot};
+
+/// Also the most rows of the indirect dispatch.
+const MAX_GROUPS: u64 = GROUPS_PER_AXIS as u64 * LAUNCH_WIDTH as u64;
+
+/// Hands out scratch words. Offsets are right only if the total passes the check on its size.
+#[derive(Default)]
+pub struct Scratch(pub u64);
+
+impl Scratch {
+    fn take(&mut self, words: u64) -> u32 {
+        let start = self.0;
+        self.0 = start.saturating_add(words);
+        start as u32
+    }
+}
+
+fn size_along(grid: &Grid, axes: Axes) -> [u32; 3] {
+    let others = u32::from(!grid.is_empty());
+    [0, 1, 2].map(|axis| if axes.contains(axis) { grid.size[axis] } else { others })
+}
+
+fn product(size: [u32; 3]) -> u64 {
+    if size.contains(&0) { 0 } else { size.map(u64::from).iter().product() }
+}
+
+/// A batch in a workspace.
+#[derive(Default)]
+pub struct Placement {
+    pub table: Vec<u32>,
+    pub scratch: Scratch,
+    pub passes: Vec<(Pass, Constants)>,
+    /// The table words that regions save by having the same LOD.
+    pub shared_details: usize,
+    storage_range: u64,
+}
+
+impl Placement {
+    /// `outputs` has each slot's bytes in the output.
+    pub fn new(
+        job: &Job<'_>,
+        slots: &[Slot],
+        outputs: &[Range<u64>],
+        storage_range: u64,
+    ) -> Result<Self, GpuError> {
+        let mut this = Self { storage_range, ..Self::default() };
+        let mut regions: Vec<Region> =
+            slots.iter().zip(outputs).map(|(slot, output)| placed(&slot.grid, output)).collect();
+        let mut constants = Constants { region_count: slots.len() as u32, ..Constants::default() };
+        if let Some(terrain) = job.terrain {
+            let words = bricks::solid_cell(terrain, 0).into_iter().chain(bricks::palette(terrain));
+            constants.palette = this.append(words);
+            constants.material_count = job.materials().count().into();
+            let material_words = job.material.map_or(0, |_| MATERIAL_WORDS);
+            for (region, slot) in regions.iter_mut().zip(slots) {
+                let bricks = u64::from(layout(&slot.grid).bricks());
+                region.cells = this.scratch.take(bricks * u64::from(CELL_BIT_WORDS));
+                region.materials = this.scratch.take(bricks * u64::from(material_words));
+                let runs = bricks.div_ceil(WIDE_GROUP.into());
+                region.counts = this.scratch.take((runs + 1) * u64::from(COUNT_WORDS));
+            }
+        }
+
+        let place = |(part, index): (&Part<'_>, u32)| {
+            let constants = Constants { launch: index * LAUNCH_WORDS, ..constants };
+            this.place_part(part, slots, &regions, constants)
+        };
+        let constants = job.parts().zip(0..).map(place).collect::<Result<Vec<_>, _>>()?;
+        // Olsen cells take what is left, so they come after every part's other scratch.
+        for ((part, passes), constants) in job.parts().zip(job.passes()).zip(constants) {
+            this.place_passes(part, slots, passes, constants)?;
+        }
+        this.check_table(0)?;
+        let scratch = this.scratch.0.saturating_mul(4);
+        GpuError::check_limit("the batch's scratch in bytes", scratch, storage_range)?;
+        Ok(this)
+    }
+
+    /// Appends whole quads to the table, and gives their offset.
+    fn append(&mut self, words: impl IntoIterator<Item = u32>) -> u32 {
+        let start = self.table.len() as u32;
+        table::append(&mut self.table, words);
+        start
+    }
+
+    fn check_table(&self, more_words: usize) -> Result<(), GpuError> {
+        let bytes = (self.table.len() + more_words) as u64 * 4;
+        GpuError::check_limit("the batch's table in bytes", bytes, self.storage_range)
+    }
+
+    /// Places a program's numbers, and its own copy of the regions.
+    fn place_part(
+        &mut self,
+        &Part { ref instance, schedule, work }: &Part<'_>,
+        slots: &[Slot],
+        regions: &[Region],
+        mut constants: Constants,
+    ) -> Result<Constants, GpuError> {
+        let program = instance.program;
+        constants.stack = self.table.len() as u32;
+        table::write_stack(instance, &mut self.table);
+        if work.culls() {
+            let blocks = slots.iter().map(|slot| layout(&slot.grid).bricks() / BLOCK_BRICKS);
+            let blocks = blocks.map(u64::from).sum();
+            GpuError::check_limit("the batch's number of workgroups", blocks, MAX_GROUPS)?;
+            constants.work_list = self.scratch.take(1 + blocks * u64::from(WORK_ITEM_WORDS));
+        }
+        let droppable = (work == Work::Terrain { culling: true })
+            .then(|| Culling::new(program, schedule).droppable.len() as u64);
+
+        let (mut details, mut detail_words) = (HashMap::new(), 0);
+        let (mut detail, mut records) = (Detail::default(), Vec::new());
+        for (Slot { grid, .. }, mut region) in slots.iter().zip(regions.iter().copied()) {
+            region.detail = *details.entry(grid.spacing.to_bits()).or_insert_with(|| {
+                let (start, detail) = (self.table.len(), program.detail(grid.spacing, &mut detail));
+                table::write_detail(&program.code, detail, &mut self.table);
+                detail_words = self.table.len() - start;
+                start as u32
+            });
+            region.buffers = self.table.len() as u32;
+            let buffers = schedule.buffers.iter().map(|value| {
+                self.scratch.take(product(size_along(grid, program.axes[value.index()])))
+            });
+            table::append(&mut self.table, buffers);
+            if let Some(droppable) = droppable {
+                region.substitutes =
+                    self.scratch.take(u64::from(layout(grid).bricks()) * droppable);
+            }
+            region.write(&mut records);
+            self.check_table(records.len())?;
+        }
+        self.shared_details += (slots.len() - details.len()) * detail_words;
+        Ok(Constants { regions: self.append(records), ..constants })
+    }
+
+    /// Places a program's Olsen cells, and each region's share of each pass.
+    fn place_passes(
+        &mut self,
+        part: &Part<'_>,
+        slots: &[Slot],
+        passes: Vec<Pass>,
+        mut constants: Constants,
+    ) -> Result<(), GpuError> {
+        let boxes: Vec<_> = slots.iter().map(|slot| self.level_boxes(part, &slot.grid)).collect();
+        let mut box_words = Vec::new();
+        boxes.iter().flatten().for_each(|own| own.write(&mut box_words));
+        constants.level_boxes = self.append(box_words);
+        constants.level_box_count = boxes.first().map_or(0, Vec::len) as u32;
+
+        for pass in passes {
+            let level = match pass.kind {
+                PassKind::Level(pyramid, level) => {
+                    part.schedule.pyramids[pyramid].levels.start + level
+                }
+                _ => 0,
+            };
+            let (shares, mut groups) = (self.table.len() as u32, 0);
+            for (slot, boxes) in slots.iter().zip(&boxes) {
+                let (own, tile_bits) = share(part, pass.kind, &slot.grid, &boxes[level..]);
+                Share { first_group: groups as u32, tile_bits }.write(&mut self.table);
+                groups += own;
+            }
+            GpuError::check_limit("the batch's number of workgroups", groups, MAX_GROUPS)?;
+            let (groups, level) = (groups as u32, level as u32);
+            self.passes.push((pass, Constants { shares, groups, level, ..constants }));
+        }
+        Ok(())
+    }
+
+    /// A region's boxes of Olsen cells. They take what is left of a storage range, and where that
+    /// is too little their samples compute more levels themselves.
+    fn level_boxes(&mut self, part: &Part<'_>, grid: &Grid) -> Vec<LevelBox> {
+        let program = part.instance.program;
+        let boxes = pyramids(part.schedule, part.work).iter().flat_map(|pyramid| {
+            let left = (self.storage_range / 4).saturating_sub(self.scratch.0);
+            let room = pyramid.room(program, part.work, grid).min(left);
+            pyramid.boxes(program, grid, self.scratch.take(room), room)
+        });
+        boxes.collect()
+    }
+}
+
+/// The most scratch that a region's Olsen cells take.
+pub fn pyramid_bytes(part: &Part<'_>, grid: &Grid) -> u64 {
+    let pyramids = pyramids(part.schedule, part.work).iter();
+    pyramids.map(|pyramid| pyramid.room(part.instance.program, part.work, grid) * 4).sum()
+}
+
+/// A region's record, without its places in the workspace.
+fn placed(grid: &Grid, output: &Range<u64>) -> Region {
+    let (whole, fraction) = (|fixed: i64| (fixed >> 32) as u32, |fixed: i64| fixed as u32);
+    Region {
+        origin_whole: grid.origin.map(whole),
+        origin_fraction: grid.origin.map(fraction),
+        step_whole: grid.step.map(whole),
+        step_fraction: grid.step.map(fraction),
+        size: grid.size,
+        destination: (output.start / 4) as u32,
+        capacity: ((output.end - output.start) / 4) as u32,
+        ..Region::default()
+    }
+}
+
+/// A region's workgroups in a pass, and the shape of their tiles. A level pass computes the first
+/// of `boxes`.
+fn share(part: &Part<'_>, pass: PassKind, grid: &Grid, boxes: &[LevelBox]) -> (u64, [u32; 3]) {
+    let bricks_per_group = match pass {
+        PassKind::Level(..) => {
+            return (
+                product(boxes[0].size).div_ceil((WIDE_GROUP * SAMPLES_PER_INVOCATION).into()),
+                [0; 3],
+            );
+        }
+        PassKind::Stage(index) => {
+            let size = size_along(grid, part.schedule.stages[index].axes);
+            let bits = tile_bits(size, WIDE_GROUP * shader::samples_per_invocation(part.work));
+            return (product([0, 1, 2].map(|axis| size[axis].div_ceil(1 << bits[axis]))), bits);
+        }
+        PassKind::Bound => BRICK_GROUP * BLOCK_BRICKS,
+        PassKind::Evaluate | PassKind::Paint => BLOCK_BRICKS,
+        PassKind::Count | PassKind::Write => WIDE_GROUP,
+        PassKind::Scan => u32::MAX,
+    };
+    (layout(grid).bricks().div_ceil(bricks_per_group).into(), [0; 3])
+}
