@@ -3,11 +3,11 @@
 use noiseloom_graph::Metric;
 
 use super::Cells;
-use super::distance::{finish, measure};
+use super::distance::measure;
 use super::points::{Layer, Point};
 use crate::kernel::lattice::Span;
 use crate::kernel::{Facts, Kernel};
-use crate::lanes::Real;
+use crate::lanes::{Mask, Real};
 
 /// Takes cells, each as the layers that meet in it. A closure might not be inlined.
 pub trait Visitor<F: Real> {
@@ -114,6 +114,9 @@ impl<const D: usize> Kernel for Nearest<D> {
     fn sample_cell<F: Real>(self, cell: &[Span<F>; 3], scale: F) -> F {
         let mut least = Least::<F, D> { radius: self.cells.radius(), squared: F::splat(f32::MAX) };
         visit_contenders::<F, D>(cell, &mut least);
-        finish(self.cells.metric, least.squared) * (scale * F::splat(self.factor)) - scale
+        // A branch here would pull the arithmetic of every cell down to it, and out of the registers.
+        let is_squared = F::Mask::splat(self.cells.metric == Metric::Squared);
+        F::select(is_squared, least.squared, least.squared.sqrt()) * (scale * F::splat(self.factor))
+            - scale
     }
 }

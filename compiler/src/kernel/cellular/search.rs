@@ -19,8 +19,6 @@ pub struct Search<const D: usize> {
     inner: Window,
     /// Holds all that the return depends on.
     outer: Window,
-    /// How many layers along each axis the windows reach.
-    ranks: usize,
 }
 
 /// The nearest point to a sample.
@@ -34,7 +32,7 @@ pub struct NearestPoint<F: Real> {
 }
 
 /// Each axis's layers, by rank.
-type Layers<F> = [[Layer<F>; STEPS.len()]; 3];
+type Layers<F, const D: usize> = [[Layer<F>; STEPS.len()]; D];
 
 impl<const D: usize> Search<D> {
     /// Looks up what the samples share, so it belongs outside their loop.
@@ -45,16 +43,14 @@ impl<const D: usize> Search<D> {
             Returns::Edge => Goal::Edge,
             _ => Goal::SecondNearest,
         });
-        // A window is the same along every axis, and its last cell is the farthest along the last.
-        let ranks = outer.last().map_or(0, |last| usize::from(last[D - 1]) + 1);
         let (inner, factor) = (space.window(Goal::Nearest), 2.0 / cells.largest(D));
-        Self { cells, factor, inner, outer, ranks }
+        Self { cells, factor, inner, outer }
     }
 
     /// The point whose cell value the sample has, whatever this kernel returns.
     #[inline(always)]
     pub fn nearest_point<F: Real>(self, cell: &[Span<F>; 3]) -> NearestPoint<F> {
-        let layers = self.layers(cell);
+        let layers = Self::layers(cell);
         let vector = self.nearest(&layers).vector;
         let mut point = NearestPoint { steps: [F::Int::splat(0); 3], offset: [F::splat(0.0); 3] };
         for axis in 0..D {
@@ -67,9 +63,9 @@ impl<const D: usize> Search<D> {
     }
 
     #[inline(always)]
-    fn layers<F: Real>(self, cell: &[Span<F>; 3]) -> Layers<F> {
-        let mut layers = [[Layer::own(&cell[0]); STEPS.len()]; 3];
-        for rank in 0..self.ranks {
+    fn layers<F: Real>(cell: &[Span<F>; 3]) -> Layers<F, D> {
+        let mut layers = [[Layer::own(&cell[0]); STEPS.len()]; D];
+        for rank in 0..STEPS.len() {
             for axis in 0..D {
                 layers[axis][rank] = Layer::ranked(&cell[axis], axis, rank);
             }
@@ -78,15 +74,15 @@ impl<const D: usize> Search<D> {
     }
 
     #[inline(always)]
-    fn point<F: Real>(self, layers: &Layers<F>, &[x, y, z]: &[u8; 3]) -> Point<F> {
-        let layers = [layers[0][x as usize], layers[1][y as usize], layers[2][z as usize]];
+    fn point<F: Real>(self, layers: &Layers<F, D>, &[x, y, z]: &[u8; 3]) -> Point<F> {
+        let layers = [layers[0][x as usize], layers[1][y as usize], layers[D - 1][z as usize]];
         Point::new::<D>(layers, self.cells.radius())
     }
 
     /// The lower hash wins a tie. In some metrics a tie covers an area, over which the order of
     /// the search changes.
     #[inline(always)]
-    fn nearest<F: Real>(self, layers: &Layers<F>) -> Point<F> {
+    fn nearest<F: Real>(self, layers: &Layers<F, D>) -> Point<F> {
         let mut best = Point { hash: F::Int::splat(0), vector: [F::splat(0.0); 3] };
         let mut least = F::splat(f32::MAX);
         for ranks in self.inner {
@@ -103,7 +99,7 @@ impl<const D: usize> Search<D> {
     }
 
     #[inline(always)]
-    fn edge<F: Real>(self, layers: &Layers<F>, own: &Point<F>) -> F {
+    fn edge<F: Real>(self, layers: &Layers<F, D>, own: &Point<F>) -> F {
         let mut edge = Edge::new(self.cells.metric, own.vector);
         for ranks in self.outer {
             edge.meet::<D>(&self.point(layers, ranks).vector);
@@ -112,7 +108,7 @@ impl<const D: usize> Search<D> {
     }
 
     #[inline(always)]
-    fn of_two_nearest<F: Real>(self, layers: &Layers<F>) -> F {
+    fn of_two_nearest<F: Real>(self, layers: &Layers<F, D>) -> F {
         let Cells { metric, returns, .. } = self.cells;
         let (mut first, mut second) = (F::splat(f32::MAX), F::splat(f32::MAX));
         for ranks in self.outer {
@@ -141,7 +137,7 @@ impl<const D: usize> Kernel for Search<D> {
 
     #[inline(always)]
     fn sample_cell<F: Real>(self, cell: &[Span<F>; 3], scale: F) -> F {
-        let layers = self.layers(cell);
+        let layers = Self::layers(cell);
         let result = match self.cells.returns {
             returns @ (Returns::CellValue | Returns::Edge) => {
                 let own = self.nearest(&layers);
