@@ -74,8 +74,8 @@ keywords_with_aliases! {
 }
 
 keywords_with_aliases! {
-    /// What [cellular noise](crate::Basis::Cellular) gives. A distance is scaled so that 0 becomes
-    /// -1 and the largest possible one becomes 1.
+    /// What [cellular noise](crate::Basis::Cellular) gives. Any result `d` but the cell's value
+    /// becomes `2 d / largest - 1`, and the manual lists `largest` for each metric.
     pub enum Returns {
         /// The distance to the nearest point.
         F1 = "f1" | "distance",
@@ -91,7 +91,7 @@ keywords_with_aliases! {
         Ratio = "ratio" | "f1/f2" | "distance2_div",
         /// A random value that is the same all over the nearest point's cell.
         CellValue = "cell_value" | "value" | "cell" | "cell_id",
-        /// The distance to the nearest edge of the cell.
+        /// The distance to the nearest edge of the cell, up to 0.7 cells, or 0.8 in the Manhattan metric.
         Edge = "edge" | "edge_distance" | "distance_to_edge",
     }
 }

@@ -69,20 +69,22 @@ fn assert_equals_brute_force<const D: usize>(count: usize) {
             let (view, noise) =
                 (View::new(&points, metric), Noise::cellular().metric(metric).jitter(jitter));
             let context = (D, metric, jitter, cell, inside);
+            let found =
+                Search::<D>::new(Cells::new(&noise, D)).nearest_point(&Search::<D>::locate(&at));
+            let found = (found.steps.map(|it| i64::from(it.0)), found.offset.map(f64::from));
+            let nearest = view.owners().into_iter().find(|it| (it.steps, it.offset) == found);
+            let nearest =
+                nearest.unwrap_or_else(|| panic!("{found:?} is not nearest: {context:?}"));
             for &returns in Returns::ALL {
                 let actual = KernelId::new(&noise.returns(returns), D).dispatch(Sample(at));
-                let error = (f64::from(actual) - view.noise(returns)).abs();
-                let rounding = if returns == Returns::CellValue { 0.0 } else { 2e-6 };
+                let (expected, rounding) = match returns {
+                    Returns::CellValue => (nearest.value(), 0.0),
+                    _ => (view.noise(returns), 2e-6),
+                };
+                let error = (f64::from(actual) - expected).abs();
                 assert!(error <= rounding, "{returns} is {error} off: {context:?}");
                 assert!(actual.abs() <= 1.0, "{returns} is {actual}: {context:?}");
             }
-            let found =
-                Search::<D>::new(Cells::new(&noise, D)).nearest_point(&Search::<D>::locate(&at));
-            assert_eq!(
-                (found.steps.map(|it| i64::from(it.0)), found.offset.map(f64::from)),
-                (view.nearest().steps, view.nearest().offset),
-                "{context:?}"
-            );
         }
     }
 }

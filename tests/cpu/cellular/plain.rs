@@ -22,6 +22,13 @@ pub struct Point {
     vector: Vector,
 }
 
+impl Point {
+    /// The random value of its cell.
+    pub fn value(&self) -> f64 {
+        f64::from(mix(self.hash ^ self.hash >> 16) as i32 >> 8) / f64::from(1 << 23)
+    }
+}
+
 pub struct Points {
     dimensions: usize,
     all: Vec<Point>,
@@ -87,9 +94,16 @@ impl View {
         Self { metric, dimensions: points.dimensions, sorted }
     }
 
-    pub fn nearest(&self) -> Point {
-        let tied = self.sorted.iter().take_while(|it| it.0 < self.sorted[0].0 + TIE);
-        tied.min_by_key(|it| it.1.hash as i32).unwrap().1
+    /// The points whose cell the sample may be in. The lower hash wins a tie, but squares are
+    /// rounded, so a sample right on a Euclidean edge may go to either side.
+    pub fn owners(&self) -> Vec<Point> {
+        let is_exact = matches!(self.metric, Metric::Manhattan | Metric::Chebyshev);
+        let limit = self.sorted[0].0 + if is_exact { TIE } else { 1e-7 };
+        let mut tied: Vec<_> =
+            self.sorted.iter().take_while(|it| it.0 < limit).map(|it| it.1).collect();
+        tied.sort_by_key(|point| point.hash as i32);
+        tied.truncate(if is_exact { 1 } else { tied.len() });
+        tied
     }
 
     /// The value that the manual gives.
@@ -113,10 +127,7 @@ impl View {
                 let limit = if self.metric == Metric::Manhattan { 0.8 } else { 0.7 };
                 (self.edge() / limit).min(1.0).powi(power)
             }
-            Returns::CellValue => {
-                let hash = self.nearest().hash;
-                return f64::from(mix(hash ^ hash >> 16) as i32 >> 8) / f64::from(1 << 23);
-            }
+            Returns::CellValue => return self.owners()[0].value(),
             other => panic!("{other} needs an oracle"),
         };
         2.0 * share - 1.0
