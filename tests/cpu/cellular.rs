@@ -2,6 +2,7 @@
 
 pub mod plain;
 
+use std::f64::consts::SQRT_2;
 use std::fmt::Write;
 use std::num::Wrapping;
 
@@ -31,7 +32,7 @@ fn each_kind() -> impl Iterator<Item = (usize, Noise)> {
 /// 32,768 samples, spread evenly over the places in a cell.
 fn spread(dimensions: usize, stack: &Stack) -> Vec<f32> {
     match dimensions {
-        2 => values(stack, Region2::with_steps([0.0; 2], [256, 128], [1.618_034, 1.414_214])),
+        2 => values(stack, Region2::with_steps([0.0; 2], [256, 128], [1.618_034, SQRT_2])),
         _ => values(stack, Region3::new([0.0; 3], [32; 3], 1.0 + 13.0 / 32.0)),
     }
 }

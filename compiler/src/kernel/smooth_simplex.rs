@@ -117,7 +117,7 @@ impl Kernel for SmoothSimplex3 {
             [1172, 1158, 1140, 1096, 1038, 966, 872, 775, 659, 495, 318, 178, 88, 34, 10, 1];
         Facts {
             skew: -2.0 / 3.0,
-            slope: Some(5.8),
+            slope: Some(5.9),
             distribution: Distribution::Symmetric(histogram),
         }
     }
