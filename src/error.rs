@@ -3,7 +3,7 @@
 use noiseloom_compiler::{CompileError, RangeError};
 use noiseloom_graph::{GraphError, RegionError, TerrainError};
 
-use crate::{DecodeError, InstructionSet};
+use crate::{ArtifactError, DecodeError, InstructionSet};
 
 /// Why a call was refused. A refused call has written nothing.
 #[derive(Debug, thiserror::Error)]
@@ -31,8 +31,11 @@ pub enum Error {
     /// A brick payload is damaged.
     #[error(transparent)]
     Decode(#[from] DecodeError),
+    /// An artifact is damaged, or of another version.
+    #[error(transparent)]
+    Artifact(#[from] ArtifactError),
     /// Vulkan is missing, has failed, or cannot take the request.
-    #[cfg(feature = "vulkan")]
+    #[cfg(feature = "vulkan-precompiled")]
     #[error(transparent)]
     Gpu(#[from] noiseloom_vk::GpuError),
     /// A buffer does not have one element for each sample.

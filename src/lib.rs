@@ -61,9 +61,11 @@
 //! | `threads` | yes | large requests spread over rayon's threads |
 //! | `files` | yes | stack files: `Graph::load`, `Graph::from_toml` and `Graph::to_toml` |
 //! | `vulkan` | no | the `vulkan` module; it needs a C++17 compiler to build |
+//! | `vulkan-precompiled` | no | that module in pure Rust, for stacks from [`Stack::from_artifact`] |
 
-#![cfg_attr(not(feature = "vulkan"), forbid(unsafe_code))]
+#![cfg_attr(not(feature = "vulkan-precompiled"), forbid(unsafe_code))]
 
+mod artifact;
 mod bricks;
 mod compile;
 mod error;
@@ -71,9 +73,10 @@ mod olsen;
 mod stack;
 #[doc(hidden)]
 pub mod verify;
-#[cfg(feature = "vulkan")]
+#[cfg(feature = "vulkan-precompiled")]
 pub mod vulkan;
 
+pub use artifact::ArtifactError;
 pub use bricks::{Brick, Bricks, Cell, DecodeError};
 pub use compile::Compile;
 pub use error::Error;
@@ -114,4 +117,7 @@ mod manual {
     #[cfg(feature = "vulkan")]
     #[doc = include_str!("../docs/vulkan.md")]
     struct Vulkan;
+    #[cfg(feature = "vulkan")]
+    #[doc = include_str!("../docs/embedding.md")]
+    struct Embedding;
 }

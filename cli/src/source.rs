@@ -1,5 +1,6 @@
 //! The stack file, and the flags that change what it computes.
 
+use std::fmt::Display;
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -32,7 +33,7 @@ pub struct Source {
     lod: Option<Lod>,
     /// The plane of a 2D region: xy, xz or yz [default: xz for a heightmap, else xy]
     #[arg(long)]
-    plane: Option<Plane>,
+    pub plane: Option<Plane>,
 }
 
 impl Source {
@@ -65,6 +66,11 @@ impl Source {
         if self.plane.is_some() && matches!(area, Area::Volume(_)) {
             return Err("--plane needs a 2D region (--size WxH), and this one is 3D".into());
         }
+        self.load_all()
+    }
+
+    /// Like [`load_outputs`](Self::load_outputs), for any region.
+    pub fn load_all(&self) -> Result<Stack> {
         let graph = Graph::load(&self.path)?;
         let mut stack = graph.compile().map_err(|error| self.blame(error))?;
         if let Some(name) = &self.output {
@@ -79,7 +85,7 @@ impl Source {
     }
 
     /// A message that names this file as the place of `error`.
-    pub fn blame(&self, error: noiseloom::Error) -> String {
+    pub fn blame(&self, error: impl Display) -> String {
         format!("{}: {error}", self.path.display())
     }
 }

@@ -28,6 +28,7 @@ mod param;
 mod position;
 mod region;
 mod setting;
+pub mod stored;
 mod terrain;
 mod warp;
 

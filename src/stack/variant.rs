@@ -3,11 +3,14 @@
 use std::sync::{Arc, OnceLock};
 
 use noiseloom_compiler::field::LatticeOrigin;
+use noiseloom_compiler::kernel::arithmetic::flush;
 use noiseloom_compiler::program::Program;
 use noiseloom_compiler::schedule::Schedule;
 use noiseloom_compiler::{CompileError, Passes, Target, default_plane};
-use noiseloom_graph::{Graph, Plane};
+use noiseloom_graph::{Graph, GraphError, Param, Plane};
 use noiseloom_simd::{Plan, TerrainPlan};
+
+use crate::artifact::StoredShaders;
 
 /// Which outputs a request fills.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -50,6 +53,8 @@ pub(crate) struct Compiled {
     /// Indices into the graph's outputs. There is at least one.
     pub outputs: Vec<usize>,
     pub passes: Passes,
+    /// Those of the artifact that the stack came from.
+    pub stored_shaders: OnceLock<StoredShaders>,
     /// The 3D variant with all outputs, which is compiled at once so that faults show early.
     whole: Arc<Variant>,
     fields: [Lazy<Arc<Variant>>; Kind::COUNT],
@@ -69,6 +74,7 @@ impl Compiled {
             graph,
             outputs,
             passes,
+            stored_shaders: OnceLock::new(),
             whole,
             fields: Default::default(),
             density: OnceLock::new(),
@@ -138,4 +144,13 @@ pub(crate) struct Origins {
     pub fields: [OnceLock<Vec<LatticeOrigin>>; Kind::COUNT],
     pub density: OnceLock<Vec<LatticeOrigin>>,
     pub material: OnceLock<Vec<LatticeOrigin>>,
+}
+
+impl crate::Stack {
+    /// The stack with a value for each parameter of its graph, in order.
+    pub(crate) fn with_params(self, values: &[f32]) -> Result<Self, GraphError> {
+        let checked = |(param, &value): (&Param, &f32)| param.check(value).map(|()| flush(value));
+        let params = self.graph().params().iter().zip(values).map(checked);
+        Ok(Self { params: params.collect::<Result<_, _>>()?, ..self })
+    }
 }

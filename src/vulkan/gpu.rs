@@ -7,7 +7,8 @@ use noiseloom_compiler::bricks::Layout;
 use noiseloom_compiler::glsl::passes::Work;
 use noiseloom_vk::{Pipelines, Runner};
 
-use super::shaders::{Request, Shaders};
+use super::request::Request;
+use super::shaders::Shaders;
 use super::vulkano::device::Queue;
 use super::{DeviceInfo, Timings};
 use crate::stack::variant::Outputs;
@@ -42,7 +43,7 @@ impl Gpu {
         Self::from_queue(noiseloom_vk::open(index)?)
     }
 
-    /// Uses a compute queue of the caller's device, for example to [`verify`](Self::verify) it.
+    /// Uses a compute queue of the caller's device, for example to `verify` it.
     pub fn from_queue(queue: Arc<Queue>) -> Result<Self, Error> {
         let runner = Runner::new(queue)?;
         Ok(Self { shaders: Shaders::new(runner.context.clone()), runner, field_work: Work::Fields })

@@ -46,10 +46,17 @@
 //! # Ok(())
 //! # }
 //! ```
+//!
+//! [`raw`] does the same for an engine that does not use vulkano.
 
+#[cfg(feature = "vulkan")]
+mod export;
 mod gpu;
 mod producer;
+pub mod raw;
+mod request;
 mod shaders;
+#[cfg(feature = "vulkan")]
 mod verify;
 
 pub use gpu::Gpu;
@@ -57,4 +64,5 @@ pub use noiseloom_vk::{
     Binding, DeviceInfo, DeviceKind, GpuError, Status, Timings, Workspace, WorkspaceSize, vulkano,
 };
 pub use producer::{ChunkSlot, FieldSlot, Producer, Support};
+#[cfg(feature = "vulkan")]
 pub use verify::{Mismatch, Verification};

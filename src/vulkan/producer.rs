@@ -2,16 +2,14 @@
 
 use std::sync::Arc;
 
-use noiseloom_compiler::glsl::passes::Work;
-use noiseloom_vk::{Batch, Context, Pipelines, Recording, Slot};
+use noiseloom_vk::{Context, Recording};
 
-use super::shaders::{Request, Shaders};
+use super::shaders::Shaders;
 use super::vulkano::buffer::Subbuffer;
 use super::vulkano::command_buffer::{AutoCommandBufferBuilder, RecordingCommandBuffer};
 use super::vulkano::device::Device;
 use super::vulkano::memory::allocator::MemoryAllocator;
 use super::{Binding, Workspace, WorkspaceSize};
-use crate::stack::variant::Outputs;
 use crate::{Error, Region, Region3, Stack, Terrain};
 
 /// A region of a float field, and where it goes.
@@ -59,7 +57,7 @@ pub struct Support {
     /// whatever their LODs. A terrain's palette may be smaller, too.
     pub workspace: WorkspaceSize,
     /// The SPIR-V execution modes that the device does not offer for 32-bit floats. Its bits may
-    /// still be right, which [`Gpu::verify`](super::Gpu::verify) finds out.
+    /// still be right, which `Gpu::verify` finds out.
     pub missing_float_controls: Vec<&'static str>,
 }
 
@@ -82,8 +80,8 @@ pub struct Support {
 ///
 /// - Put each further kind into a later primary command buffer on the same queue. vulkano places a
 ///   full barrier before such a buffer's first use of a range.
-/// - Use [`record_fields_raw`](Self::record_fields_raw) and
-///   [`record_terrain_raw`](Self::record_terrain_raw), which end with a barrier to every later read
+/// - Use [`record_fields_untracked`](Self::record_fields_untracked) and
+///   [`record_terrain_untracked`](Self::record_terrain_untracked), which end with a barrier to every later read
 ///   on the queue.
 #[derive(Clone, Debug)]
 #[must_use]
@@ -140,7 +138,7 @@ impl Producer {
         &self,
         slots: &[FieldSlot<D>],
     ) -> Result<Support, Error> {
-        Ok(self.support(&self.plan_fields(slots)?.0))
+        Ok(self.shaders.support(&self.shaders.plan_fields(&self.stack, slots)?.0))
     }
 
     /// Checks a batch of chunks and compiles its shaders, without recording.
@@ -149,7 +147,7 @@ impl Producer {
         terrain: &Terrain,
         slots: &[ChunkSlot],
     ) -> Result<Support, Error> {
-        Ok(self.support(&self.plan_terrain(terrain, slots)?.0))
+        Ok(self.shaders.support(&self.shaders.plan_terrain(&self.stack, terrain, slots)?.0))
     }
 
     /// Records every output of the stack in each slot's region.
@@ -162,7 +160,8 @@ impl Producer {
         output: &Binding,
         slots: &[FieldSlot<D>],
     ) -> Result<(), Error> {
-        let (context, (batch, pipelines)) = (&self.shaders.context, &self.plan_fields(slots)?);
+        let (context, (batch, pipelines)) =
+            (&self.shaders.context, &self.shaders.plan_fields(&self.stack, slots)?);
         let recording = Recording { context, batch, pipelines, workspace, output, status: None };
         Ok(recording.record(commands)?)
     }
@@ -183,7 +182,7 @@ impl Producer {
         slots: &[ChunkSlot],
     ) -> Result<(), Error> {
         let (context, status) = (&self.shaders.context, Some(status));
-        let (batch, pipelines) = &self.plan_terrain(terrain, slots)?;
+        let (batch, pipelines) = &self.shaders.plan_terrain(&self.stack, terrain, slots)?;
         Ok(Recording { context, batch, pipelines, workspace, output, status }.record(commands)?)
     }
 
@@ -192,7 +191,7 @@ impl Producer {
     ///
     /// # Safety
     ///
-    /// vulkano tracks nothing in a raw command buffer, so the caller must see to it that:
+    /// vulkano tracks nothing in a `RecordingCommandBuffer`, so the caller must see to it that:
     ///
     /// - `commands` is outside a render pass.
     /// - This producer or a clone, the workspace and the bindings live until `commands` has
@@ -200,14 +199,15 @@ impl Producer {
     /// - Earlier use and later writes of the bound buffers, use by the host or another queue, and
     ///   use of the workspace by another command buffer, are ordered against the batch.
     #[expect(unsafe_code, reason = "raw command buffers track neither lifetimes nor hazards")]
-    pub unsafe fn record_fields_raw<const D: usize>(
+    pub unsafe fn record_fields_untracked<const D: usize>(
         &self,
         commands: &mut RecordingCommandBuffer,
         workspace: &mut Workspace,
         output: &Binding,
         slots: &[FieldSlot<D>],
     ) -> Result<(), Error> {
-        let (context, (batch, pipelines)) = (&self.shaders.context, &self.plan_fields(slots)?);
+        let (context, (batch, pipelines)) =
+            (&self.shaders.context, &self.shaders.plan_fields(&self.stack, slots)?);
         let recording = Recording { context, batch, pipelines, workspace, output, status: None };
         // SAFETY: the caller's promise. The producer keeps its stack's pipelines alive.
         Ok(unsafe { recording.record_raw(commands) }?)
@@ -218,9 +218,9 @@ impl Producer {
     ///
     /// # Safety
     ///
-    /// As for [`record_fields_raw`](Self::record_fields_raw).
+    /// As for [`record_fields_untracked`](Self::record_fields_untracked).
     #[expect(unsafe_code, reason = "raw command buffers track neither lifetimes nor hazards")]
-    pub unsafe fn record_terrain_raw(
+    pub unsafe fn record_terrain_untracked(
         &self,
         commands: &mut RecordingCommandBuffer,
         workspace: &mut Workspace,
@@ -230,49 +230,9 @@ impl Producer {
         slots: &[ChunkSlot],
     ) -> Result<(), Error> {
         let (context, status) = (&self.shaders.context, Some(status));
-        let (batch, pipelines) = &self.plan_terrain(terrain, slots)?;
+        let (batch, pipelines) = &self.shaders.plan_terrain(&self.stack, terrain, slots)?;
         let recording = Recording { context, batch, pipelines, workspace, output, status };
-        // SAFETY: as in `record_fields_raw`.
+        // SAFETY: as in `record_fields_untracked`.
         Ok(unsafe { recording.record_raw(commands) }?)
-    }
-
-    fn plan_fields<const D: usize>(
-        &self,
-        slots: &[FieldSlot<D>],
-    ) -> Result<(Batch, Pipelines), Error> {
-        let request = Request::fields(self.stack.prepare(D, Outputs::All)?, Work::Fields);
-        let slots = slots.iter().map(|&FieldSlot { region, offset }| {
-            let grid = self.stack.checked_grid(&request.job.main.instance, &region)?;
-            Ok(Slot { grid, offset, capacity: None })
-        });
-        self.plan(&request, slots)
-    }
-
-    fn plan_terrain(
-        &self,
-        terrain: &Terrain,
-        slots: &[ChunkSlot],
-    ) -> Result<(Batch, Pipelines), Error> {
-        let density = self.stack.density(terrain)?;
-        let slots = slots.iter().map(|&ChunkSlot { region, offset, capacity }| {
-            let grid = self.stack.checked_chunk(&density, &region)?;
-            Ok(Slot { grid, offset, capacity: Some(capacity) })
-        });
-        self.plan(&Request::terrain(&density, terrain), slots)
-    }
-
-    fn plan(
-        &self,
-        request: &Request<'_>,
-        slots: impl Iterator<Item = Result<Slot, Error>>,
-    ) -> Result<(Batch, Pipelines), Error> {
-        let slots = slots.collect::<Result<Vec<_>, _>>()?;
-        let batch = Batch::new(&request.job, &slots, self.shaders.context.storage_range())?;
-        Ok((batch, self.shaders.get(&self.stack, request)?))
-    }
-
-    fn support(&self, batch: &Batch) -> Support {
-        let missing_float_controls = self.shaders.context.float_controls().missing();
-        Support { workspace: batch.workspace, missing_float_controls }
     }
 }

@@ -1,84 +1,126 @@
-//! The pipelines of the stacks that have been used on one device.
+//! The pipelines of the stacks that have been used on one device, and the batches that run them.
 
-use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
 use noiseloom_compiler::glsl::passes::Work;
-use noiseloom_vk::{Context, Job, Part, Pipelines};
+use noiseloom_graph::Hasher;
+use noiseloom_vk::{Backend, Batch, Context, Pipelines, Slot};
 
-use crate::stack::fields::Prepared;
-use crate::stack::terrain::Density;
-use crate::stack::variant::{Compiled, Kind};
-use crate::{Error, Stack, Terrain};
-
-/// A job, and which of its stack's programs it runs: a kind of field, or else the density.
-pub(super) struct Request<'a> {
-    pub job: Job<'a>,
-    kind: Option<Kind>,
-}
-
-impl<'a> Request<'a> {
-    pub fn fields(Prepared { kind, variant, instance }: Prepared<'a>, work: Work) -> Self {
-        let main = Part { instance, schedule: &variant.schedule, work };
-        Self { job: Job { main, material: None, terrain: None }, kind: Some(kind) }
-    }
-
-    pub fn terrain(density: &'a Density<'_>, terrain: &'a Terrain) -> Self {
-        let (schedule, culling) = (&density.variant.schedule, terrain.culling);
-        let main = Part { instance: density.instance(), schedule, work: Work::Terrain { culling } };
-        let material = density.material.map(|(instance, variant)| Part {
-            instance,
-            schedule: &variant.schedule,
-            work: Work::Materials { culling },
-        });
-        Self { job: Job { main, material, terrain: Some(terrain) }, kind: None }
-    }
-
-    /// What tells its shaders from the others of its stack.
-    fn key(&self) -> (Option<Kind>, Work) {
-        (self.kind, self.job.material.unwrap_or(self.job.main).work)
-    }
-}
+use super::request::{Key, Request};
+use super::{ChunkSlot, FieldSlot, Support};
+use crate::stack::variant::{Compiled, Outputs};
+use crate::{Error, Fingerprint, Stack, Terrain};
 
 #[derive(Debug)]
-struct Entry {
+struct Entry<B: Backend> {
     /// Stacks that differ only in run-time settings share this.
     owner: Weak<Compiled>,
-    key: (Option<Kind>, Work),
-    pipelines: Pipelines,
+    key: Key,
+    pipelines: Pipelines<B>,
 }
 
 #[derive(Debug)]
-pub(super) struct Shaders {
-    pub context: Arc<Context>,
-    entries: Mutex<Vec<Entry>>,
+pub(super) struct Shaders<B: Backend = Context> {
+    pub context: Arc<B>,
+    entries: Mutex<Vec<Entry<B>>>,
+    /// Stacks share the pipelines whose modules are equal.
+    by_module: Mutex<HashMap<Fingerprint, Weak<B::Pipeline>>>,
 }
 
-impl Shaders {
-    pub fn new(context: Arc<Context>) -> Self {
-        Self { context, entries: Mutex::default() }
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl<B: Backend> Shaders<B> {
+    pub fn new(context: Arc<B>) -> Self {
+        Self { context, entries: Mutex::default(), by_module: Mutex::default() }
     }
 
-    /// The request's pipelines, if they have been compiled.
-    pub fn find(&self, stack: &Stack, request: &Request<'_>) -> Option<Pipelines> {
-        let (owner, key) = (Arc::as_ptr(&stack.compiled), request.key());
-        let entries = self.entries.lock().unwrap_or_else(PoisonError::into_inner);
+    /// The request's pipelines, if they have been made.
+    pub fn find(&self, stack: &Stack, request: &Request<'_>) -> Option<Pipelines<B>> {
+        let (owner, key, entries) =
+            (Arc::as_ptr(&stack.compiled), request.key(), lock(&self.entries));
         let entry = entries.iter().find(|entry| entry.owner.as_ptr() == owner && entry.key == key);
         entry.map(|entry| entry.pipelines.clone())
     }
 
-    /// The request's pipelines, compiled if need be. Those of dropped stacks go at that point.
-    pub fn get(&self, stack: &Stack, request: &Request<'_>) -> Result<Pipelines, Error> {
+    /// The request's pipelines, made if need be. Those of dropped stacks go at that point.
+    pub fn get(&self, stack: &Stack, request: &Request<'_>) -> Result<Pipelines<B>, Error> {
         if let Some(pipelines) = self.find(stack, request) {
             return Ok(pipelines);
         }
-        let pipelines = self.context.compile(&request.job)?;
-        let mut entries = self.entries.lock().unwrap_or_else(PoisonError::into_inner);
+        let modules = request.stored_modules(stack).map_or_else(|| request.compile(), Ok)?;
+        let pipelines = modules.iter().map(|module| self.pipeline(module));
+        let pipelines: Pipelines<B> = pipelines.collect::<Result<_, _>>()?;
+        let mut entries = lock(&self.entries);
         entries.retain(|entry| entry.owner.strong_count() > 0);
-        entries.push(Entry {
-            owner: Arc::downgrade(&stack.compiled),
-            key: request.key(),
-            pipelines: pipelines.clone(),
-        });
+        let (owner, key) = (Arc::downgrade(&stack.compiled), request.key());
+        entries.push(Entry { owner, key, pipelines: pipelines.clone() });
         Ok(pipelines)
+    }
+
+    fn pipeline(&self, module: &[u32]) -> Result<Arc<B::Pipeline>, Error> {
+        let mut hasher = Hasher::default();
+        module.iter().for_each(|word| hasher.write(&word.to_le_bytes()));
+        if let Some(pipeline) = lock(&self.by_module).get(&hasher.finish()).and_then(Weak::upgrade)
+        {
+            return Ok(pipeline);
+        }
+        let module = self.context.limits().float_controls.declared_in(module);
+        let pipeline = self.context.pipeline(&module)?;
+        let mut by_module = lock(&self.by_module);
+        by_module.retain(|_, pipeline| pipeline.strong_count() > 0);
+        by_module.insert(hasher.finish(), Arc::downgrade(&pipeline));
+        Ok(pipeline)
+    }
+
+    pub fn plan_fields<const D: usize>(
+        &self,
+        stack: &Stack,
+        slots: &[FieldSlot<D>],
+    ) -> Result<(Batch, Pipelines<B>), Error> {
+        let request = Request::fields(stack.prepare(D, Outputs::All)?, Work::Fields);
+        let slots = slots.iter().map(|&FieldSlot { region, offset }| {
+            let grid = stack.checked_grid(&request.job.main.instance, &region)?;
+            Ok(Slot { grid, offset, capacity: None })
+        });
+        self.plan(stack, &request, slots)
+    }
+
+    pub fn plan_terrain(
+        &self,
+        stack: &Stack,
+        terrain: &Terrain,
+        slots: &[ChunkSlot],
+    ) -> Result<(Batch, Pipelines<B>), Error> {
+        let density = stack.density(terrain)?;
+        let slots = slots.iter().map(|&ChunkSlot { region, offset, capacity }| {
+            let grid = stack.checked_chunk(&density, &region)?;
+            Ok(Slot { grid, offset, capacity: Some(capacity) })
+        });
+        self.plan(stack, &Request::terrain(&density, terrain), slots)
+    }
+
+    fn plan(
+        &self,
+        stack: &Stack,
+        request: &Request<'_>,
+        slots: impl Iterator<Item = Result<Slot, Error>>,
+    ) -> Result<(Batch, Pipelines<B>), Error> {
+        let slots = slots.collect::<Result<Vec<_>, _>>()?;
+        let batch = Batch::new(&request.job, &slots, self.context.limits().storage_range)?;
+        Ok((batch, self.get(stack, request)?))
+    }
+
+    pub fn support(&self, batch: &Batch) -> Support {
+        Support {
+            workspace: batch.workspace,
+            missing_float_controls: self.missing_float_controls(),
+        }
+    }
+
+    pub fn missing_float_controls(&self) -> Vec<&'static str> {
+        self.context.limits().float_controls.missing()
     }
 }

@@ -70,7 +70,7 @@ impl Gpu {
     /// Vulkan leaves devices some freedom, so equal bits are promised only on one that passes.
     /// Nearly all of the time goes into compiling a few dozen shaders.
     pub fn verify(&mut self) -> Result<Verification, Error> {
-        let missing_float_controls = self.shaders.context.float_controls().missing();
+        let missing_float_controls = self.shaders.missing_float_controls();
         let mut outcome = Verification { missing_float_controls, ..Verification::default() };
         for case in cases()? {
             self.verify_fields(&case.name, &case.stack, &case.volumes, &mut outcome)?;

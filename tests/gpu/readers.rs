@@ -130,10 +130,10 @@ fn a_raw_recording_is_ordered_before_every_kind_of_reader() {
             let read = |commands: &mut _, own: &Readers| {
                 order.into_iter().for_each(|reader| own.record_raw(commands, reader));
             };
-            producer.record_fields_raw(&mut commands, workspace, field, &fields).unwrap();
+            producer.record_fields_untracked(&mut commands, workspace, field, &fields).unwrap();
             read(&mut commands, &readers[0]);
             producer
-                .record_terrain_raw(&mut commands, workspace, heap, status, &terrain, &chunks)
+                .record_terrain_untracked(&mut commands, workspace, heap, status, &terrain, &chunks)
                 .unwrap();
             readers[1..].iter().for_each(|own| read(&mut commands, own));
             lab.run_raw(commands);

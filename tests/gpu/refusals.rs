@@ -1,18 +1,11 @@
 //! What cannot be recorded is refused with its cause, and writes nothing.
 
-use noiseloom::Error;
 use noiseloom::prelude::*;
 use noiseloom::vulkan::vulkano::buffer::BufferUsage;
 use noiseloom::vulkan::{ChunkSlot, FieldSlot, Gpu, WorkspaceSize};
 
 use crate::lab::{GUARD, Lab};
 use crate::support::*;
-
-#[track_caller]
-fn assert_refused<T>(result: Result<T, Error>, cause: &str) {
-    let message = result.err().unwrap_or_else(|| panic!("not refused: {cause}")).to_string();
-    assert!(message.contains(cause), "{message:?} does not say {cause:?}");
-}
 
 fn cube(side: u32) -> Region3 {
     Region3::chunk([0; 3], side, 1.0)

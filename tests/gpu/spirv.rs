@@ -8,13 +8,13 @@ use std::process::Command;
 use noiseloom::prelude::*;
 use noiseloom::verify::cases;
 use noiseloom_compiler::glsl::passes::{Work, passes};
-use noiseloom_compiler::glsl::shader::{FloatControls, source};
+use noiseloom_compiler::glsl::shader::source;
 use noiseloom_compiler::program::Program;
 use noiseloom_compiler::request::{Grid, Instance};
 use noiseloom_compiler::schedule::Schedule;
 use noiseloom_compiler::{Passes, Target};
 use noiseloom_vk::commands::Command as Step;
-use noiseloom_vk::{Batch, Job, Part, Slot, spirv};
+use noiseloom_vk::{Batch, FloatControls, Job, Part, Slot, spirv};
 
 use crate::support::*;
 
@@ -31,15 +31,15 @@ fn plan(stack: &Stack, work: Work) -> (Program, Schedule) {
 
 fn sources(stack: &Stack, work: Work) -> Vec<String> {
     let (program, schedule) = plan(stack, work);
-    let controls = FloatControls { round_to_even: true, preserve_specials: true };
     let kinds = passes(&schedule, work).into_iter().map(|pass| pass.kind);
-    kinds.map(|kind| source(&program, &schedule, work, kind, controls)).collect()
+    kinds.map(|kind| source(&program, &schedule, work, kind)).collect()
 }
 
 /// The disassembly of a shader that `spirv-val` accepts.
-fn validated(source: &str) -> String {
+fn validated(module: &[u32]) -> String {
+    let controls = FloatControls { round_to_even: true, preserve_specials: true };
     let mut file = tempfile::NamedTempFile::new().unwrap();
-    let words = spirv::compile(source).unwrap();
+    let words = controls.declared_in(module);
     file.write_all(&words.iter().flat_map(|word| word.to_le_bytes()).collect::<Vec<_>>()).unwrap();
     let run = |tool: &str, flags: &[&str]| {
         let output = Command::new(tool).args(flags).arg(file.path()).output();
@@ -69,9 +69,13 @@ fn every_shader_is_valid_and_no_float_operation_may_be_contracted() {
         all.extend(sources(&example("world"), work));
     }
 
+    let mut modules: Vec<_> =
+        all.iter().map(|text| spirv::compile(text).unwrap().to_vec()).collect();
+    modules.push(example("world").to_spirv::<3>().unwrap());
+
     let mut operations = 0;
-    for source in all {
-        let text = validated(&source);
+    for module in modules {
+        let text = validated(&module);
         assert!(
             text.contains("RoundingModeRTE 32") && text.contains("SignedZeroInfNanPreserve 32")
         );
@@ -176,7 +180,7 @@ fn operations_by_function(text: &str) -> HashMap<&str, usize> {
 /// Run with `--nocapture` to see the figures.
 #[test]
 fn the_reference_terrain_noise_stays_within_its_operations_per_sample() {
-    let text = validated(&sources(&example("terrain"), Work::Fields)[0]);
+    let text = validated(&spirv::compile(&sources(&example("terrain"), Work::Fields)[0]).unwrap());
     let counts = operations_by_function(&text);
     let of = |prefix: &str| *counts.iter().find(|(name, _)| name.starts_with(prefix)).unwrap().1;
     let (octave, anchors) = (of("%nl_add_"), of("%nl_map_anchors"));

@@ -93,3 +93,9 @@ pub fn guarded(len: u64, parts: impl IntoIterator<Item = (u64, Vec<u32>)>) -> Ve
 pub fn painted(materials: u8) -> Terrain {
     Terrain::from_density().palette((1..=materials).map(|red| [red, 2, 3]).collect::<Vec<_>>())
 }
+
+#[track_caller]
+pub fn assert_refused<T>(result: Result<T, noiseloom::Error>, cause: &str) {
+    let message = result.err().unwrap_or_else(|| panic!("not refused: {cause}")).to_string();
+    assert!(message.contains(cause), "{message:?} does not say {cause:?}");
+}

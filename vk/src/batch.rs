@@ -10,7 +10,7 @@ use noiseloom_compiler::request::Grid;
 
 use crate::commands::{Area, Command, Groups, MAX_UPLOAD_WORDS};
 use crate::placement::Placement;
-use crate::{GpuError, Job};
+use crate::{GpuError, Job, Status, raw};
 
 /// The workgroups that every device allows along an axis.
 pub(crate) const GROUPS_PER_AXIS: u32 = 65_535;
@@ -64,7 +64,7 @@ impl WorkspaceSize {
 /// A checked batch, ready to become commands.
 #[derive(Debug)]
 pub struct Batch {
-    table: Vec<u32>,
+    pub(crate) table: Vec<u32>,
     passes: Vec<(Pass, Constants)>,
     /// Each region's bytes in the output.
     outputs: Vec<Range<u64>>,
@@ -91,9 +91,21 @@ impl Batch {
         Ok(Self { table, passes, outputs, needed, workspace })
     }
 
-    /// The number of regions.
-    pub(crate) fn regions(&self) -> usize {
-        self.outputs.len()
+    /// Checks that a workspace, an output and a status buffer suit the batch.
+    pub(crate) fn check_buffers(
+        &self,
+        workspace: WorkspaceSize,
+        output: raw::Buffer,
+        status: Option<raw::Buffer>,
+    ) -> Result<(), GpuError> {
+        GpuError::check_room("the workspace's scratch", workspace.scratch, self.needed.scratch)?;
+        GpuError::check_room("the workspace's table", workspace.table, self.needed.table)?;
+        GpuError::check_room("the output", output.size, self.output_bytes())?;
+        let Some(status) = status else { return Ok(()) };
+        // The table is larger than this and fits one storage range.
+        let needed = (self.outputs.len() * size_of::<Status>()) as u64;
+        GpuError::check_room("the status buffer", status.size, needed)?;
+        if status.overlaps(output) { Err(GpuError::StatusOverlap) } else { Ok(()) }
     }
 
     /// The bytes that the output must have.

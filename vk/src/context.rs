@@ -1,11 +1,8 @@
-//! What is made once for a device: layouts and pipelines.
+//! What is made once for a device: layouts and pipelines, through vulkano.
 
-use std::collections::HashMap;
+use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
-use std::sync::{Arc, Mutex, PoisonError, Weak};
 
-use noiseloom_compiler::glsl::shader::FloatControls;
-use noiseloom_graph::Fingerprint;
 use vulkano::Version;
 use vulkano::descriptor_set::allocator::StandardDescriptorSetAllocator;
 use vulkano::descriptor_set::layout::{
@@ -17,11 +14,10 @@ use vulkano::pipeline::layout::{PipelineLayoutCreateInfo, PushConstantRange};
 use vulkano::pipeline::{ComputePipeline, PipelineLayout, PipelineShaderStageCreateInfo};
 use vulkano::shader::{ShaderModule, ShaderModuleCreateInfo, ShaderStages};
 
-use crate::batch::AREA_ALIGNMENT;
 use crate::commands::CONSTANT_WORDS;
 use crate::devices::{shortfall, storage_buffers};
 use crate::error::During;
-use crate::{GpuError, Job, spirv};
+use crate::{Backend, FloatControls, GpuError, Limits};
 
 /// Our objects on one device.
 #[derive(Debug)]
@@ -29,13 +25,7 @@ pub struct Context {
     pub(crate) layout: Arc<PipelineLayout>,
     pub(crate) sets: Arc<StandardDescriptorSetAllocator>,
     pub(crate) live_bindings: Arc<AtomicUsize>,
-    /// Stacks share the pipelines whose shaders are equal.
-    pipelines: Mutex<HashMap<Fingerprint, Weak<ComputePipeline>>>,
 }
-
-/// A pipeline for each pass of one kind of work on one program.
-#[derive(Clone, Debug)]
-pub struct Pipelines(pub(crate) Arc<[Arc<ComputePipeline>]>);
 
 impl Context {
     /// It needs Vulkan 1.1 and five storage buffers in a stage, and no feature or extension.
@@ -66,34 +56,12 @@ impl Context {
             layout: PipelineLayout::new(device.clone(), info).during("create a pipeline layout")?,
             sets: Arc::new(StandardDescriptorSetAllocator::new(device, Default::default())),
             live_bindings: Arc::default(),
-            pipelines: Mutex::default(),
         })
     }
 
     /// The device.
     pub fn device(&self) -> &Arc<Device> {
         self.layout.device()
-    }
-
-    /// The most bytes that a shader sees of one buffer at a time. Ranges of this size can be bound
-    /// end to end.
-    pub fn storage_range(&self) -> u64 {
-        let limit = self.device().physical_device().properties().max_storage_buffer_range;
-        // Some drivers hold byte offsets in signed integers.
-        u64::from(limit).min(1 << 31) / AREA_ALIGNMENT * AREA_ALIGNMENT
-    }
-
-    /// The float controls that shaders can declare on this device.
-    pub fn float_controls(&self) -> FloatControls {
-        let device = self.device();
-        let enabled = device.api_version() >= Version::V1_2
-            || device.enabled_extensions().khr_shader_float_controls;
-        let (properties, offers) =
-            (device.physical_device().properties(), |property| enabled && property == Some(true));
-        FloatControls {
-            round_to_even: offers(properties.shader_rounding_mode_rte_float32),
-            preserve_specials: offers(properties.shader_signed_zero_inf_nan_preserve_float32),
-        }
     }
 
     pub(crate) fn check_owns(
@@ -103,35 +71,35 @@ impl Context {
     ) -> Result<(), GpuError> {
         if object.device() == self.device() { Ok(()) } else { Err(GpuError::OtherDevice { what }) }
     }
+}
 
-    /// Compiles the passes of a job.
-    pub fn compile(&self, job: &Job<'_>) -> Result<Pipelines, GpuError> {
-        let sources = job.sources(self.float_controls())?;
-        sources.iter().map(|source| self.pipeline(source)).collect::<Result<_, _>>().map(Pipelines)
+impl Backend for Context {
+    type Pipeline = ComputePipeline;
+
+    fn limits(&self) -> Limits {
+        let device = self.device();
+        let enabled = device.api_version() >= Version::V1_2
+            || device.enabled_extensions().khr_shader_float_controls;
+        let (properties, offers) =
+            (device.physical_device().properties(), |property| enabled && property == Some(true));
+        let float_controls = FloatControls {
+            round_to_even: offers(properties.shader_rounding_mode_rte_float32),
+            preserve_specials: offers(properties.shader_signed_zero_inf_nan_preserve_float32),
+        };
+        let alignment = properties.min_storage_buffer_offset_alignment.as_devicesize();
+        Limits::new(properties.max_storage_buffer_range, alignment, float_controls)
     }
 
-    fn pipeline(&self, source: &str) -> Result<Arc<ComputePipeline>, GpuError> {
-        let key = spirv::key(source);
-        let cache = || self.pipelines.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(pipeline) = cache().get(&key).and_then(Weak::upgrade) {
-            return Ok(pipeline);
-        }
-        let words = spirv::compile(source)?;
+    fn pipeline(&self, module: &[u32]) -> Result<Arc<ComputePipeline>, GpuError> {
+        let (action, info) = ("load a shader", ShaderModuleCreateInfo::new(module));
         #[expect(unsafe_code, reason = "vulkano cannot check SPIR-V")]
         // SAFETY: glslang made the module from our own text, and the tests validate such modules.
-        let module = unsafe {
-            ShaderModule::new(self.device().clone(), ShaderModuleCreateInfo::new(&words))
-        };
-        let main =
-            module.during("load a shader")?.entry_point("main").expect("a shader has `main`");
-        let stage = PipelineShaderStageCreateInfo::new(main);
+        // One from an artifact has passed its checksum.
+        let module = unsafe { ShaderModule::new(self.device().clone(), info) }.during(action)?;
+        let no_main = || GpuError::Failed { action, cause: "it has no `main`".into() };
+        let stage =
+            PipelineShaderStageCreateInfo::new(module.entry_point("main").ok_or_else(no_main)?);
         let info = ComputePipelineCreateInfo::stage_layout(stage, self.layout.clone());
-        let pipeline =
-            ComputePipeline::new(self.device().clone(), None, info).during("create a pipeline")?;
-
-        let mut cache = cache();
-        cache.retain(|_, pipeline| pipeline.strong_count() > 0);
-        cache.insert(key, Arc::downgrade(&pipeline));
-        Ok(pipeline)
+        ComputePipeline::new(self.device().clone(), None, info).during("create a pipeline")
     }
 }

@@ -50,6 +50,16 @@ pub enum GpuError {
     /// The two bindings of a terrain batch share bytes.
     #[error("the status buffer overlaps the output")]
     StatusOverlap,
+    /// A raw workspace shares bytes with a binding of its batch.
+    #[error("the workspace overlaps the output or the status buffer")]
+    WorkspaceOverlap,
+    /// The stack did not come with this shader, and the build cannot compile one.
+    #[error(
+        "the stack has no precompiled shaders for {what}; load it unchanged from an artifact that \
+         was exported for this use, or build with the feature `vulkan` to compile them at run time"
+    )]
+    #[non_exhaustive]
+    MissingShader { what: String },
     /// The limit on live bindings is reached.
     #[error("all {limit} bindings are in use; drop one, or raise the limit")]
     #[non_exhaustive]
@@ -57,6 +67,11 @@ pub enum GpuError {
 }
 
 impl GpuError {
+    #[doc(hidden)]
+    pub fn missing_shader(what: String) -> Self {
+        Self::MissingShader { what }
+    }
+
     pub(crate) fn check_limit(what: &'static str, size: u64, limit: u64) -> Result<(), Self> {
         if size <= limit { Ok(()) } else { Err(Self::Limit { what, size, limit }) }
     }

@@ -2,7 +2,7 @@
 
 use noiseloom_compiler::bricks::Materials;
 use noiseloom_compiler::glsl::passes::{Barrier, Pass, PassKind, Work, passes};
-use noiseloom_compiler::glsl::shader::{self, FloatControls};
+use noiseloom_compiler::glsl::shader;
 use noiseloom_compiler::request::Instance;
 use noiseloom_compiler::schedule::Schedule;
 use noiseloom_graph::Terrain;
@@ -21,7 +21,8 @@ pub struct Part<'a> {
 }
 
 impl Part<'_> {
-    fn check_size(&self) -> Result<(), GpuError> {
+    /// Checks that the program is small enough for a shader.
+    pub fn check_size(&self) -> Result<(), GpuError> {
         let code = &self.instance.program.code;
         let (fields, octaves) =
             (code.fields.len() + code.sources.len(), code.octave_count() + code.level_count());
@@ -70,13 +71,18 @@ impl<'a> Job<'a> {
         all
     }
 
+    /// The number of its passes.
+    pub fn pass_count(&self) -> usize {
+        self.passes().iter().map(Vec::len).sum()
+    }
+
     /// The GLSL of each pass. It does not depend on the job's run-time values.
-    pub fn sources(&self, controls: FloatControls) -> Result<Vec<String>, GpuError> {
+    pub fn sources(&self) -> Result<Vec<String>, GpuError> {
         let mut sources = Vec::new();
         for (part, passes) in self.parts().zip(self.passes()) {
             part.check_size()?;
             sources.extend(passes.into_iter().map(|pass| {
-                shader::source(part.instance.program, part.schedule, part.work, pass.kind, controls)
+                shader::source(part.instance.program, part.schedule, part.work, pass.kind)
             }));
         }
         Ok(sources)

@@ -3,28 +3,35 @@
 //! A [`Batch`] checks a [`Job`] and lays it out as plain [`commands`], with no Vulkan object in
 //! sight. A [`Context`] makes the pipelines, workspaces and bindings that those commands refer to,
 //! and a [`Recording`] plays them into a command buffer. A [`Runner`] does all that on a queue of
-//! its own, and reads back.
+//! its own, and reads back. [`raw`] makes and plays the same without vulkano.
 //!
 //! This crate is an implementation detail of `noiseloom` and has no stable API of its own.
 
 mod batch;
 pub mod commands;
 mod context;
+mod device;
 mod devices;
 mod error;
+mod float_controls;
 mod job;
 mod placement;
+pub mod raw;
 mod recording;
 mod resources;
 mod runner;
+mod signature;
+#[cfg(feature = "compiler")]
 pub mod spirv;
 mod split;
 mod submit;
 
 pub use batch::{Batch, Slot, WorkspaceSize};
-pub use context::{Context, Pipelines};
+pub use context::Context;
+pub use device::{Backend, Limits, Pipelines};
 pub use devices::{DeviceInfo, DeviceKind, devices, open};
 pub use error::GpuError;
+pub use float_controls::FloatControls;
 pub use job::{Job, Part};
 pub use recording::Recording;
 pub use resources::{Binding, Status, Workspace};

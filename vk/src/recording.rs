@@ -4,7 +4,7 @@
 
 use std::sync::Arc;
 
-use vulkano::ValidationError;
+use ash::vk::Handle;
 use vulkano::buffer::Subbuffer;
 use vulkano::command_buffer::{
     AutoCommandBufferBuilder, DispatchIndirectCommand, RecordingCommandBuffer,
@@ -12,10 +12,11 @@ use vulkano::command_buffer::{
 use vulkano::descriptor_set::DescriptorSet;
 use vulkano::pipeline::PipelineBindPoint::Compute;
 use vulkano::sync::{DependencyInfo, MemoryBarrier};
+use vulkano::{ValidationError, VulkanObject};
 
 use crate::commands::{Area, Command, Groups, scopes};
 use crate::error::During;
-use crate::{Batch, Binding, Context, GpuError, Pipelines, Status, Workspace};
+use crate::{Backend, Batch, Binding, Context, GpuError, Pipelines, Workspace, raw};
 
 /// A batch with all that it is recorded with.
 #[derive(Clone, Copy, Debug)]
@@ -43,7 +44,7 @@ impl Recording<'_> {
         let (layout, commands) = (&self.context.layout, self.commands()?);
         // A builder does not tell its queue family. This fails, before any upload, on one that
         // cannot compute.
-        builder.bind_pipeline_compute(self.pipelines.0[0].clone()).during("record the batch")?;
+        builder.bind_pipeline_compute(self.pipelines[0].clone()).during("record the batch")?;
         let play = |command| -> Result<(), Box<ValidationError>> {
             match command {
                 Command::Barrier(_) => {}
@@ -56,7 +57,7 @@ impl Recording<'_> {
                 Command::Dispatch { pass, window, constants, groups } => {
                     let sets: Vec<_> = self.sets(window).cloned().collect();
                     builder
-                        .bind_pipeline_compute(self.pipelines.0[pass].clone())?
+                        .bind_pipeline_compute(self.pipelines[pass].clone())?
                         .bind_descriptor_sets(Compute, layout.clone(), 0, sets)?
                         .push_constants(layout.clone(), 0, constants)?;
                     // SAFETY: `commands` has checked that the buffers hold all that the batch
@@ -103,7 +104,7 @@ impl Recording<'_> {
                 }
                 Command::Dispatch { pass, window, constants, groups } => {
                     let sets: Vec<_> = self.sets(window).map(|set| set.as_raw()).collect();
-                    raw.bind_pipeline_compute(&self.pipelines.0[pass])?
+                    raw.bind_pipeline_compute(&self.pipelines[pass])?
                         .bind_descriptor_sets(Compute, layout, 0, &sets, &[])?
                         .push_constants(layout, 0, &constants)?;
                     match groups {
@@ -122,20 +123,10 @@ impl Recording<'_> {
         let Self { context, batch, workspace, output, .. } = *self;
         context.check_owns("workspace", &workspace.set)?;
         context.check_owns("output", &output.buffer)?;
-        let (has, needed) = (workspace.size, batch.needed);
-        GpuError::check_room("the workspace's scratch", has.scratch, needed.scratch)?;
-        GpuError::check_room("the workspace's table", has.table, needed.table)?;
-        GpuError::check_room("the output", output.buffer.size(), batch.output_bytes())?;
-        if let Some(Binding { buffer: status, .. }) = self.status {
-            context.check_owns("status buffer", status)?;
-            // The table is larger than this and fits one storage range.
-            let needed = (batch.regions() * size_of::<Status>()) as u64;
-            GpuError::check_room("the status buffer", status.size(), needed)?;
-            if overlap(status, &output.buffer) {
-                return Err(GpuError::StatusOverlap);
-            }
-        }
-        Ok(batch.commands(context.storage_range()))
+        let status = self.status.map(|status| &status.buffer);
+        status.iter().try_for_each(|status| context.check_owns("status buffer", status))?;
+        batch.check_buffers(workspace.size, span(&output.buffer), status.map(span))?;
+        Ok(batch.commands(context.limits().storage_range))
     }
 
     fn sets(&self, window: usize) -> impl Iterator<Item = &Arc<DescriptorSet>> {
@@ -154,10 +145,9 @@ impl Recording<'_> {
     }
 }
 
-fn overlap(a: &Subbuffer<[u8]>, b: &Subbuffer<[u8]>) -> bool {
-    a.buffer() == b.buffer()
-        && a.offset() < b.offset() + b.size()
-        && b.offset() < a.offset() + a.size()
+fn span(buffer: &Subbuffer<[u8]>) -> raw::Buffer {
+    let handle = buffer.buffer().handle().as_raw();
+    raw::Buffer { handle, offset: buffer.offset(), size: buffer.size() }
 }
 
 pub(crate) fn dependency(barrier: MemoryBarrier) -> DependencyInfo {

@@ -8,9 +8,8 @@ use vulkano::buffer::{Buffer, BufferCreateInfo, BufferUsage, Subbuffer};
 use vulkano::descriptor_set::{DescriptorSet, WriteDescriptorSet};
 use vulkano::memory::allocator::{AllocationCreateInfo, MemoryAllocator, MemoryTypeFilter};
 
-use crate::batch::MAX_OUTPUT_BYTES;
 use crate::error::During;
-use crate::{Context, GpuError, WorkspaceSize};
+use crate::{Backend, Context, GpuError, WorkspaceSize};
 
 /// Device memory for the table and the intermediate results of one batch at a time.
 ///
@@ -91,8 +90,7 @@ impl Context {
         size: WorkspaceSize,
     ) -> Result<Workspace, GpuError> {
         self.check_owns("allocator", &*allocator)?;
-        let largest = size.table.max(size.scratch);
-        GpuError::check_limit("a part of the workspace in bytes", largest, self.storage_range())?;
+        self.limits().check_workspace(size)?;
         let usage =
             BufferUsage::STORAGE_BUFFER | BufferUsage::TRANSFER_DST | BufferUsage::INDIRECT_BUFFER;
         let buffer = allocate(allocator, usage, MemoryTypeFilter::PREFER_DEVICE, size.bytes())?;
@@ -106,10 +104,7 @@ impl Context {
         if !buffer.buffer().usage().contains(BufferUsage::STORAGE_BUFFER) {
             return Err(GpuError::Usage);
         }
-        let properties = self.device().physical_device().properties();
-        let alignment = properties.min_storage_buffer_offset_alignment.as_devicesize().max(4);
-        GpuError::check_aligned("a bound buffer's offset", buffer.offset(), alignment)?;
-        GpuError::check_limit("a bound buffer's size", buffer.size(), MAX_OUTPUT_BYTES)?;
+        let windows = self.limits().windows(buffer.offset(), buffer.size())?;
 
         let one_more = |live: usize| (live < limit).then_some(live + 1);
         self.live_bindings
@@ -117,11 +112,8 @@ impl Context {
             .map_err(|_| GpuError::TooManyBindings { limit })?;
         let permit = Permit(self.live_bindings.clone());
 
-        let (size, range) = (buffer.size(), self.storage_range());
-        let windows = (0..size.div_ceil(range)).map(|window| {
-            let bytes = window * range..size.min((window + 1) * range);
-            self.descriptor_set(1, &[buffer.clone().slice(bytes)])
-        });
+        let windows =
+            windows.into_iter().map(|bytes| self.descriptor_set(1, &[buffer.clone().slice(bytes)]));
         Ok(Binding { windows: windows.collect::<Result<_, _>>()?, buffer, _permit: permit })
     }
 

@@ -18,8 +18,8 @@ use crate::resources::allocate;
 use crate::split::pieces;
 use crate::submit::Submitter;
 use crate::{
-    Batch, Binding, Context, DeviceInfo, GpuError, Job, Pipelines, Recording, Slot, Status,
-    Workspace,
+    Backend, Batch, Binding, Context, DeviceInfo, GpuError, Job, Pipelines, Recording, Slot,
+    Status, Workspace,
 };
 
 /// The samples times octaves of one submission. A slow integrated GPU needs a few tenths of a
@@ -172,7 +172,7 @@ impl Runner {
         pipelines: &Pipelines,
         slots: &[Slot],
     ) -> Result<(), GpuError> {
-        let batch = Batch::new(job, slots, self.context.storage_range())?;
+        let batch = Batch::new(job, slots, self.context.limits().storage_range)?;
         let old = self.workspace.as_ref().map(Workspace::size);
         let size = old.unwrap_or_default().max(batch.workspace);
         if old != Some(size) {

@@ -13,8 +13,7 @@ const CACHE_LIMIT: usize = 128;
 
 static CACHE: Mutex<BTreeMap<Fingerprint, Arc<[u32]>>> = Mutex::new(BTreeMap::new());
 
-/// What identifies a shader.
-pub(crate) fn key(source: &str) -> Fingerprint {
+fn key(source: &str) -> Fingerprint {
     let mut hasher = Hasher::default();
     hasher.write(source.as_bytes());
     hasher.finish()

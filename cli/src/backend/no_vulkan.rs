@@ -12,6 +12,17 @@ pub fn devices() -> Result<Vec<Description>> {
     Err(MISSING.into())
 }
 
+const NO_COMPILER: &str =
+    "exporting it needs the shader compiler; build noiseloom with `--features vulkan`";
+
+pub fn artifact(_: &Stack) -> Result<Vec<u8>> {
+    Err(NO_COMPILER.into())
+}
+
+pub fn spirv(_: &Stack, _: bool) -> Result<Vec<u8>> {
+    Err(NO_COMPILER.into())
+}
+
 pub enum Device {}
 
 impl Device {

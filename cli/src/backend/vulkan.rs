@@ -63,3 +63,12 @@ fn describe(info: &DeviceInfo) -> Description {
         software: info.kind == DeviceKind::Software,
     }
 }
+
+pub fn artifact(stack: &Stack) -> Result<Vec<u8>> {
+    Ok(stack.to_artifact()?)
+}
+
+pub fn spirv(stack: &Stack, is_flat: bool) -> Result<Vec<u8>> {
+    let words = if is_flat { stack.to_spirv::<2>() } else { stack.to_spirv::<3>() }?;
+    Ok(words.into_iter().flat_map(u32::to_le_bytes).collect())
+}

@@ -3,6 +3,7 @@
 mod bench;
 mod devices;
 mod explain;
+mod export;
 mod render;
 mod terrain;
 mod verify;
@@ -19,6 +20,8 @@ pub enum Command {
     Bench(bench::Args),
     /// Print a stack's bounds, active octaves and layers, program and schedule
     Explain(explain::Args),
+    /// Write a stack with its shaders for a game to ship, or as a shader for another engine
+    Export(export::Args),
     /// List the CPU's instruction sets and the Vulkan devices
     Devices(devices::Args),
     /// Check that a Vulkan device, or each instruction set, gives the reference bits
@@ -32,6 +35,7 @@ impl Command {
             Self::Terrain(args) => args.run(),
             Self::Bench(args) => args.run(),
             Self::Explain(args) => args.run(),
+            Self::Export(args) => args.run(),
             Self::Devices(args) => args.run(),
             Self::Verify(args) => args.run(),
         }

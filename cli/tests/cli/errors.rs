@@ -53,6 +53,7 @@ const BAD_COMMANDS: &[(&str, &str)] = &[
     ("bench terrain.toml --size 4096x4096x4096", "--size: a benchmark has at most"),
     ("bench terrain.toml --terrain --chunks 4294967295", "--chunks: a benchmark has at most"),
     ("bench terrain.toml --terrain --height 1e6", "cross the surface"),
+    ("export terrain.toml -o old.png", "one of .noiseloom, .spv"),
     ("explain terrain.toml --side 8", "--terrain"),
     ("verify --backend scalar", "scalar is the reference"),
 ];
@@ -138,6 +139,12 @@ fn missing_vulkan_is_an_error_that_says_what_to_do() {
         assert!(refusal(&mut without_driver(arguments)).contains(advice), "{arguments}");
     }
     assert!(!folder.path("a.png").exists());
+    // Exporting needs the compiler, and no driver.
+    let mut export = without_driver("export fbm-value.toml -o a.spv");
+    match cfg!(feature = "vulkan") {
+        true => assert!(export.output().unwrap().status.success()),
+        false => assert!(refusal(&mut export).contains(advice)),
+    }
     let listing = without_driver("devices").output().unwrap();
     assert!(listing.status.success() && String::from_utf8_lossy(&listing.stdout).contains(advice));
 }

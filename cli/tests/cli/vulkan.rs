@@ -1,6 +1,7 @@
 //! The Vulkan back end. These tests need a driver, which may be a software one.
 
 use noiseloom::vulkan::{DeviceKind, Gpu};
+use noiseloom::{Lod, Plane, Stack};
 
 use crate::support::{Folder, refusal};
 
@@ -17,6 +18,24 @@ fn vulkan_writes_the_same_files_as_simd() {
             .map(|flags| folder.make(&command.replace("FLAGS", flags)));
         assert!(vulkan == simd, "{command}");
     }
+}
+
+#[test]
+fn export_writes_the_artifact_and_the_shaders_of_the_library() {
+    let folder = Folder::new();
+    let stack = folder.stack("climate.toml").with_seed(4).with_param("sea_level", 9.0).unwrap();
+    let make =
+        |flags| folder.make(&format!("export climate.toml --seed 4 --set sea_level=9 {flags}"));
+    let bytes = |words: Vec<u32>| Vec::from_iter(words.into_iter().flat_map(u32::to_le_bytes));
+    assert!(make("-o a.spv") == bytes(stack.to_spirv::<3>().unwrap()));
+    let map = stack.output("height").unwrap().with_plane(Plane::Xz).with_lod(Lod::Spacing(8.0));
+    assert!(
+        make("--output height --plane xz --lod 8 -o a.spv") == bytes(map.to_spirv::<2>().unwrap())
+    );
+
+    let artifact = make("--output height --plane xz --lod 8 -o a.noiseloom");
+    assert!(artifact == map.to_artifact().unwrap());
+    assert_eq!(Stack::from_artifact(&artifact).unwrap().param("sea_level").unwrap(), 9.0);
 }
 
 #[test]

@@ -7,11 +7,15 @@ use super::passes::{PassKind, Work, pyramids};
 use super::records::{
     self, BRICK_GROUP, Constants, LevelBox, Region, SAMPLES_PER_INVOCATION, Share, WIDE_GROUP,
 };
+use super::table;
 use super::trace::{Float, literal};
 use crate::bricks::{self, ChunkState, choose_material};
 use crate::culling::Culling;
+use crate::detail::Detail;
+use crate::explain::list;
 use crate::kernel::olsen::MEAN;
 use crate::program::{Program, Value};
+use crate::request::Instance;
 use crate::schedule::Schedule;
 
 /// The most instructions of a program on a GPU. Drivers take minutes to compile more.
@@ -29,43 +33,13 @@ const _: () = assert!(9 * (MAX_OCTAVES + 2 * MAX_FIELDS) < 60_000);
 /// of the 16 KiB of shared memory that every device has.
 const MAX_HOISTED_OCTAVES: usize = 256;
 
-/// The execution modes that pin down a device's float arithmetic, where it offers them.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct FloatControls {
-    /// Sums and products round to nearest even.
-    pub round_to_even: bool,
-    /// The driver may not assume that there are no infinities or negative zeros.
-    pub preserve_specials: bool,
-}
-
-impl FloatControls {
-    /// The names of the execution modes that are not offered.
-    pub fn missing(self) -> Vec<&'static str> {
-        self.modes().into_iter().filter(|mode| !mode.0).map(|mode| mode.1).collect()
-    }
-
-    /// Whether each mode is offered, its name, its number in SPIR-V and that of its capability.
-    fn modes(self) -> [(bool, &'static str, u32, u32); 2] {
-        [
-            (self.round_to_even, "RoundingModeRTE", 4462, 4467),
-            (self.preserve_specials, "SignedZeroInfNanPreserve", 4461, 4466),
-        ]
-    }
-}
-
 /// The samples that each invocation of a stage takes.
 pub fn samples_per_invocation(work: Work) -> u32 {
     if work == Work::BaselineFields { 1 } else { SAMPLES_PER_INVOCATION }
 }
 
 /// The shader of one pass of `work`.
-pub fn source(
-    program: &Program,
-    schedule: &Schedule,
-    work: Work,
-    pass: PassKind,
-    controls: FloatControls,
-) -> String {
+pub fn source(program: &Program, schedule: &Schedule, work: Work, pass: PassKind) -> String {
     let hoists = work != Work::BaselineFields && pass != PassKind::Bound;
     let hoisted = if hoists { program.code.octave_count().min(MAX_HOISTED_OCTAVES) } else { 0 };
     let mut library = Library::new(program, hoisted);
@@ -112,10 +86,12 @@ pub fn source(
         PassKind::Write => (WIDE_GROUP, [&bricks, RUNS, WRITE].concat()),
     };
     let records = [Region::glsl(), LevelBox::glsl(), Share::glsl(), Constants::glsl()].concat();
-    [&header(controls, group), BINDINGS, &records, PRELUDE, BATCH, &body].concat()
+    [&header(group), BINDINGS, &records, PRELUDE, GRID, BATCH, &body].concat()
 }
 
 const BINDINGS: &str = include_str!("shaders/bindings.glsl");
+const GRID: &str = include_str!("shaders/grid.glsl");
+const STANDALONE: &str = include_str!("shaders/standalone.glsl");
 const BATCH: &str = include_str!("shaders/batch.glsl");
 const HOST: &str = include_str!("shaders/host.glsl");
 const PYRAMID: &str = include_str!("shaders/pyramid.glsl");
@@ -130,14 +106,8 @@ const COUNT: &str = include_str!("shaders/count.glsl");
 const SCAN: &str = include_str!("shaders/scan.glsl");
 const WRITE: &str = include_str!("shaders/write.glsl");
 
-fn header(controls: FloatControls, group: u32) -> String {
-    let mut text = String::from("#version 450\n#extension GL_EXT_spirv_intrinsics : enable\n");
-    for (.., mode, capability) in controls.modes().into_iter().filter(|mode| mode.0) {
-        text += &format!(
-            "spirv_execution_mode(extensions = [\"SPV_KHR_float_controls\"], \
-             capabilities = [{capability}], {mode}, 32);\n"
-        );
-    }
+fn header(group: u32) -> String {
+    let mut text = String::from("#version 450\n");
     let constants = [
         ("GROUP", group),
         ("BLOCK_BRICKS", records::BLOCK_BRICKS),
@@ -177,7 +147,7 @@ fn level(mut library: Library<'_>, dimensions: usize) -> String {
         1 << dimensions,
         literal(MEAN),
     );
-    [&defines, "#define HOISTED_OCTAVES 0\n", HOST, PYRAMID, &library.text, LEVEL].concat()
+    [&defines, HOST, PYRAMID, &library.text, LEVEL].concat()
 }
 
 fn stage(mut library: Library<'_>, schedule: &Schedule, index: usize, work: Work) -> String {
@@ -204,12 +174,48 @@ fn stage(mut library: Library<'_>, schedule: &Schedule, index: usize, work: Work
     [&defines, &hosted(library), STAGE].concat()
 }
 
+/// A shader that computes a program's outputs in one dispatch, and needs no table: the run-time
+/// values and the level of detail are constants in it. `docs/embedding.md` gives its interface.
+pub fn standalone(instance: &Instance<'_>, spacing: f64) -> String {
+    let (program, mut words, mut detail) = (instance.program, Vec::new(), Detail::default());
+    table::write_stack(instance, &mut words);
+    let detail_start = words.len() / 4;
+    table::write_detail(&program.code, program.detail(spacing, &mut detail), &mut words);
+    // GLSL has no empty arrays.
+    words.resize(words.len().max(4), 0);
+    let quads = words.chunks(4).map(|quad| {
+        format!("\n    uvec4({})", list(quad.iter().map(|word| format!("{word:#x}u"))))
+    });
+
+    let schedule = Schedule::new(program, false);
+    let mut library = Library::new(program, program.code.octave_count().min(MAX_HOISTED_OCTAVES));
+    library.define_stage(&schedule, schedule.last_stage(), &program.code.outputs);
+    let to_world = (0..3).map(|axis| match program.space.iter().position(|own| own == axis) {
+        Some(index) => format!("v[{index}]"),
+        None => "0".into(),
+    });
+    let (host, main) = STANDALONE.split_once("// VALUES").expect("the shader marks their place");
+    format!(
+        "#version 450\n#define RESULTS {}\n#define DETAIL_START {detail_start}\n\
+         #define TO_WORLD(v) ivec3({})\nuvec4 table[] = uvec4[]({});\n{PRELUDE}{GRID}{}{main}",
+        program.code.outputs.len(),
+        list(to_world),
+        list(quads),
+        hosted_by(host, library),
+    )
+}
+
+fn hosted(library: Library<'_>) -> String {
+    hosted_by(HOST, library)
+}
+
 /// The library with what it needs from its host, and `set_up`, which a workgroup calls first.
-fn hosted(mut library: Library<'_>) -> String {
+fn hosted_by(host: &str, mut library: Library<'_>) -> String {
     let hoisted = library.hoisted_octaves;
-    let mut hoist = "";
+    let (mut hoist, mut arrays, mut fill) = ("", String::new(), String::new());
     if hoisted > 0 {
         library.define_base_at();
+        arrays += "nl_Position nl_home;\nshared nl_Base nl_home_bases[HOISTED_OCTAVES];\n";
         hoist = "
     nl_home = position_of(home);
     for (int octave = int(LANE); octave < HOISTED_OCTAVES; octave += int(GROUP)) {
@@ -217,7 +223,6 @@ fn hosted(mut library: Library<'_>) -> String {
     }";
     }
     // Invocations that index a constant array differently take turns; in shared memory they don't.
-    let (mut arrays, mut fill) = (String::new(), String::new());
     for (name, table) in &library.gradients {
         arrays += &format!("shared float {name}[{}];\n", table.entries().len());
         for (index, &entry) in table.entries().iter().enumerate() {
@@ -226,7 +231,7 @@ fn hosted(mut library: Library<'_>) -> String {
     }
     let pyramid = if library.has_pyramids { PYRAMID } else { "" };
     format!(
-        "#define HOISTED_OCTAVES {hoisted}\n{HOST}{pyramid}{arrays}{}
+        "#define HOISTED_OCTAVES {hoisted}\n{host}{pyramid}{arrays}{}
 void set_up(uvec3 home) {{
     if (LANE == GROUP - 1) {{\n{fill}    }}{hoist}
     barrier();

@@ -35,13 +35,10 @@ bool enter_share() {
     return true;
 }
 
-// origin + index * step, wrapping in 64 bits.
 nl_Position position_of(uvec3 index) {
-    uvec3 high, low, carry;
-    umulExtended(index, region.step_fraction, high, low);
-    uvec3 fraction = uaddCarry(region.origin_fraction, low, carry);
-    uvec3 whole = region.origin_whole + index * region.step_whole + high + carry;
-    return nl_Position(ivec3(whole), ivec3(fraction));
+    return grid_position(
+        region.origin_whole, region.origin_fraction, region.step_whole, region.step_fraction, index
+    );
 }
 
 // Whether any of the region's output words from `first` to `last` is in the bound storage range.

@@ -32,8 +32,3 @@ int nl_substitute(int slot) {
     return int(scratch[substitutes_of(current / BRICK_SIDE) + slot]);
 }
 #endif
-
-#if HOISTED_OCTAVES > 0
-nl_Position nl_home;
-shared nl_Base nl_home_bases[HOISTED_OCTAVES];
-#endif

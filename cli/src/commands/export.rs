@@ -1,0 +1,40 @@
+//! `noiseloom export`.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use crate::backend::vulkan;
+use crate::source::Source;
+use crate::{Result, messages, output};
+
+#[derive(Clone, Copy)]
+enum Format {
+    Artifact,
+    Spirv,
+}
+
+#[derive(clap::Args)]
+#[command(mut_arg("output", |arg| arg.help("The one output to export [default: all]")))]
+pub struct Args {
+    /// The file to write: .noiseloom for an artifact, .spv for a compute shader (2D with --plane)
+    #[arg(short = 'o', value_name = "FILE")]
+    file: PathBuf,
+    #[command(flatten)]
+    source: Source,
+}
+
+impl Args {
+    pub fn run(self) -> Result {
+        let formats = [("noiseloom", Format::Artifact), ("spv", Format::Spirv)];
+        let format = output::format_of(&self.file, &formats)?;
+        let stack = self.source.load_all()?;
+        let bytes = match format {
+            Format::Artifact => vulkan::artifact(&stack),
+            Format::Spirv => vulkan::spirv(&stack, self.source.plane.is_some()),
+        };
+        let bytes = bytes.map_err(|error| self.source.blame(error))?;
+        output::write(&self.file, bytes.len() as u64, |file| file.write_all(&bytes))?;
+        messages::note(format_args!("wrote {} ({} bytes)", self.file.display(), bytes.len()));
+        Ok(())
+    }
+}

@@ -1,0 +1,77 @@
+//! Shaders that are compiled ahead of time.
+
+use noiseloom_compiler::glsl::passes::Work;
+use noiseloom_compiler::glsl::shader;
+use noiseloom_compiler::request::lod_spacing;
+use noiseloom_vk::spirv;
+
+use super::request::Request;
+use crate::artifact::StoredShaders;
+use crate::stack::variant::Outputs;
+use crate::{Error, Stack, Terrain};
+
+impl Stack {
+    /// The stack with its run-time settings and its SPIR-V, for
+    /// [`from_artifact`](Self::from_artifact). It needs no device.
+    ///
+    /// The shaders cover fields in 3D and in the stack's [`plane`](Self::plane), and terrain with
+    /// any settings.
+    pub fn to_artifact(&self) -> Result<Vec<u8>, Error> {
+        let mut stored = StoredShaders::default();
+        self.for_each_request(|request| {
+            let mut passes = Vec::new();
+            for module in request.compile()? {
+                let known = stored.modules.iter().position(|known| *known == *module);
+                passes.push(known.unwrap_or(stored.modules.len()));
+                stored.modules.extend(known.is_none().then(|| module.to_vec()));
+            }
+            stored.jobs.push((request.signature()?, passes));
+            Ok(())
+        })?;
+        self.artifact_with(&stored)
+    }
+
+    /// A SPIR-V compute shader that fills a region of `D` dimensions with every output, for other
+    /// engines. The seed, the parameters and the level of detail are fixed in it, and
+    /// [`Lod::Auto`](crate::Lod::Auto) gives full detail. The manual's page on embedding has its
+    /// binding and push constants.
+    pub fn to_spirv<const D: usize>(&self) -> Result<Vec<u32>, Error> {
+        const { assert!(D == 2 || D == 3, "a region has 2 or 3 dimensions") };
+        let part = Request::fields(self.prepare(D, Outputs::All)?, Work::Fields).job.main;
+        part.check_size()?;
+        let source = shader::standalone(&part.instance, lod_spacing(self.lod(), 0.0)?);
+        Ok(spirv::compile(&source)?.to_vec())
+    }
+
+    /// Whether the stack came with every shader that an artifact covers, and all fit this release.
+    #[doc(hidden)]
+    pub fn needs_no_compiler(&self) -> Result<bool, Error> {
+        let mut has_all = true;
+        self.for_each_request(|request| {
+            has_all &= request.stored_modules(self).is_some();
+            Ok(())
+        })?;
+        Ok(has_all)
+    }
+
+    /// Visits each request that an artifact covers.
+    fn for_each_request(
+        &self,
+        mut visit: impl FnMut(&Request<'_>) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        // A second output is both another choice of outputs and a source of materials.
+        let variants = self.output_names().len().min(2);
+        for (outputs, materials) in
+            [(Outputs::All, 1), (Outputs::First, 2)].into_iter().take(variants)
+        {
+            for dimensions in [2, 3] {
+                visit(&Request::fields(self.prepare(dimensions, outputs)?, Work::Fields))?;
+            }
+            for culling in [true, false] {
+                let terrain = Terrain::new().culling(culling).palette(vec![[0; 3]; materials]);
+                visit(&Request::terrain(&self.density(&terrain)?, &terrain))?;
+            }
+        }
+        Ok(())
+    }
+}
