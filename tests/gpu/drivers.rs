@@ -45,6 +45,9 @@ fn a_small_suite_passes_on_swiftshader() {
         "recording::regions_of_odd_sizes_land_at_their_offsets_and_nowhere_else",
         "recording::a_chunk_that_does_not_fit_is_reported_and_left_empty",
         "terrain::air_rock_and_surface_chunks_of_any_side_and_lod_share_a_batch",
+        "recording::a_palette_counts_towards_the_capacity_of_a_chunk",
+        "raw::the_example_has_the_bits_of_the_cpu_in_every_frame_and_leaves_nothing_behind",
+        "standalone::a_volume_has_the_bits_of_the_cpu_with_the_settings_of_the_export",
     ];
     let [old, new] = only_driver(manifest.as_os_str());
     run_tests(&tests, &[old, new, (DEVICE_VARIABLE, "SwiftShader".as_ref())]);
