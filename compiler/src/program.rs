@@ -196,6 +196,16 @@ impl Code {
         }
     }
 
+    /// The fixed-point offsets that an instruction adds to the position.
+    pub fn offsets(&self, instruction: &Instruction) -> [i64; 3] {
+        match *instruction {
+            Instruction::Coordinate(axis, offset) => {
+                [0, 1, 2].map(|other| if other == axis { offset } else { 0 })
+            }
+            _ => self.mapping(instruction).map_or([0; 3], |(map, _)| map.offset),
+        }
+    }
+
     pub(crate) fn push(&mut self, instruction: Instruction) -> Value {
         self.instructions.push(instruction);
         Value(self.instructions.len() as u32 - 1)

@@ -34,20 +34,11 @@ fn first_octave_reach(
     map.bias + map.local.iter().map(along).max_by(|a, b| a.abs().total_cmp(&b.abs())).unwrap_or(0.0)
 }
 
-/// The fixed-point offsets that an instruction adds to the position.
-fn offsets(code: &Code, instruction: &Instruction) -> [i64; 3] {
-    match *instruction {
-        Instruction::Coordinate(axis, offset) => {
-            [0, 1, 2].map(|other| if other == axis { offset } else { 0 })
-        }
-        _ => code.mapping(instruction).map_or([0; 3], |(map, _)| map.offset),
-    }
-}
-
 /// A distance from the origin, along every axis, within which [`Instance::check`] always passes.
 pub fn safe_radius(code: &Code, bounds: &[Interval<f32>]) -> f64 {
     let radius = |instruction: &Instruction| {
-        let shift = offsets(code, instruction)
+        let shift = code
+            .offsets(instruction)
             .map(|offset| from_fixed(offset).abs())
             .into_iter()
             .fold(0.0, f64::max);
@@ -97,7 +88,7 @@ impl Instance<'_> {
     #[cold]
     fn check_closely(&self, extent: &Extent, spacing: f64) -> Result<(), RangeError> {
         let code = &self.program.code;
-        for offsets in code.instructions.iter().map(|instruction| offsets(code, instruction)) {
+        for offsets in code.instructions.iter().map(|instruction| code.offsets(instruction)) {
             for (axis, end) in
                 (0..3).flat_map(|axis| [(axis, extent.low[axis]), (axis, extent.high[axis])])
             {

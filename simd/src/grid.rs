@@ -8,7 +8,7 @@ use noiseloom_compiler::request::{Grid, Instance};
 use noiseloom_graph::Axes;
 
 use crate::lanes::{MAX_LANES, Simd, WithLanes, reserve};
-use crate::machine::{Block, Context, Machine, Tile};
+use crate::machine::{Address, Block, Context, Machine, Tile};
 use crate::plan::Plan;
 use crate::scalar::Reference;
 use crate::tape::{Step, Tape};
@@ -17,6 +17,8 @@ use crate::tape::{Step, Tape};
 const SECTION: [u32; 3] = [256, 256, 64];
 /// The same for a program with so many buffers that those would be large.
 const SMALL_SECTION: [u32; 3] = [64, 64, 64];
+/// The same for a program with none, where a block of whole rows is one run of the output.
+const WIDE_SECTION: [u32; 3] = [2048, 1024, 64];
 /// The columns of a tile. The grid path keeps 16 bytes for each, per octave.
 const COLUMNS: u32 = 256;
 /// The width of a tile that has slices.
@@ -57,7 +59,11 @@ impl WithLanes for FillGrid<'_, '_> {
             if machine.fill_lone_source(&context, grid, outputs) {
                 return;
             }
-            let limit = if plan.buffers.len() > 8 { SMALL_SECTION } else { SECTION };
+            let limit = match plan.buffers.len() {
+                0 if instance.program.code.sources.is_empty() => WIDE_SECTION,
+                ..=8 => SECTION,
+                _ => SMALL_SECTION,
+            };
             // y runs innermost, so that a heightmap's buffers serve a whole column.
             for (z, depth) in pieces(grid.size[2], limit[2]) {
                 for (x, width) in pieces(grid.size[0], limit[0]) {
@@ -184,7 +190,14 @@ impl<L: Simd> Machine<L> {
                     rows,
                     (tape.block() / (column.size[lanes] * column.size[slices])).max(1),
                 ) {
+                    let first =
+                        tile.place(results[0].as_mut(), array.size, tape.axes, array.section);
+                    self.wanted.tile = Some(first.target());
+                    self.wanted
+                        .runs
+                        .extend(tile.is_one_run(&first).then(|| Address::of(first.samples)));
                     self.run(context, tape, &Block::Tile(tile), &[]);
+                    self.wanted.clear();
                     for (&result, into) in tape.results.iter().zip(&mut *results) {
                         self.store(
                             result,

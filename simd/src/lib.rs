@@ -11,20 +11,22 @@ mod olsen;
 mod plan;
 mod points;
 mod scalar;
+mod settling;
 mod single;
 mod tape;
 mod terrain;
 mod threads;
 
-use noiseloom_compiler::request::{Extent, Grid, Instance};
-use noiseloom_graph::{Point, RegionError};
+use noiseloom_graph::Point;
+use noiseloom_compiler::kernel::position::ANCHOR_SPACING;
+use noiseloom_compiler::request::{Grid, Instance};
 
 use grid::FillGrid;
 pub use lanes::{InstructionSet, Supported};
 pub use olsen::Window;
 pub use plan::Plan;
-pub use points::in_world;
 use points::{FillPoints, Points};
+pub use points::{extent, in_world};
 pub use single::Sampler;
 pub use terrain::{Payload, TerrainJob, TerrainPlan};
 pub use threads::Threads;
@@ -89,16 +91,19 @@ impl Cpu {
         });
     }
 
-    /// Fills one slice for each of the program's outputs with its values at `points`.
+    /// Fills one slice for each of the program's outputs with its values at `points`, which have this
+    /// [`reach`](Self::reach).
     pub fn fill_points<P: Point>(
         self,
         instance: &Instance<'_>,
         plan: &Plan,
         spacing: f64,
         points: &[P],
+        reach: f32,
         outputs: &mut [&mut [f32]],
     ) {
-        self.fill_any_points(instance, plan, spacing, &points, outputs);
+        let near = plan.reads_plain_positions && reach < ANCHOR_SPACING / 2.0;
+        self.fill_any_points(instance, plan, spacing, &points, near, outputs);
     }
 
     fn fill_any_points(
@@ -107,11 +112,12 @@ impl Cpu {
         plan: &Plan,
         spacing: f64,
         points: &dyn Points,
+        near: bool,
         outputs: &mut [&mut [f32]],
     ) {
         let (set, len) = (self.set, outputs[0].len());
         let fill = |first, outputs: &mut [&mut [f32]]| {
-            set.dispatch(FillPoints { set, instance, plan, spacing, points, first, outputs })
+            set.dispatch(FillPoints { set, instance, plan, spacing, points, near, first, outputs })
         };
         match self.threads.tasks(plan.list_time(len)) {
             1 => fill(0, outputs),
@@ -125,18 +131,9 @@ impl Cpu {
         }
     }
 
-    /// Checks that `points` are valid. Returns their box, unless it is within the program's safe radius.
-    pub fn risky_extent<P: Point>(
-        self,
-        instance: &Instance<'_>,
-        points: &[P],
-    ) -> Result<Option<Extent>, RegionError> {
-        points::extent_beyond(
-            self.set,
-            points,
-            instance.program.space,
-            instance.program.safe_radius,
-        )
+    /// No less than the largest magnitude of any coordinate, or NaN if one is.
+    pub fn reach<P: Point>(self, points: &[P]) -> f32 {
+        points::reach(self.set, points)
     }
 
     /// Overwrites each payload with the terrain of its grid.

@@ -20,6 +20,8 @@ pub struct Plan {
     pub(crate) fused: Tape,
     /// The values that are the same at every position, in order.
     pub(crate) uniforms: Vec<Value>,
+    /// Whether nothing moves the position before it splits into anchor and remainder.
+    pub(crate) reads_plain_positions: bool,
     /// Rough nanoseconds for a thousand samples of each stage, and of a list.
     stage_costs: Vec<u64>,
     point_cost: u64,
@@ -44,6 +46,11 @@ impl Plan {
             saves: schedule.stages.iter().map(|stage| stage.saves.clone()).collect(),
             buffers: schedule.buffers.iter().map(|value| program.axes[value.index()]).collect(),
             uniforms: values.filter(|value| program.axes[value.index()] == Axes::NONE).collect(),
+            reads_plain_positions: program
+                .code
+                .instructions
+                .iter()
+                .all(|instruction| program.code.offsets(instruction) == [0; 3]),
             stages,
             fused,
         }

@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
+use noiseloom_compiler::kernel::position::near_remainder;
 use noiseloom_compiler::request::{Extent, Instance};
 use noiseloom_graph::{Axes, Point, RegionError};
 
 use crate::lanes::{Simd, Supported, WithLanes, reserve};
-use crate::machine::{Block, Context};
+use crate::machine::{Address, Block, Context};
 use crate::plan::Plan;
 use crate::scalar::Reference;
 
@@ -18,6 +19,12 @@ pub trait Points: Sync {
 
     /// Writes the whole parts and the fractions of each coordinate of these points.
     fn convert(&self, set: Supported, range: Range<usize>, into: [[&mut [u32]; 2]; 3]);
+
+    /// Writes the remainders of each coordinate of these points, whose anchors are 0.
+    fn convert_near(&self, set: Supported, range: Range<usize>, into: [&mut [f32]; 3]);
+
+    /// Where the points from `first` on lie in memory, and the floats that one of them takes.
+    fn memory(&self, first: usize) -> (Address, usize);
 }
 
 impl<P: Point> Points for &[P] {
@@ -60,6 +67,28 @@ impl<P: Point> Points for &[P] {
             || split(points, a, b, c, d, e, f),
         );
     }
+
+    fn convert_near(&self, set: Supported, range: Range<usize>, [x, y, z]: [&mut [f32]; 3]) {
+        #[inline(always)]
+        fn split<P: Point>(points: &[P], x: &mut [f32], y: &mut [f32], z: &mut [f32]) {
+            let len = points.len();
+            let into = [&mut x[..len], &mut y[..len], &mut z[..len]];
+            for index in 0..len {
+                for coordinate in 0..P::DIMENSIONS {
+                    into[coordinate][index] = near_remainder(points[index].coordinate(coordinate));
+                }
+            }
+        }
+        let points = &self[range];
+        set.vectorize(
+            #[inline(always)]
+            || split(points, x, y, z),
+        );
+    }
+
+    fn memory(&self, first: usize) -> (Address, usize) {
+        (Address::of(&self[first..]), size_of::<P>() / size_of::<f32>())
+    }
 }
 
 /// Spreads a point's coordinates over the axes of `space`.
@@ -72,14 +101,8 @@ pub fn in_world([a, b, c]: [i64; 3], space: Axes) -> [i64; 3] {
     }
 }
 
-/// The box around `points`, or `None` if all are within `radius` of the origin along every axis,
-/// which is far quicker to tell.
-pub fn extent_beyond<P: Point>(
-    set: Supported,
-    points: &[P],
-    space: Axes,
-    radius: f64,
-) -> Result<Option<Extent>, RegionError> {
+/// No less than the largest magnitude of any coordinate, or NaN if one is.
+pub fn reach<P: Point>(set: Supported, points: &[P]) -> f32 {
     // As integers, magnitudes keep their order, NaN is the largest, and the loop vectorises.
     let farthest = set.vectorize(
         #[inline(always)]
@@ -93,9 +116,11 @@ pub fn extent_beyond<P: Point>(
             farthest
         },
     );
-    if points.is_empty() || f64::from(f32::from_bits(farthest).next_up()) < radius {
-        return Ok(None);
-    }
+    f32::from_bits(farthest).next_up()
+}
+
+/// The box around `points`, if all are valid.
+pub fn extent<P: Point>(points: &[P], space: Axes) -> Result<Extent, RegionError> {
     let (mut low, mut high) = ([0; 3], [0; 3]);
     for coordinate in 0..P::DIMENSIONS {
         if let Some(point) = points.iter().find(|point| !point.is_valid(coordinate)) {
@@ -105,7 +130,7 @@ pub fn extent_beyond<P: Point>(
         (low[coordinate], high[coordinate]) = fixed
             .fold((i64::MAX, i64::MIN), |(low, high), fixed| (low.min(fixed), high.max(fixed)));
     }
-    Ok(Some(Extent { low: in_world(low, space), high: in_world(high, space) }))
+    Ok(Extent { low: in_world(low, space), high: in_world(high, space) })
 }
 
 /// Fills one slice for each output with the points from `first` on, on this thread.
@@ -115,6 +140,8 @@ pub struct FillPoints<'a, 'b> {
     pub plan: &'a Plan,
     pub spacing: f64,
     pub points: &'a dyn Points,
+    /// Whether no anchor is other than 0.
+    pub near: bool,
     pub first: usize,
     pub outputs: &'a mut [&'b mut [f32]],
 }
@@ -129,7 +156,7 @@ impl WithLanes for FillPoints<'_, '_> {
     }
 
     fn simd<L: Simd>(self) {
-        let Self { set, instance, plan, spacing, points, first, outputs } = self;
+        let Self { set, instance, plan, spacing, points, near, first, outputs } = self;
         L::with_scratch(|scratch| {
             let context = Context {
                 instance,
@@ -142,38 +169,56 @@ impl WithLanes for FillPoints<'_, '_> {
             let block = plan.fused.block() as usize / 2;
             for start in (0..len).step_by(block) {
                 let count = block.min(len - start);
-                let [x, y, z] = scratch.points.each_mut().map(|halves| {
-                    halves.each_mut().map(|half| {
-                        bytemuck::cast_slice_mut::<L, u32>(reserve(half, count.div_ceil(L::LANES)))
-                    })
-                });
-                let mut into = if !space.contains(0) {
-                    [y, z, x]
-                } else if !space.contains(1) {
-                    [x, z, y]
-                } else {
-                    [x, y, z]
-                };
-                points.convert(
-                    set,
-                    first + start..first + start + count,
-                    into.each_mut().map(|halves| halves.each_mut().map(|half| &mut **half)),
-                );
-                for half in into.as_flattened_mut() {
-                    let last = half[count - 1];
-                    half[count..].fill(last);
-                }
+                let (range, machine) = (first + start..first + start + count, &mut scratch.machine);
+                let (next, floats) = points.memory(range.end);
+                machine.wanted.clear();
+                machine.wanted.runs.extend((0..floats).rev().map(|run| next.plus(run * count)));
+                machine.wanted.runs.push(Address::of(&outputs[0][start..]));
 
-                scratch.machine.run(
-                    &context,
-                    &plan.fused,
-                    &Block::Points(count, &scratch.points),
-                    &[],
-                );
+                let block = if near {
+                    let mut into =
+                        in_point_order(machine.axes.each_mut().map(|axis| axis.near(count)), space);
+                    points.convert_near(set, range, into.each_mut().map(|axis| &mut **axis));
+                    into.into_iter().for_each(|axis| pad(axis, count));
+                    Block::NearPoints(count)
+                } else {
+                    let halves = scratch.points.each_mut().map(|halves| {
+                        halves.each_mut().map(|half| {
+                            bytemuck::cast_slice_mut::<L, u32>(reserve(
+                                half,
+                                count.div_ceil(L::LANES),
+                            ))
+                        })
+                    });
+                    let mut into = in_point_order(halves, space);
+                    points.convert(
+                        set,
+                        range,
+                        into.each_mut().map(|halves| halves.each_mut().map(|half| &mut **half)),
+                    );
+                    into.into_iter().flatten().for_each(|half| pad(half, count));
+                    Block::Points(count, &scratch.points)
+                };
+                machine.run(&context, &plan.fused, &block, &[]);
                 for (&result, output) in plan.fused.results.iter().zip(&mut *outputs) {
                     scratch.machine.store_list(result, &mut output[start..start + count]);
                 }
             }
         });
     }
+}
+
+/// The inverse of [`in_world`].
+fn in_point_order<T>([x, y, z]: [T; 3], space: Axes) -> [T; 3] {
+    match (space.contains(0), space.contains(1)) {
+        (true, true) => [x, y, z],
+        (true, false) => [x, z, y],
+        (false, _) => [y, z, x],
+    }
+}
+
+/// Repeats the last point in the lanes that are left over.
+fn pad<T: Copy>(coordinates: &mut [T], count: usize) {
+    let last = coordinates[count - 1];
+    coordinates[count..].fill(last);
 }

@@ -8,6 +8,8 @@ use noiseloom_compiler::schedule::{Schedule, Stage};
 use noiseloom_compiler::source::SourceKind;
 use noiseloom_graph::Axes;
 
+use crate::settling::{Settling, settling};
+
 /// Where a step finds a value.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Operand {
@@ -25,6 +27,7 @@ pub struct Step {
     pub register: usize,
     /// Noise steps with the same number have the same local coordinates, as a warp's channels do.
     pub coordinates: usize,
+    pub settling: Settling,
     /// Set for noise that can take the grid path.
     pub on_grid: bool,
     /// A result is copied out as it lies, so its register must hold every sample.
@@ -52,7 +55,7 @@ pub struct Tape {
 
 impl Tape {
     pub fn new(program: &Program, schedule: &Schedule, stage: &Stage) -> Self {
-        let code = &program.code;
+        let (code, settling) = (&program.code, settling(program));
         let saved = stage.saves.iter().map(|&buffer| schedule.buffers[buffer]);
         let results: Vec<Value> =
             if stage.saves.is_empty() { code.outputs.clone() } else { saved.collect() };
@@ -108,6 +111,7 @@ impl Tape {
                 instruction: instruction.map(|value| operand(&register_of, value)),
                 register,
                 coordinates,
+                settling: settling[value.index()],
                 on_grid,
                 is_result: is_result(value),
             });

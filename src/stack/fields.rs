@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use noiseloom_compiler::field::LatticeOrigin;
 use noiseloom_compiler::request::{Extent, Grid, Instance, lod_spacing};
 use noiseloom_graph::RegionError;
-use noiseloom_simd::{Sampler, in_world};
+use noiseloom_simd::{Sampler, extent, in_world};
 
 use super::variant::{Kind, Outputs, Variant};
 use crate::{Error, Point, Region, Stack};
@@ -186,26 +186,6 @@ impl Stack {
         Ok(())
     }
 
-    /// A box has corners where no point is, so a list that it refuses is checked in halves.
-    fn check_points<P: Point>(
-        &self,
-        instance: &Instance<'_>,
-        spacing: f64,
-        points: &[P],
-    ) -> Result<(), Error> {
-        match self
-            .cpu
-            .risky_extent(instance, points)?
-            .map(|extent| instance.check(&extent, spacing))
-        {
-            Some(Err(error)) if points.len() == 1 => Err(error.into()),
-            Some(Err(_)) => points
-                .chunks(points.len().div_ceil(2))
-                .try_for_each(|half| self.check_points(instance, spacing, half)),
-            _ => Ok(()),
-        }
-    }
-
     fn fill_list<P: Point>(
         &self,
         outputs: Outputs,
@@ -215,8 +195,12 @@ impl Stack {
         let (Prepared { variant, instance, .. }, spacing) =
             (self.prepare(P::DIMENSIONS, outputs)?, lod_spacing(self.lod, 0.0)?);
         check_buffers(&instance, buffers, [points.len()].into_iter())?;
-        self.check_points(&instance, spacing, points)?;
-        self.cpu.fill_points(&instance, &variant.plan, spacing, points, buffers);
+        let reach = self.cpu.reach(points);
+        if !points.is_empty() && (reach.is_nan() || f64::from(reach) >= variant.program.safe_radius)
+        {
+            check_points(&instance, spacing, points)?;
+        }
+        self.cpu.fill_points(&instance, &variant.plan, spacing, points, reach, buffers);
         Ok(())
     }
 }
@@ -237,4 +221,19 @@ fn check_buffers(
         }
     }
     Ok(())
+}
+
+/// A box has corners where no point is, so a list that it refuses is checked in halves.
+fn check_points<P: Point>(
+    instance: &Instance<'_>,
+    spacing: f64,
+    points: &[P],
+) -> Result<(), Error> {
+    match instance.check(&extent(points, instance.program.space)?, spacing) {
+        Ok(()) => Ok(()),
+        Err(error) if points.len() == 1 => Err(error.into()),
+        Err(_) => points
+            .chunks(points.len().div_ceil(2))
+            .try_for_each(|half| check_points(instance, spacing, half)),
+    }
 }

@@ -76,6 +76,15 @@ pub fn remainder_of<F: Real>(coordinate: Fixed<F::Int>) -> F {
     F::from_int(whole) + F::from_int(fraction) * F::splat(FRACTION_UNIT)
 }
 
+/// [`remainder_of`] a coordinate whose anchor is 0, without going through fixed point.
+#[inline(always)]
+pub fn near_remainder(coordinate: f64) -> f32 {
+    // The sum's last place is 2^-32, so its low bits are those of the fixed-point coordinate.
+    const SHIFT: f64 = (3u64 << 19) as f64;
+    let bits = (coordinate + SHIFT).to_bits() & u64::MAX << (32 - FRACTION_BITS);
+    (f64::from_bits(bits) - SHIFT) as f32
+}
+
 /// A coordinate used as a value. It never falls as the coordinate rises.
 #[inline(always)]
 pub fn coordinate_value<F: Real>(coordinate: Fixed<F::Int>) -> F {

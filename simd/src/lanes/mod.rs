@@ -64,18 +64,6 @@ pub trait Simd: Real + Pod {
         into.copy_from_slice(&self.lanes()[..into.len()]);
     }
 
-    /// Hints that this element is about to be written, if it exists.
-    #[inline(always)]
-    fn prefetch(_samples: &[f32], _index: usize) {
-        #[cfg(target_arch = "x86_64")]
-        #[expect(unsafe_code, reason = "an intrinsic")]
-        // SAFETY: every x86-64 has it, and a prefetch of any address has no effect on the program.
-        unsafe {
-            use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-            _mm_prefetch::<_MM_HINT_T0>(_samples.as_ptr().wrapping_add(_index).cast());
-        }
-    }
-
     #[inline(always)]
     fn lanes(&self) -> &[f32] {
         floats(std::slice::from_ref(self))

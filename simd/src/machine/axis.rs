@@ -97,6 +97,12 @@ impl<L: Simd> AxisLanes<L> {
         }
     }
 
+    /// Room for the remainders of a [`Block::NearPoints`].
+    pub fn near(&mut self, len: usize) -> &mut [f32] {
+        (self.held, self.shared_anchor) = (Held::Nothing, Some(Wrapping(0)));
+        floats_mut(reserve(&mut self.remainders, (len + MAX_LANES).div_ceil(L::LANES)))
+    }
+
     /// Holds the block's coordinates along `axis`, plus `offset`.
     pub fn set(&mut self, block: &Block<'_, L>, axis: usize, offset: i64) {
         let (held, mut stale) = match block {
@@ -116,6 +122,7 @@ impl<L: Simd> AxisLanes<L> {
                 (Held::Offset(offset), false)
             }
             Block::Points(..) => (Held::Offset(offset), false),
+            Block::NearPoints(_) => return,
         };
         stale |= std::mem::replace(&mut self.held, held) != held;
         if !stale {
@@ -131,6 +138,7 @@ impl<L: Simd> AxisLanes<L> {
                     split_points(&coordinates[axis], *len, offset, anchors, remainders);
                 return;
             }
+            Block::NearPoints(_) => return,
             Block::Tile(tile) => (0, tile.size[axis] - 1),
             Block::Bricks(bricks) => {
                 bricks.firsts.iter().fold((u32::MAX, 0), |(low, high), first| {

@@ -14,6 +14,8 @@ pub enum Block<'a, L> {
     Tile(Tile),
     /// This many points, with the whole parts and fractions of their coordinates.
     Points(usize, &'a [[Vec<L>; 2]; 3]),
+    /// This many points whose anchors are 0, and whose remainders the machine has been given.
+    NearPoints(usize),
     Bricks(Bricks<'a>),
 }
 
@@ -86,6 +88,13 @@ impl Tile {
         }
     }
 
+    /// Whether the samples follow each other in `into` as they do in a register.
+    pub fn is_one_run(&self, into: &Destination<'_>) -> bool {
+        let [width, rows, slices] = self.shape();
+        (slices == 1 || into.slice_stride == width)
+            && (rows == 1 || into.row_stride == width * slices)
+    }
+
     pub(super) fn first_row(mut self) -> Self {
         self.size[self.axes[1]] = 1;
         self
@@ -99,8 +108,11 @@ impl Tile {
     pub(super) fn scatter<L: Simd>(&self, register: &[f32], into: Destination<'_>) {
         let [width, rows, slices] = self.shape();
         // Where slices follow each other in the destination too, a whole row is one run.
-        let (width, slices) =
-            if into.slice_stride == width { (width * slices, 1) } else { (width, slices) };
+        let (width, rows, slices) = match into.slice_stride == width {
+            _ if self.is_one_run(&into) => (width * rows * slices, 1, 1),
+            true => (width * slices, rows, 1),
+            false => (width, rows, slices),
+        };
         L::vectorize(
             #[inline(always)]
             || {
@@ -179,7 +191,7 @@ impl<L: Simd> Block<'_, L> {
     pub fn len(&self) -> usize {
         match self {
             Self::Tile(tile) => tile.shape().iter().product(),
-            Self::Points(len, _) => *len,
+            Self::Points(len, _) | Self::NearPoints(len) => *len,
             Self::Bricks(bricks) => bricks.firsts.len() * BRICK_CELLS,
         }
     }
@@ -201,7 +213,7 @@ impl<L: Simd> Block<'_, L> {
                 self.lay_out(&buffer[offset(*first, strides)..], strides, into);
             }
             Self::Bricks(bricks) => self.lay_out(buffer, strides(bricks.section.size, axes), into),
-            Self::Points(..) => {}
+            Self::Points(..) | Self::NearPoints(_) => {}
         }
     }
 
@@ -213,7 +225,7 @@ impl<L: Simd> Block<'_, L> {
                 Self::Tile(tile) => tile.gather::<L>(from, strides, into),
                 Self::Bricks(bricks) => bricks.gather(from, strides, into),
                 // A list has one stage and no regular axis, so it has nothing to lay out.
-                Self::Points(..) => {}
+                Self::Points(..) | Self::NearPoints(_) => {}
             },
         );
     }

@@ -16,6 +16,7 @@ use noiseloom_compiler::request::ActiveField;
 use noiseloom_graph::from_fixed;
 
 use super::axis::Line;
+use super::prefetch::{Address, Target};
 use super::{Context, Destination, Machine, Tile};
 use crate::lanes::{Simd, floats, reserve};
 use crate::tape::Step;
@@ -48,8 +49,9 @@ pub struct Columns<L> {
     held: Vec<[u32; 2]>,
     /// For each group and octave: the values on both planes, then their slopes if there are any.
     planes: Vec<[L; GROUP]>,
-    /// Where each vector of columns goes in a row of the destination. Slices run fastest.
-    targets: Vec<usize>,
+    /// Where each vector of columns goes in a row of the destination, and of what is prefetched.
+    /// Slices run fastest.
+    targets: Vec<[usize; 2]>,
 }
 
 impl<L> Default for Columns<L> {
@@ -103,6 +105,11 @@ impl<L: Simd> Machine<L> {
             columns: &mut self.columns[field],
             active: &active,
             tile,
+            // Its own destination is fetched two rows ahead.
+            ahead: self.wanted.tile.take().unwrap_or(Target {
+                first: Address::of(into.samples).plus(2 * into.row_stride),
+                ..into.target()
+            }),
             into,
         });
     }
@@ -138,6 +145,7 @@ struct Walk<'a, L> {
     active: &'a ActiveField<'a>,
     tile: &'a Tile,
     into: Destination<'a>,
+    ahead: Target,
 }
 
 impl<L: Simd> WithKernel for Walk<'_, L> {
@@ -148,7 +156,7 @@ impl<L: Simd> WithKernel for Walk<'_, L> {
     }
 
     fn with_separable<K: Separable>(self, _: K) {
-        let Self { columns, active, tile, into } = self;
+        let Self { columns, active, tile, into, ahead } = self;
         L::vectorize(
             #[inline(always)]
             || columns.enter::<K>(active, tile),
@@ -156,21 +164,23 @@ impl<L: Simd> WithKernel for Walk<'_, L> {
         let [width, _, slices] = tile.shape();
         columns.targets.clear();
         for first in (0..width.div_ceil(L::LANES)).map(|vector| first_lane::<L>(vector, width)) {
-            columns.targets.extend((0..slices).map(|slice| slice * into.slice_stride + first));
+            columns.targets.extend((0..slices).map(|slice| {
+                [into.slice_stride, ahead.slice_stride].map(|stride| slice * stride + first)
+            }));
         }
         // Each of the short formulas gets a loop of its own.
         match active.field.shape {
             Shape::Plain => L::vectorize(
                 #[inline(always)]
-                || columns.walk::<K>(active, Shape::Plain, tile, into),
+                || columns.walk::<K>(active, Shape::Plain, tile, into, ahead),
             ),
             Shape::Ridged => L::vectorize(
                 #[inline(always)]
-                || columns.walk::<K>(active, Shape::Ridged, tile, into),
+                || columns.walk::<K>(active, Shape::Ridged, tile, into, ahead),
             ),
             Shape::Weighted(wave) => L::vectorize(
                 #[inline(always)]
-                || columns.walk::<K>(active, Shape::Weighted(wave), tile, into),
+                || columns.walk::<K>(active, Shape::Weighted(wave), tile, into, ahead),
             ),
         }
     }
@@ -323,6 +333,7 @@ impl<L: Simd> Columns<L> {
         shape: Shape,
         tile: &Tile,
         into: Destination<'_>,
+        ahead: Target,
     ) {
         let ([width, rows, slices], octaves) = (tile.shape(), active.octaves.len());
         let group_entries = octaves * plane_entries::<K>();
@@ -355,18 +366,18 @@ impl<L: Simd> Columns<L> {
                     row,
                 );
                 if let (Ok(targets), true) =
-                    (<&[usize; GROUP]>::try_from(targets), width >= L::LANES)
+                    (<&[[usize; 2]; GROUP]>::try_from(targets), width >= L::LANES)
                 {
                     for vector in 0..GROUP {
                         // The mask changes nothing, but shows that the range cannot overflow.
-                        let target = targets[vector] & (usize::MAX >> 1);
+                        let target = targets[vector][0] & (usize::MAX >> 1);
                         flush(totals[vector].total).store(&mut samples[target..target + L::LANES]);
-                        L::prefetch(samples, target + 2 * into.row_stride);
+                        ahead.first.plus(row * ahead.row_stride + targets[vector][1]).fetch();
                     }
                     continue;
                 }
                 for vector in 0..GROUP {
-                    if let Some(&target) = targets.get(vector) {
+                    if let Some(&[target, _]) = targets.get(vector) {
                         flush(totals[vector].total)
                             .store_some(&mut samples[target..][..width.min(L::LANES)]);
                     }

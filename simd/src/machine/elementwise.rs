@@ -8,6 +8,7 @@ use noiseloom_graph::{Binary, Unary};
 use super::registers::Run;
 use super::{Block, Context, Machine, Repeat};
 use crate::lanes::{Simd, floats_mut};
+use crate::settling::Settling;
 use crate::tape::Step;
 
 /// Writes `$value` to every vector.
@@ -17,6 +18,33 @@ macro_rules! each {
             $into[$index] = $value;
         }
     };
+}
+
+/// Writes `$value`, in which the two inputs' names stand for their vectors, to every vector.
+macro_rules! pairs {
+    ($into:ident, $a:ident, $b:ident => $value:expr) => {{
+        let longest = $a.longest_run().min($b.longest_run()).min($into.len());
+        for (run, into) in $into.chunks_mut(longest).enumerate() {
+            match ($a.run(run * longest, into.len()), $b.run(run * longest, into.len())) {
+                (Run::Each(a), Run::Each(b)) => {
+                    for ((into, &$a), &$b) in into.iter_mut().zip(a).zip(b) {
+                        *into = $value;
+                    }
+                }
+                (Run::Each(a), Run::Same($b)) => {
+                    for (into, &$a) in into.iter_mut().zip(a) {
+                        *into = $value;
+                    }
+                }
+                (Run::Same($a), Run::Each(b)) => {
+                    for (into, &$b) in into.iter_mut().zip(b) {
+                        *into = $value;
+                    }
+                }
+                (Run::Same($a), Run::Same($b)) => into.fill($value),
+            }
+        }
+    }};
 }
 
 /// Gives each function its own loop, so that the choice is made outside it.
@@ -56,7 +84,7 @@ impl<L: Simd> Machine<L> {
             self.axes[axis].set(block, axis, offset);
         }
         let (axes, registers, may_overflow) =
-            (&self.axes, &self.registers, context.instance.program.may_overflow(step.value));
+            (&self.axes, &self.registers, step.settling == Settling::SaturateAndFlush);
         L::vectorize(
             #[inline(always)]
             move || match step.instruction {
@@ -72,19 +100,14 @@ impl<L: Simd> Machine<L> {
                 }
                 Instruction::Binary(function, [a, b]) => {
                     let (a, b) = (registers.input(a), registers.input(b));
-                    specialise!(function in Binary {
-                        Add, Subtract, Multiply, Divide, Min, Max, Less, LessOrEqual, Equal, NotEqual
-                    } => {
-                        let longest = a.longest_run().min(b.longest_run()).min(into.len());
-                        for (run, into) in into.chunks_mut(longest).enumerate() {
-                            match (a.run(run * longest, into.len()), b.run(run * longest, into.len())) {
-                                (Run::Each(a), Run::Each(b)) => each!(into, |index| arithmetic::binary(function, a[index], b[index], may_overflow)),
-                                (Run::Each(a), Run::Same(b)) => each!(into, |index| arithmetic::binary(function, a[index], b, may_overflow)),
-                                (Run::Same(a), Run::Each(b)) => each!(into, |index| arithmetic::binary(function, a, b[index], may_overflow)),
-                                (Run::Same(a), Run::Same(b)) => into.fill(arithmetic::binary(function, a, b, may_overflow)),
-                            }
-                        }
-                    });
+                    match (function, step.settling) {
+                        (Binary::Add, Settling::Nothing) => pairs!(into, a, b => a + b),
+                        (Binary::Subtract, Settling::Nothing) => pairs!(into, a, b => a - b),
+                        (Binary::Multiply, Settling::Nothing) => pairs!(into, a, b => a * b),
+                        _ => specialise!(function in Binary {
+                            Add, Subtract, Multiply, Divide, Min, Max, Less, LessOrEqual, Equal, NotEqual
+                        } => pairs!(into, a, b => arithmetic::binary(function, a, b, may_overflow))),
+                    }
                 }
                 Instruction::Select([a, b, c]) => {
                     let (a, b, c) = (registers.input(a), registers.input(b), registers.input(c));

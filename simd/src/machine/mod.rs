@@ -6,6 +6,7 @@ mod block;
 mod columns;
 mod elementwise;
 mod noise;
+mod prefetch;
 mod pyramids;
 mod registers;
 mod runs;
@@ -25,6 +26,8 @@ use axis::AxisLanes;
 pub use block::{BRICK_CELLS, Block, Bricks, Destination, Tile};
 use columns::Columns;
 pub use noise::Selection;
+pub use prefetch::Address;
+use prefetch::Wanted;
 use pyramids::Held;
 pub use registers::Input;
 use registers::{Registers, Repeat};
@@ -72,7 +75,8 @@ pub struct Machine<L: Simd> {
     pub buffers: Vec<Vec<f32>>,
     /// The buffers that the running stage writes, taken out of `buffers`.
     pub saved: Vec<Vec<f32>>,
-    axes: [AxisLanes<L>; 3],
+    pub axes: [AxisLanes<L>; 3],
+    pub wanted: Wanted,
     /// The local coordinates of the last noise step, and that step's number for them.
     local: [Vec<L>; 3],
     local_number: Option<usize>,
@@ -92,6 +96,7 @@ impl<L: Simd> Default for Machine<L> {
             buffers: Vec::new(),
             saved: Vec::new(),
             axes: Default::default(),
+            wanted: Wanted::default(),
             local: Default::default(),
             local_number: None,
             weights: Vec::new(),
@@ -114,6 +119,7 @@ impl<L: Simd> Machine<L> {
         grow(&mut self.buffers, plan.buffers.len());
         grow(&mut self.columns, code.fields.len());
         self.columns[..code.fields.len()].iter_mut().for_each(Columns::forget);
+        self.wanted.clear();
         grow(&mut self.held, code.sources.len());
         self.held[..code.sources.len()].iter_mut().for_each(Held::forget);
         if cfg!(debug_assertions) {

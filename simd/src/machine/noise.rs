@@ -12,8 +12,8 @@ use noiseloom_compiler::lanes::{Int, Real};
 use noiseloom_compiler::program::Instruction;
 use noiseloom_compiler::request::ActiveField;
 
-use super::{BRICK_CELLS, Block, Context, Input, Machine};
-use crate::lanes::{Pair, Simd, Turn, reserve};
+use super::{Address, BRICK_CELLS, Block, Context, Input, Machine};
+use crate::lanes::{Pair, Simd, Turn, floats_mut, reserve};
 use crate::tape::Step;
 
 /// The last turn of a pipelined loop locates a turn that never comes.
@@ -54,13 +54,16 @@ impl<L: Simd> Machine<L> {
         selection: Selection,
         into: &mut [L],
     ) {
-        let active = self.start_noise(context, step, block, into);
+        let active = self.locate_noise(context, step, block);
+        if active.octaves.is_empty() {
+            floats_mut(into).fill(active.start);
+        }
         for octave in 0..active.octaves.len() {
             self.add_octave(&active, octave, selection, into);
         }
     }
 
-    /// Prepares `totals` and the positions for [`add_octave`](Self::add_octave).
+    /// Prepares the positions for [`add_octave`](Self::add_octave), and the sums before the first.
     pub fn start_noise<'a>(
         &mut self,
         context: &Context<'a>,
@@ -68,21 +71,32 @@ impl<L: Simd> Machine<L> {
         block: &Block<'_, L>,
         totals: &mut [L],
     ) -> ActiveField<'a> {
-        let Instruction::Noise(field, _) = step.instruction else {
-            unreachable!("not a noise step")
-        };
-        let active = context.instance.field(field, context.detail);
-        let (field, vectors) = (active.field, totals.len());
-        let weights = reserve(&mut self.weights, vectors);
+        let active = self.locate_noise(context, step, block);
+        let weights = &mut self.weights[..totals.len()];
         L::vectorize(
             #[inline(always)]
             || {
                 totals.fill(L::splat(active.start));
-                if let Shape::Weighted(_) = field.shape {
+                if let Shape::Weighted(_) = active.field.shape {
                     weights.fill(L::splat(1.0));
                 }
             },
         );
+        active
+    }
+
+    fn locate_noise<'a>(
+        &mut self,
+        context: &Context<'a>,
+        step: &Step,
+        block: &Block<'_, L>,
+    ) -> ActiveField<'a> {
+        let Instruction::Noise(field, _) = step.instruction else {
+            unreachable!("not a noise step")
+        };
+        let active = context.instance.field(field, context.detail);
+        let field = active.field;
+        reserve(&mut self.weights, block.len().div_ceil(L::LANES));
         if !active.octaves.is_empty() {
             self.locate(step, &field.map, field.kernel.dimensions, block);
         }
@@ -116,7 +130,7 @@ impl<L: Simd> Machine<L> {
         }
     }
 
-    /// Adds the active octave with this index. After the last, the totals are flushed.
+    /// Adds the active octave with this index. The first starts the totals, and the last flushes them.
     pub fn add_octave(
         &mut self,
         active: &ActiveField<'_>,
@@ -238,11 +252,6 @@ impl<L: Simd> WithKernel for AddOctave<'_, L> {
                 Some(bases) => run!(self.general(kernel, Some(bases), run.clone())),
                 None => run!(self.general(kernel, None, run.clone())),
             }
-            if self.octave + 1 == self.active.octaves.len() {
-                run!(for total in &mut self.totals[run] {
-                    *total = flush(*total);
-                });
-            }
         }
     }
 }
@@ -254,9 +263,22 @@ fn splat<F: Real>(base: &LatticeCoordinate<f32>) -> LatticeCoordinate<F> {
     LatticeCoordinate { cell: F::Int::splat(base.cell.0), offset: F::splat(base.offset) }
 }
 
+/// Keeps a branch that always goes one way from being turned into vector operations, whose units
+/// are the ones that a kernel is short of.
+#[inline(always)]
+fn branch() {
+    std::hint::black_box(());
+}
+
 impl<L: Simd> AddOctave<'_, L> {
+    /// Whether the octave is the first active one, and whether the last.
+    #[inline(always)]
+    fn ends(&self) -> (bool, bool) {
+        (self.octave == 0, self.octave + 1 == self.active.octaves.len())
+    }
+
     /// An unweighted octave whose ratio is a power of two, in a block that shares its anchors. That
-    /// leaves the loop with no branch, and with one operation less for each axis.
+    /// leaves the loop with one operation less for each axis.
     #[inline(always)]
     fn usual<K: Kernel, T: Turn<L>>(&mut self, kernel: K, bases: &Bases<f32>, run: Range<usize>) {
         #[inline(always)]
@@ -278,9 +300,10 @@ impl<L: Simd> AddOctave<'_, L> {
             T::splat(self.active.octaves[self.octave].ratio),
             T::splat(self.active.coefficients[self.octave].scale),
         );
-        // Subtracting the magnitude is adding the noise with its sign bit set.
-        let ridge =
-            T::Int::splat(if self.active.field.shape == Shape::Ridged { i32::MIN } else { 0 });
+        let (is_first, is_last) = self.ends();
+        let (is_ridged, start) =
+            (self.active.field.shape == Shape::Ridged, T::splat(self.active.start));
+        let ahead = self.machine.wanted.runs.pop().unwrap_or(Address::of(self.totals));
         let (local, totals, end) =
             (&self.machine.local, &mut self.totals[..run.end], run.end + T::VECTORS);
         let local = [&local[0][..end], &local[1][..end], &local[K::DIMENSIONS - 1][..end]];
@@ -288,13 +311,34 @@ impl<L: Simd> AddOctave<'_, L> {
         // Each turn locates the next one's cells, which hides that long chain behind the sampling.
         let (mut vector, mut next) =
             (run.start, locate::<K, L, T>(bases, &local, ratio, run.start));
+        if T::VECTORS == 1 {
+            // If the optimiser sees how the first is made, it moves the chain back to where it is used.
+            next = std::hint::black_box(next);
+        }
         while vector + T::VECTORS <= run.end {
             let cell = std::mem::replace(
                 &mut next,
                 locate::<K, L, T>(bases, &local, ratio, vector + T::VECTORS),
             );
-            let noise = T::from_bits(kernel.sample_cell(&cell, scale).to_bits() | ridge);
-            (T::read(totals, vector) + noise).write(totals, vector);
+            let mut noise = kernel.sample_cell(&cell, scale);
+            if is_ridged {
+                branch();
+                noise = -noise.abs();
+            }
+            let mut total = start;
+            if !is_first {
+                branch();
+                total = T::read(totals, vector);
+            }
+            total = total + noise;
+            if is_last {
+                branch();
+                total = flush(total);
+            }
+            total.write(totals, vector);
+            for part in 0..T::VECTORS {
+                ahead.plus((vector + part) * L::LANES).fetch();
+            }
             vector += T::VECTORS;
         }
     }
@@ -304,18 +348,20 @@ impl<L: Simd> AddOctave<'_, L> {
     fn general<K: Kernel>(&mut self, kernel: K, bases: Option<&Bases<f32>>, run: Range<usize>) {
         let (shape, coefficients) =
             (self.active.field.shape, self.active.coefficients[self.octave].splat::<L>());
-        let map = &self.active.field.map;
+        let (map, (is_first, is_last)) = (&self.active.field.map, self.ends());
         let reads = [map.reads(0), map.reads(1), map.reads(2)];
         let mut next = self.locate::<K>(bases, reads, run.start);
         for vector in run {
             let cell = std::mem::replace(&mut next, self.locate::<K>(bases, reads, vector + 1));
             let (total, weight) = (&mut self.totals[vector], &mut self.machine.weights[vector]);
-            let sum = Sum { total: *total, weight: *weight }.add(
-                shape,
-                kernel.sample_cell(&cell, coefficients.scale),
-                &coefficients,
-            );
-            (*total, *weight) = (sum.total, sum.weight);
+            let before = if is_first {
+                Sum::new(L::splat(self.active.start))
+            } else {
+                Sum { total: *total, weight: *weight }
+            };
+            let sum =
+                before.add(shape, kernel.sample_cell(&cell, coefficients.scale), &coefficients);
+            (*total, *weight) = (if is_last { flush(sum.total) } else { sum.total }, sum.weight);
         }
     }
 

@@ -68,7 +68,7 @@ impl<L: Simd> Machine<L> {
         let (section, first, size, gain) = match block {
             Block::Tile(tile) => (tile.section, tile.first, tile.size, 1),
             Block::Bricks(bricks) => (*bricks.section, [0; 3], bricks.section.size, CULLING_GAIN),
-            Block::Points(..) => return false,
+            Block::Points(..) | Block::NearPoints(_) => return false,
         };
         let first = [0, 1, 2].map(|axis| if axes.contains(axis) { first[axis] } else { 0 });
         let size = [0, 1, 2].map(|axis| if axes.contains(axis) { size[axis] } else { 1 });
