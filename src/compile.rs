@@ -41,4 +41,13 @@ macro_rules! nodes {
     )+};
 }
 
-nodes!(crate::Node, &crate::Node, crate::Noise, crate::Olsen, crate::Param, &crate::Param);
+nodes!(
+    crate::Node,
+    &crate::Node,
+    crate::Noise,
+    crate::Olsen,
+    crate::White,
+    crate::FastNoiseLite,
+    crate::Param,
+    &crate::Param
+);

@@ -56,6 +56,15 @@ pub enum Error {
         /// The buffers given.
         found: usize,
     },
+    /// GLSL names cannot start with this.
+    #[error(
+        "the prefix {prefix:?} must be up to 64 ASCII letters, digits and single underscores between them, and start with a letter but not with the word gl"
+    )]
+    #[non_exhaustive]
+    Prefix {
+        /// What was given.
+        prefix: String,
+    },
     /// This CPU cannot run the instruction set.
     #[error("this CPU does not support {0}")]
     InstructionSet(InstructionSet),

@@ -85,10 +85,10 @@ pub use noiseloom_compiler::{CompileError, RangeError};
 #[cfg(feature = "files")]
 pub use noiseloom_graph::FileError;
 pub use noiseloom_graph::{
-    Axis, Basis, Blend, Compose, Falloff, Fingerprint, Fractal, Graph, GraphBuilder, GraphError,
-    Layer, Lod, Metric, Node, Noise, Olsen, Param, Plane, Point, Position, Region, Region2,
-    Region3, RegionError, Returns, Rotation, Terrain, TerrainError, UnknownKeyword, Warp, constant,
-    layers, x, y, z,
+    Axis, Basis, Blend, Compose, Falloff, FastNoiseLite, Fingerprint, Fractal, Graph, GraphBuilder,
+    GraphError, Layer, Lod, Metric, Node, Noise, Octaves, Olsen, Param, Plane, Point, Position,
+    Region, Region2, Region3, RegionError, Returns, Rotation, Terrain, TerrainError,
+    UnknownKeyword, Warp, White, checkerboard, constant, distance, layers, x, y, z,
 };
 pub use noiseloom_simd::{InstructionSet, Threads};
 pub use olsen::OlsenBytes;
@@ -97,9 +97,9 @@ pub use stack::Stack;
 /// What composing and sampling a stack usually needs.
 pub mod prelude {
     pub use crate::{
-        Basis, Blend, Compile, Compose, Falloff, Fractal, Graph, Layer, Lod, Metric, Node, Noise,
-        Olsen, Param, Plane, Region2, Region3, Returns, Rotation, Stack, Terrain, Warp, constant,
-        layers, x, y, z,
+        Axis, Basis, Blend, Compile, Compose, Falloff, FastNoiseLite, Fractal, Graph, Layer, Lod,
+        Metric, Node, Noise, Octaves, Olsen, Param, Plane, Region2, Region3, Returns, Rotation,
+        Stack, Terrain, Warp, White, checkerboard, constant, distance, layers, x, y, z,
     };
 }
 

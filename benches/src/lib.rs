@@ -12,6 +12,7 @@
 mod fields;
 #[cfg(feature = "vulkan")]
 mod gpu;
+mod nodes;
 mod olsen;
 mod peers;
 mod scaling;
@@ -47,6 +48,7 @@ pub struct Row {
 pub fn rows() -> Vec<Row> {
     let groups = [
         fields::rows(),
+        nodes::rows(),
         scaling::rows(),
         terrain::rows(),
         olsen::rows(),

@@ -2,7 +2,7 @@
 
 use std::num::Wrapping;
 
-use noiseloom_graph::{Binary, POSITION_LIMIT};
+use noiseloom_graph::{Binary, POSITION_LIMIT, from_fixed};
 
 use crate::detail::Detail;
 use crate::field::Map;
@@ -39,6 +39,10 @@ impl Instruction {
             Self::Fade(layer, [a, b]) => {
                 interval::fade(sources.presence(layer), bounds[a.index()], bounds[b.index()])
             }
+            Self::Answer(answer, _) => {
+                let limit = f32::from_bits(answer.limit);
+                Interval { low: -limit, high: limit }.flushed().splat()
+            }
             Self::Source(index, [a, b, c]) => {
                 sources.source(index, [bounds[a.index()], bounds[b.index()], bounds[c.index()]])
             }
@@ -49,44 +53,44 @@ impl Instruction {
     }
 }
 
-/// Bounds on each value that hold for every seed and level of detail, and for every position in
-/// `extent`, or in the world.
-pub(crate) fn loose(
-    code: &Code,
-    params: &[Interval<f32>],
-    extent: Option<&Extent>,
-) -> Vec<Interval<f32>> {
-    struct Loose<'a>(&'a [Interval<f32>], Option<Cuboid<Wrapping<i32>>>, &'a Code);
-
-    impl Sources<Interval<f32>> for Loose<'_> {
-        fn param(&mut self, index: usize) -> Interval<f32> {
-            self.0[index]
-        }
-
-        fn coordinate(&mut self, axis: usize, offset: i64) -> Interval<f32> {
-            let world = Interval { low: -POSITION_LIMIT as f32, high: POSITION_LIMIT as f32 };
-            self.1.map_or(world, |cuboid| cuboid.coordinate(axis, offset))
-        }
-
-        fn presence(&mut self, _: usize) -> Interval<f32> {
-            Interval { low: 0.0, high: 1.0 }
-        }
-
-        fn noise(&mut self, _: usize, _: [Interval<f32>; 3]) -> Interval<f32> {
-            Interval { low: -1.0, high: 1.0 }
-        }
-
-        fn source(&mut self, index: usize, _: [Interval<f32>; 3]) -> Interval<f32> {
-            self.2.sources[index].range()
-        }
-    }
-
-    let mut bounds = Vec::with_capacity(code.instructions.len());
-    let mut sources = Loose(params, extent.map(Cuboid::splat), code);
+/// Bounds on each value that hold for every position, seed and level of detail.
+pub(crate) fn loose(code: &Code, params: &[Interval<f32>]) -> Vec<Interval<f32>> {
+    let (mut bounds, mut sources) =
+        (Vec::with_capacity(code.instructions.len()), Loose(params, None, code));
     for instruction in &code.instructions {
         bounds.push(instruction.bound(&bounds, &mut sources));
     }
     bounds
+}
+
+/// What instructions can read with these parameters, in a box or else anywhere.
+pub(crate) struct Loose<'a>(
+    pub &'a [Interval<f32>],
+    pub Option<Cuboid<Wrapping<i32>>>,
+    pub &'a Code,
+);
+
+impl Sources<Interval<f32>> for Loose<'_> {
+    fn param(&mut self, index: usize) -> Interval<f32> {
+        self.0[index]
+    }
+
+    fn coordinate(&mut self, axis: usize, offset: i64) -> Interval<f32> {
+        let world = Interval { low: -POSITION_LIMIT as f32, high: POSITION_LIMIT as f32 };
+        self.1.map_or(world, |cuboid| cuboid.coordinate(axis, offset))
+    }
+
+    fn presence(&mut self, _: usize) -> Interval<f32> {
+        Interval { low: 0.0, high: 1.0 }
+    }
+
+    fn noise(&mut self, _: usize, _: [Interval<f32>; 3]) -> Interval<f32> {
+        Interval { low: -1.0, high: 1.0 }
+    }
+
+    fn source(&mut self, index: usize, _: [Interval<f32>; 3]) -> Interval<f32> {
+        self.2.sources[index].range()
+    }
 }
 
 /// One box of positions per lane, with both corners included.
@@ -108,6 +112,8 @@ pub struct Probe<F: Real> {
     /// No computed lattice position in the box is further from the computed centre, in unskewed
     /// cells of the first octave.
     pub radius: F,
+    /// Bounds on the displacement.
+    pub displacement: [Interval<F>; 3],
 }
 
 impl<I: Int> Cuboid<I> {
@@ -134,12 +140,14 @@ impl<I: Int> Cuboid<I> {
         for axis in 0..3 {
             if map.reads(axis) {
                 let half_way = self.low[axis].half_way_to(self.high[axis]);
-                let centre = self.low[axis].plus(half_way).shifted(map.offset[axis]);
+                let centre = map.read::<F>(axis, self.low[axis].plus(half_way));
                 (anchors[axis], inputs[axis]) = (anchor_of(centre), remainder_of(centre));
                 // Three conversions here and in the sample each drop less than 2^-24.
                 extents[0][axis] =
                     coordinate_value::<F>(half_way) + F::splat(1.0 / (1 << 22) as f32);
-                let farthest = coordinate_value::<F>(centre).abs() + extents[0][axis];
+                // In a tile the box may reach over the seam, to the far end of the period.
+                let period = F::splat(from_fixed(map.period[axis]) as f32);
+                let farthest = (coordinate_value::<F>(centre).abs() + extents[0][axis]).max(period);
                 magnitudes[0][axis] = farthest.min(F::splat(ANCHOR_SPACING / 2.0));
             }
             if map.reads(3 + axis) {
@@ -168,7 +176,7 @@ impl<I: Int> Cuboid<I> {
             local_coordinate(&map.local[1], &inputs),
             local_coordinate(&map.local[2], &inputs),
         ];
-        Probe { anchors, local, radius }
+        Probe { anchors, local, radius, displacement: *displacement }
     }
 }
 
@@ -184,15 +192,13 @@ fn length<F: Real>(&[a, b, c]: &[F; 3], scale: F) -> F {
         + least * (scale * F::splat(0.3179))
 }
 
-impl<F: Real> Probe<F> {
-    /// How far a kernel with this slope limit can be from its value at the centre, at scale 1, in
-    /// an octave with `ratio` times the first one's frequency.
-    #[inline(always)]
-    pub fn deviation(&self, slope: Option<f32>, ratio: F) -> F {
-        let Some(slope) = slope else { return F::splat(2.0) };
-        // The constant covers the anchors' fractions and the kernel's own rounding, on both sides.
-        (self.radius * ratio * F::splat(slope) + F::splat(1.0 / 8192.0)).min(F::splat(2.0))
-    }
+/// How far a kernel with this slope limit can be from its value at the centre of a [`Probe`], at
+/// scale 1, in an octave with `ratio` times the first one's frequency.
+#[inline(always)]
+pub fn deviation<F: Real>(radius: F, slope: Option<f32>, ratio: F) -> F {
+    let Some(slope) = slope else { return F::splat(2.0) };
+    // The constant covers the anchors' fractions and the kernel's own rounding, on both sides.
+    (radius * ratio * F::splat(slope) + F::splat(1.0 / 8192.0)).min(F::splat(2.0))
 }
 
 /// Bounds on a field over the box of `probe`.
@@ -208,14 +214,12 @@ pub fn bound_field<K: Kernel, F: Real>(
         active.octaves.iter().zip(active.origins).zip(active.coefficients)
     {
         let coefficients = coefficients.splat();
-        let noise = kernel.sample(
-            &octave.position(origin, K::DIMENSIONS, anchors, &probe.local),
-            coefficients.scale,
-        );
+        let noise = kernel
+            .sample_cell(&octave.cell::<K, F>(origin, anchors, &probe.local), coefficients.scale);
         sum = sum.add(
             active.field.shape,
             noise,
-            probe.deviation(kernel.facts().slope, F::splat(octave.ratio)),
+            deviation(probe.radius, kernel.facts().slope, F::splat(octave.ratio)),
             &coefficients,
         );
     }

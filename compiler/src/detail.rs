@@ -9,6 +9,7 @@ use crate::field::Field;
 use crate::kernel::fractal::{Coefficients, Shape, Wave};
 use crate::kernel::interval::Interval;
 use crate::program::{Code, Instruction};
+use crate::query::Subject;
 use crate::source::SourceDetail;
 
 /// What a program's fields and layers are worth at one sample spacing.
@@ -64,12 +65,12 @@ impl Detail {
         code.outputs.iter().for_each(|output| self.live[output.index()] = true);
         for (value, instruction) in code.values().rev() {
             let mut operands = instruction.operands();
-            match *instruction {
+            match (*instruction, code.sampling(instruction).map(|sampling| sampling.subject)) {
                 _ if !self.live[value.index()] => continue,
-                Instruction::Fade(layer, _) if self.layers[layer] == 0.0 => {
+                (Instruction::Fade(layer, _), _) if self.layers[layer] == 0.0 => {
                     operands = &operands[..1]
                 }
-                Instruction::Noise(index, _) => {
+                (_, Some(Subject::Field(index))) => {
                     let field = &code.fields[index];
                     let octaves = &mut self.octaves[field.octave_range()];
                     self.fields[index] =
@@ -78,7 +79,7 @@ impl Detail {
                         continue;
                     }
                 }
-                Instruction::Source(index, _) => {
+                (_, Some(Subject::Source(index))) if code.sources[index].levels() > 0 => {
                     self.sources[index] = code.sources[index].detail(cutoff);
                     if self.sources[index].active == 0 {
                         continue;
@@ -109,7 +110,12 @@ impl Field {
         coefficients: &mut [Coefficients<f32>],
     ) -> FieldDetail {
         let (strength, mean) = (self.weighted_strength, self.mean_weight);
-        let (mean_worth, mean_damping) = (2.0 * mean - 1.0, 1.0 - strength + strength * mean);
+        // An octave multiplies the weight by `w * strength + unweighted`.
+        let is_hybrid = self.shape == Shape::Weighted(Wave::Hybrid);
+        let (strength, unweighted) =
+            if is_hybrid { (2.0, 0.0) } else { (strength, 1.0 - strength) };
+        let (mean_worth, mean_damping) =
+            (2.0 * mean - 1.0, (unweighted + strength * mean).min(1.0));
         let absent_worth = |octaves: Range<usize>| {
             self.octaves[octaves]
                 .iter()
@@ -120,8 +126,12 @@ impl Field {
         // Wavelengths only rise or only fall, so the present octaves are adjacent.
         let is_present = |index: &usize| presence(self.octaves[*index].wavelength) > 0.0;
         let count = self.octaves.len();
-        let first = (0..count).find(is_present).unwrap_or(count);
-        let active = first..(first..count).rfind(is_present).map_or(first, |last| last + 1);
+        let mut first = (0..count).find(is_present).unwrap_or(count);
+        let mut active = first..(first..count).rfind(is_present).map_or(first, |last| last + 1);
+        // The cap on a hybrid's weight does not fold, so absent octaves stay to apply it.
+        if is_hybrid && mean_worth != 0.0 && !active.is_empty() {
+            (first, active) = (0, 0..count.min(active.end + 1));
+        }
         let leading_damping = (0..first).fold(1.0, |weight, _| weight * mean_damping);
 
         let mut start = absent_worth(0..first);
@@ -133,7 +143,7 @@ impl Field {
             let (present, amplitude) =
                 (presence(octave.wavelength), octave.amplitude * leading_damping);
             let (damp, keep) =
-                (strength * present, 1.0 - strength + strength * (1.0 - present) * mean);
+                (strength * present, unweighted * present + (1.0 - present) * mean_damping);
             let gain = 2.0 * amplitude * present + damp * trailing;
             let bias = amplitude * ((1.0 - present) * mean_worth - present) + keep * trailing;
             trailing = 0.0;
@@ -142,8 +152,8 @@ impl Field {
             let (scale, worth) = match self.shape {
                 Shape::Plain => (gain / 2.0, [-gain / 2.0, gain / 2.0]),
                 Shape::Ridged => (gain, [-gain, 0.0]),
-                Shape::Weighted(Wave::Linear) => (0.5, [bias, gain + bias]),
-                Shape::Weighted(Wave::Ridge) => (1.0, [bias, gain + bias]),
+                Shape::Weighted(Wave::Linear | Wave::Hybrid) => (0.5, [bias, gain + bias]),
+                Shape::Weighted(Wave::Ridge | Wave::Billow) => (1.0, [bias, gain + bias]),
                 Shape::Weighted(Wave::Triangle) => (self.ping_pong_strength, [bias, gain + bias]),
             };
             start += bias - worth[0];

@@ -19,6 +19,10 @@ pub enum CompileError {
     )]
     #[non_exhaustive]
     TransformOverflow { node: String },
+    /// A node cannot do what those around it ask, such as repeat in a tile.
+    #[error("{node}: {problem}")]
+    #[non_exhaustive]
+    Unsupported { node: String, problem: &'static str },
 }
 
 /// A request that goes where the stack is not defined.

@@ -6,10 +6,11 @@ use noiseloom_graph::{Axis, Keyword, from_fixed};
 
 use crate::culling::Culling;
 use crate::detail::{Detail, presence};
+use crate::field::Octave;
 use crate::glsl::passes::{Barrier, Work, passes};
 use crate::program::{Instruction, Program, Value};
+use crate::query::{Ask, Subject};
 use crate::schedule::{Schedule, Stage};
-use crate::source::SourceKind;
 
 /// Displays a program at one LOD spacing.
 #[derive(Clone, Copy, Debug)]
@@ -37,6 +38,17 @@ impl Display for Value {
 /// The items with commas between them.
 pub fn list<T: Display>(items: impl IntoIterator<Item = T>) -> String {
     items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
+}
+
+/// What a tile has made of each octave's frequency.
+fn tiling(f: &mut Formatter<'_>, octaves: &[Octave]) -> fmt::Result {
+    for (number, axes) in (1..).zip(octaves.iter().filter_map(|octave| octave.tile)) {
+        let axes: Vec<_> = axes.into_iter().filter(|axis| axis.period.cells > 0).collect();
+        let cells = list(axes.iter().map(|axis| axis.period.cells));
+        let frequencies = list(axes.iter().map(|axis| axis.frequency as f32));
+        writeln!(f, "    octave {number} repeats after {cells} cells, at frequency {frequencies}")?;
+    }
+    Ok(())
 }
 
 impl Display for Explanation<'_> {
@@ -99,19 +111,19 @@ impl Explanation<'_> {
                 }
             }
             writeln!(f)?;
+            tiling(f, &field.octaves)?;
         }
         for (index, (source, name)) in code.sources.iter().zip(&code.source_names).enumerate() {
             let own = detail.sources[index];
             write!(f, "  source {index}, {name}: {}D", source.dimensions)?;
-            match &source.kind {
-                SourceKind::Olsen(ladder) => {
-                    write!(f, ", {} of {} levels active", own.active, ladder.levels())?;
-                    if own.active > 0 && own.presence < 1.0 {
-                        write!(f, ", level {} at {:.0}%", own.active - 1, own.presence * 100.0)?;
-                    }
+            if source.levels() > 0 {
+                write!(f, ", {} of {} levels active", own.active, source.levels())?;
+                if own.active > 0 && own.presence < 1.0 {
+                    write!(f, ", level {} at {:.0}%", own.active - 1, own.presence * 100.0)?;
                 }
             }
             writeln!(f)?;
+            tiling(f, std::slice::from_ref(&source.lattice))?;
         }
         for (layer, presence) in code.layers.iter().zip(&detail.layers) {
             writeln!(f, "  {}: {:.0}% present", layer.description, presence * 100.0)?;
@@ -159,12 +171,30 @@ impl Explanation<'_> {
             Instruction::Fade(..) => format!("fade({operands})"),
             Instruction::Noise(field, _) => format!("field {field}{displaced}"),
             Instruction::Source(source, _) => format!("source {source}{displaced}"),
+            Instruction::Answer(answer, _) => {
+                let subject = match answer.query.subject {
+                    Subject::Field(index) => format!("field {index}"),
+                    Subject::Source(index) => format!("source {index}"),
+                };
+                let place = if answer.query.anchored {
+                    format!(" at the point ({operands})")
+                } else {
+                    displaced
+                };
+                match answer.query.ask {
+                    Ask::Value => format!("{subject}{place}"),
+                    Ask::Slopes => format!("slope {} of {subject}{place}", answer.part),
+                    Ask::Nearest => {
+                        format!("part {} of the nearest point of {subject}{place}", answer.part)
+                    }
+                }
+            }
         }
     }
 
     fn is_displaced(&self, instruction: &Instruction) -> bool {
-        let mapping = self.program.code.mapping(instruction);
-        mapping.is_some_and(|(map, _)| (3..6).any(|input| map.reads(input)))
+        let sampling = self.program.code.sampling(instruction);
+        sampling.is_some_and(|sampling| (3..6).any(|input| sampling.map.reads(input)))
     }
 
     /// The level stages that come before a stage.
@@ -198,9 +228,11 @@ impl Explanation<'_> {
         };
         let role = |value: &Value| match self.program.code.instructions[value.index()] {
             instruction if self.is_displaced(&instruction) => "warp",
-            Instruction::Source(..) => "source",
-            Instruction::Noise(..) => "fractal",
-            _ => "combine",
+            instruction => match instruction.subject() {
+                Some(Subject::Source(_)) => "source",
+                Some(Subject::Field(_)) => "fractal",
+                None => "combine",
+            },
         };
         let roles = ["fractal", "source", "warp", "combine"]
             .into_iter()

@@ -67,6 +67,12 @@ pub trait Int:
     fn less(self, other: Self) -> Self::Mask;
     /// `then` where `mask` is set, else `otherwise`.
     fn select(mask: Self::Mask, then: Self, otherwise: Self) -> Self;
+
+    /// `self == other`.
+    #[inline(always)]
+    fn equal(self, other: Self) -> Self::Mask {
+        (self ^ other ^ Self::splat(i32::MIN)).less(Self::splat(i32::MIN + 1))
+    }
 }
 
 /// One `f32` per lane, rounded to nearest even after every operation.
@@ -94,7 +100,7 @@ pub trait Real:
     fn select(mask: Self::Mask, then: Self, otherwise: Self) -> Self;
     /// Drops the fraction. A lane outside the range of `i32` holds any value.
     fn to_int(self) -> Self::Int;
-    /// Converts an integer that has at most 24 significant bits.
+    /// Converts an integer, rounding to nearest even.
     fn from_int(value: Self::Int) -> Self;
     /// The bits of the float.
     fn to_bits(self) -> Self::Int;

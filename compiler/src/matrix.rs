@@ -16,6 +16,8 @@ pub struct Matrix(pub [Vector; 3]);
 impl Matrix {
     pub const IDENTITY: Self = Self([[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]]);
 
+    pub const ZERO: Self = Self([[0.0; 3]; 3]);
+
     pub fn from_fn(entry: impl Fn(usize, usize) -> f64) -> Self {
         Self([0, 1, 2].map(|row| [0, 1, 2].map(|column| entry(row, column))))
     }
@@ -40,10 +42,6 @@ impl Matrix {
 
     pub fn column(&self, column: usize) -> Vector {
         self.0.map(|row| row[column])
-    }
-
-    pub fn scaled(self, factor: f64) -> Self {
-        Self(self.0.map(|row| row.map(|entry| entry * factor)))
     }
 
     pub fn apply(&self, vector: Vector) -> Vector {

@@ -6,13 +6,14 @@ use std::num::Wrapping;
 use noiseloom_graph::limits::MAX_OLSEN_ITERATIONS;
 use noiseloom_graph::{Falloff, Olsen};
 
+use crate::bounds::Probe;
 use crate::detail::presence;
 use crate::kernel::interval::Interval;
 use crate::kernel::lattice::LatticeCoordinate;
 use crate::kernel::olsen::{HALF_RANGE, Level, MEAN, Patch, Place, between, value};
 use crate::lanes::{Int, Real};
-use crate::seed;
-use crate::source::{SourceDetail, SourceKernel};
+use crate::seed::{self, Seed};
+use crate::source::{Site, SourceDetail, SourceKernel};
 
 /// The most levels of a field.
 pub const MAX_LEVELS: usize = MAX_OLSEN_ITERATIONS as usize + 1;
@@ -98,17 +99,24 @@ impl Ladder {
     /// The numbers of one level.
     #[inline]
     pub fn level(&self, level: usize, seed: u64) -> Level<f32> {
-        let (width, low) = (self.width(level), seed::combine(seed, level as u64));
-        let high = seed::mix(low);
+        let width = self.width(level);
         let last = |period: u32| Wrapping((period.wrapping_sub(1) >> width.ilog2()) as i32);
         Level {
-            salts: [low, low >> 32, high, high >> 32].map(|salt| Wrapping(salt as i32)),
+            salts: level_salts(Seed::splat(seed), Wrapping(level as i32)),
             last: self.periods.map(last),
             half_worth: self.half_worths[level] as f32,
             width: Wrapping(width as i32),
             scale: 1.0 / width as f32,
         }
     }
+}
+
+/// The [`Level::salts`] of the level with this index, in a field with this seed.
+#[inline]
+pub(crate) fn level_salts<I: Int>(seed: Seed<I>, level: I) -> [I; 4] {
+    let first = seed.combine(Seed { low: level, high: I::splat(0) });
+    let second = first.mix();
+    [first.low, first.high, second.low, second.high]
 }
 
 /// A field with one seed, at one level of detail.
@@ -150,7 +158,7 @@ fn seconds<I: Int>([x, y, z]: [I; 3], level: &Level<f32>) -> [I; 3] {
 
 impl<const POINT: usize, const BOX: usize> SourceKernel for PerPoint<'_, POINT, BOX> {
     #[inline(always)]
-    fn sample<F: Real>(&self, at: &[LatticeCoordinate<F>; 3]) -> F {
+    fn sample<F: Real>(&self, Site { at, .. }: &Site<F>) -> F {
         let (levels, [x, y, z, _]) = (&self.0, self.0.ladder.periods);
         let places = [Place::new(at[0], x), Place::new(at[1], y), Place::new(at[2], z)];
         let next = [places[0].next, places[1].next, places[2].next];
@@ -168,7 +176,30 @@ impl<const POINT: usize, const BOX: usize> SourceKernel for PerPoint<'_, POINT, 
     }
 
     #[inline(always)]
-    fn bound<F: Real>(&self, centre: &[LatticeCoordinate<F>; 3], radius: F) -> Interval<F> {
+    fn slopes<F: Real>(&self, site: &Site<F>) -> [F; 4] {
+        // One loop keeps the code small. It samples both ends along each axis, and then the site.
+        let (mut samples, count) = ([F::splat(0.0); 7], 2 * self.0.ladder.dimensions);
+        for index in 0..=count {
+            let at = if index < count {
+                half_cell_slope::ends(&site.at, index / 2)[index % 2]
+            } else {
+                site.at
+            };
+            samples[index] = self.sample(&Site { at, ..*site });
+        }
+        let mut parts = [samples[count]; 4];
+        for axis in 0..count / 2 {
+            parts[axis] = half_cell_slope::between(samples[2 * axis], samples[2 * axis + 1]);
+        }
+        parts
+    }
+
+    #[inline(always)]
+    fn bound<F: Real>(
+        &self,
+        Site { at: centre, .. }: &Site<F>,
+        &Probe { radius, .. }: &Probe<F>,
+    ) -> Interval<F> {
         let (levels, [x, y, z, _]) = (&self.0, self.0.ladder.periods);
         let lowest = [
             Place::lowest(centre[0], radius, x),
@@ -187,5 +218,27 @@ impl<const POINT: usize, const BOX: usize> SourceKernel for PerPoint<'_, POINT, 
         }
         let gain = F::splat(levels.ladder.gain);
         Interval { low: value(cells.low, gain), high: value(cells.high, gain) }
+    }
+}
+
+/// The derivative along an axis. On every level the field bends only at whole and half cells, so
+/// it is the rise over the half cell that holds the position.
+pub(crate) mod half_cell_slope {
+    use super::{LatticeCoordinate, Real};
+
+    #[inline(always)]
+    pub fn ends<F: Real>(
+        at: &[LatticeCoordinate<F>; 3],
+        axis: usize,
+    ) -> [[LatticeCoordinate<F>; 3]; 2] {
+        let (mut ends, half) = ([*at; 2], F::splat(0.5));
+        let low = (at[axis].offset + at[axis].offset).floor() * half;
+        (ends[0][axis].offset, ends[1][axis].offset) = (low, low + half);
+        ends
+    }
+
+    #[inline(always)]
+    pub fn between<F: Real>(low: F, high: F) -> F {
+        (high - low) * F::splat(2.0)
     }
 }

@@ -6,6 +6,7 @@ use noiseloom_graph::Binary;
 
 use crate::kernel::arithmetic;
 use crate::program::{Code, Instruction, Value};
+use crate::query::Subject;
 
 /// Which optimisations run. Only tests turn any off, to show that each is exact.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,19 +50,23 @@ fn simplify(mut code: Code, passes: Passes) -> Code {
             renamed.push(code.push(instruction));
             continue;
         }
-        if let Instruction::Noise(index, _) = &mut instruction {
-            let field = &code.fields[*index];
-            let candidates = similar_fields.entry(field.likeness()).or_default();
-            match candidates.iter().find(|&&other| code.fields[other].gives_same_as(field)) {
-                Some(&equal) => *index = equal,
-                None => candidates.push(*index),
+        let instruction = instruction.renumbered(|subject| match subject {
+            Subject::Field(index) => {
+                let field = &code.fields[index];
+                let candidates = similar_fields.entry(field.likeness()).or_default();
+                let equal =
+                    candidates.iter().find(|&&other| code.fields[other].gives_same_as(field));
+                equal.copied().unwrap_or_else(|| {
+                    candidates.push(index);
+                    index
+                })
             }
-        }
-        if let Instruction::Source(index, _) = &mut instruction {
-            let earlier =
-                code.sources[..*index].iter().position(|other| *other == code.sources[*index]);
-            *index = earlier.unwrap_or(*index);
-        }
+            Subject::Source(index) => {
+                let earlier =
+                    code.sources[..index].iter().position(|other| *other == code.sources[index]);
+                earlier.unwrap_or(index)
+            }
+        });
         renamed.push(*known.entry(instruction).or_insert_with(|| code.push(instruction)));
     }
     code.outputs.iter_mut().for_each(|output| *output = renamed[output.index()]);
@@ -117,18 +122,18 @@ fn prune(code: Code) -> Code {
         }
     }
 
-    let mut pruned = Code::default();
+    let (mut pruned, mut kept) = (Code::default(), HashMap::new());
     let mut renamed = vec![Value(0); live.len()];
     for (value, instruction) in code.values().filter(|(value, _)| live[value.index()]) {
-        let mut instruction = instruction.map(|operand| renamed[operand.index()]);
-        if let Instruction::Noise(field, _) = &mut instruction {
-            *field =
-                pruned.push_field(code.fields[*field].clone(), code.field_names[*field].clone());
-        }
-        if let Instruction::Source(index, _) = &mut instruction {
-            *index =
-                pruned.push_source(code.sources[*index].clone(), code.source_names[*index].clone());
-        }
+        let instruction =
+            instruction.map(|operand| renamed[operand.index()]).renumbered(|subject| {
+                *kept.entry(subject).or_insert_with(|| match subject {
+                    Subject::Field(index) => pruned
+                        .push_field(code.fields[index].clone(), code.field_names[index].clone()),
+                    Subject::Source(index) => pruned
+                        .push_source(code.sources[index].clone(), code.source_names[index].clone()),
+                })
+            });
         renamed[value.index()] = pruned.push(instruction);
     }
     let outputs = code.outputs.iter().map(|output| renamed[output.index()]).collect();

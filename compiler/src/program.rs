@@ -4,16 +4,21 @@
 //! no control flow and no current domain: an instruction that needs the position says how it
 //! reads it.
 
+use std::num::Wrapping;
+
 use noiseloom_graph::{Axes, Binary, Graph, Unary};
 
 use crate::detail::Detail;
-use crate::field::{Field, LatticeOrigin, Map};
+use crate::field::{Field, LatticeOrigin, Map, lattice_origin};
 use crate::kernel::arithmetic;
 use crate::kernel::interval::Interval;
+use crate::kernel::position::WideCoordinate;
 use crate::lanes::Real;
 use crate::optimize::{Passes, optimize};
+use crate::query::{Answer, Query, Respond, Subject};
+use crate::seed::Seed;
 use crate::source::Source;
-use crate::{CompileError, Target, bounds, lower, reach, seed};
+use crate::{CompileError, Target, bounds, lower, reach};
 
 /// The result of the instruction with this index.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -48,6 +53,8 @@ pub enum Instruction<V = Value> {
     Noise(usize, [V; 3]),
     /// The source with this index, at the position displaced by the operands.
     Source(usize, [V; 3]),
+    /// One result of a query.
+    Answer(Answer, [V; 6]),
 }
 
 impl<V: Copy> Instruction<V> {
@@ -56,6 +63,7 @@ impl<V: Copy> Instruction<V> {
     pub fn operands(&self) -> &[V] {
         match self {
             Self::Constant(_) | Self::Param(_) | Self::Coordinate(..) => &[],
+            Self::Answer(_, operands) => operands,
             Self::Unary(_, operand) => std::slice::from_ref(operand),
             Self::Binary(_, operands) | Self::Fade(_, operands) => operands,
             Self::Select(operands) | Self::Noise(_, operands) | Self::Source(_, operands) => {
@@ -76,12 +84,42 @@ impl<V: Copy> Instruction<V> {
             Self::Fade(layer, operands) => Instruction::Fade(layer, operands.map(change)),
             Self::Noise(field, operands) => Instruction::Noise(field, operands.map(change)),
             Self::Source(index, operands) => Instruction::Source(index, operands.map(change)),
+            Self::Answer(answer, operands) => Instruction::Answer(answer, operands.map(change)),
         }
     }
 
     /// Whether it samples a field or a source, which costs as much as hundreds of other instructions.
     pub fn is_noise(&self) -> bool {
-        matches!(self, Self::Noise(..) | Self::Source(..))
+        self.subject().is_some()
+    }
+
+    /// What it samples.
+    #[inline(always)]
+    pub fn subject(&self) -> Option<Subject> {
+        match *self {
+            Self::Noise(field, _) => Some(Subject::Field(field)),
+            Self::Source(source, _) => Some(Subject::Source(source)),
+            Self::Answer(answer, _) => Some(answer.query.subject),
+            _ => None,
+        }
+    }
+
+    /// The same instruction on another index for its subject.
+    pub(crate) fn renumbered(mut self, change: impl FnOnce(Subject) -> usize) -> Self {
+        let Some(subject) = self.subject() else { return self };
+        if let Self::Noise(index, _)
+        | Self::Source(index, _)
+        | Self::Answer(
+            Answer {
+                query: Query { subject: Subject::Field(index) | Subject::Source(index), .. },
+                ..
+            },
+            _,
+        ) = &mut self
+        {
+            *index = change(subject);
+        }
+        self
     }
 }
 
@@ -111,7 +149,7 @@ impl Instruction {
         &self,
         values: &[F],
         may_overflow: bool,
-        sources: &mut impl Sources<F>,
+        sources: &mut (impl Sources<F> + Respond<F>),
     ) -> F {
         match *self {
             Self::Constant(bits) => F::splat(f32::from_bits(bits)),
@@ -126,6 +164,10 @@ impl Instruction {
             }
             Self::Fade(layer, [a, b]) => {
                 arithmetic::fade(sources.presence(layer), values[a.index()], values[b.index()])
+            }
+            Self::Answer(answer, operands) => {
+                let operands = operands.map(|operand| values[operand.index()]);
+                answer.settle(sources.respond(answer.query, operands)[answer.part])
             }
             Self::Source(index, [a, b, c]) => {
                 sources.source(index, [values[a.index()], values[b.index()], values[c.index()]])
@@ -144,6 +186,21 @@ pub struct Layer {
     pub description: String,
     /// Its feature size in world units. It is infinite for a layer that never fades.
     pub wavelength: f64,
+}
+
+/// Where an instruction samples a field or a source.
+#[derive(Clone, Copy, Debug)]
+pub struct Sampling<'a, V> {
+    /// What it samples.
+    pub subject: Subject,
+    /// The subject's map.
+    pub map: &'a Map,
+    /// 2 or 3.
+    pub dimensions: usize,
+    /// Added to the position.
+    pub displacement: [V; 3],
+    /// Set if these take the place of the position.
+    pub anchors: Option<[V; 3]>,
 }
 
 /// Instructions with the tables that they index.
@@ -186,14 +243,32 @@ impl Code {
         self.sources.iter().map(Source::levels).sum()
     }
 
-    /// How an instruction that samples a field or a source reads the position, and its displacement.
+    /// A subject's map and dimensions.
     #[inline]
-    pub fn mapping<V: Copy>(&self, instruction: &Instruction<V>) -> Option<(&Map, [V; 3])> {
-        match *instruction {
-            Instruction::Noise(field, by) => Some((&self.fields[field].map, by)),
-            Instruction::Source(source, by) => Some((&self.sources[source].map, by)),
-            _ => None,
+    pub fn map_of(&self, subject: Subject) -> (&Map, usize) {
+        match subject {
+            Subject::Field(index) => {
+                (&self.fields[index].map, self.fields[index].kernel.dimensions)
+            }
+            Subject::Source(index) => (&self.sources[index].map, self.sources[index].dimensions),
         }
+    }
+
+    /// Where an instruction samples, if it does.
+    #[inline]
+    pub fn sampling<V: Copy>(&self, instruction: &Instruction<V>) -> Option<Sampling<'_, V>> {
+        let subject = instruction.subject()?;
+        let ((map, dimensions), operands) =
+            (self.map_of(subject), instruction.operands().as_chunks().0);
+        let is_anchored =
+            matches!(instruction, Instruction::Answer(answer, _) if answer.query.anchored);
+        Some(Sampling {
+            subject,
+            map,
+            dimensions,
+            displacement: operands[0],
+            anchors: is_anchored.then(|| operands[1]),
+        })
     }
 
     /// The fixed-point offsets that an instruction adds to the position.
@@ -202,7 +277,7 @@ impl Code {
             Instruction::Coordinate(axis, offset) => {
                 [0, 1, 2].map(|other| if other == axis { offset } else { 0 })
             }
-            _ => self.mapping(instruction).map_or([0; 3], |(map, _)| map.offset),
+            _ => self.sampling(instruction).map_or([0; 3], |sampling| sampling.map.offset),
         }
     }
 
@@ -227,9 +302,11 @@ impl Code {
     pub(crate) fn axes(&self) -> Vec<Axes> {
         let mut axes: Vec<Axes> = Vec::with_capacity(self.instructions.len());
         for instruction in &self.instructions {
-            let own = match (instruction, self.mapping(instruction)) {
+            let own = match (instruction, self.sampling(instruction)) {
                 (Instruction::Coordinate(axis, _), _) => Axes::only(*axis),
-                (_, Some((map, _))) => (0..3).filter(|&axis| map.reads(axis)).collect(),
+                (_, Some(Sampling { map, anchors: None, .. })) => {
+                    (0..3).filter(|&axis| map.reads(axis)).collect()
+                }
                 _ => Axes::NONE,
             };
             axes.push(
@@ -280,13 +357,13 @@ impl Program {
         if let Target::Density(_) = target {
             param_ranges.extend([Interval { low: f32::MIN, high: f32::MAX }; 3]);
         }
-        let bounds = bounds::loose(&code, &param_ranges, None);
+        let bounds = bounds::loose(&code, &param_ranges);
         let mut full_detail = Detail::default();
         full_detail.resolve(&code, 0.0);
         Ok(Self {
             space: target.space(),
             axes: code.axes(),
-            safe_radius: reach::safe_radius(&code, &bounds),
+            safe_radius: reach::safe_radius(&code, &param_ranges, &full_detail),
             nyquist: graph.nyquist(),
             code,
             bounds,
@@ -302,15 +379,15 @@ impl Program {
     }
 
     /// The lattice origin of every octave, for a stack with this seed.
-    ///
-    /// The random fraction keeps octaves from lining up, and Perlin from being 0 at whole
-    /// coordinates.
     pub fn lattice_origins(&self, stack_seed: u64) -> Vec<LatticeOrigin> {
         let octaves = self.code.fields.iter().flat_map(|field| &field.octaves);
-        octaves
-            .map(|octave| {
-                let seed = seed::combine(stack_seed, octave.seed);
-                [0, 1, 2].map(|axis| octave.bias[axis].scattered(seed::combine(seed, axis as u64)))
+        let origins = octaves.map(|octave| {
+            let bias = octave.bias.map(WideCoordinate::splat::<Wrapping<i32>>);
+            lattice_origin(bias, Seed::splat(octave.seed), Seed::splat(stack_seed))
+        });
+        origins
+            .map(|origin| {
+                origin.map(|at| WideCoordinate { cell: at.cell.0, fraction: at.fraction.0 })
             })
             .collect()
     }

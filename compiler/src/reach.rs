@@ -1,13 +1,16 @@
 //! Refuses requests in which an octave could leave the signed 32-bit lattice.
 
-use noiseloom_graph::{Axis, Keyword, POSITION_LIMIT, from_fixed};
+use noiseloom_graph::{Axis, FIXED_ONE, Keyword, POSITION_LIMIT, from_fixed};
 
+use crate::RangeError;
+use crate::bounds::{Cuboid, Loose};
 use crate::detail::Detail;
 use crate::field::Map;
 use crate::kernel::interval::Interval;
-use crate::program::{Code, Instruction, Value};
+use crate::kernel::position::ANCHOR_SPACING;
+use crate::program::{Code, Instruction, Sampling, Value};
+use crate::query::{Answer, Ask, Query, Subject};
 use crate::request::{Extent, Instance};
-use crate::{RangeError, bounds};
 
 /// 2^31, less a margin for rounding and for the seed's fraction of a cell.
 const CELL_LIMIT: f64 = POSITION_LIMIT - 4096.0;
@@ -18,13 +21,7 @@ const LEAST_RATIO: f64 = 1.0 / (1 << 30) as f64;
 
 /// Bounds every lattice coordinate of the first octave, and also its float part alone, because a
 /// remainder is never larger than its coordinate. It is NaN if the map has overflowed.
-fn first_octave_reach(
-    map: &Map,
-    coordinates: [f64; 3],
-    displacement: [Value; 3],
-    bounds: &[Interval<f32>],
-) -> f64 {
-    let displacement = displacement.map(|value| f64::from(bounds[value.index()].magnitude()));
+fn first_octave_reach(map: &Map, coordinates: [f64; 3], displacement: [f64; 3]) -> f64 {
     let along = |row: &[f32; 6]| -> f64 {
         row.iter()
             .zip(coordinates.iter().chain(&displacement))
@@ -35,38 +32,13 @@ fn first_octave_reach(
 }
 
 /// A distance from the origin, along every axis, within which [`Instance::check`] always passes.
-pub fn safe_radius(code: &Code, bounds: &[Interval<f32>]) -> f64 {
-    let radius = |instruction: &Instruction| {
-        let shift = code
-            .offsets(instruction)
-            .map(|offset| from_fixed(offset).abs())
-            .into_iter()
-            .fold(0.0, f64::max);
-        let Some((map, displacement)) = code.mapping(instruction) else {
-            return POSITION_LIMIT - shift;
-        };
-        let ratio = match *instruction {
-            Instruction::Noise(field, _) => code.fields[field]
-                .octaves
-                .iter()
-                .map(|octave| f64::from(octave.ratio))
-                .fold(0.0, f64::max),
-            Instruction::Source(index, _) if code.sources[index].covers_world() => {
-                return POSITION_LIMIT - shift;
-            }
-            _ => 1.0,
-        };
-        let at_origin = first_octave_reach(map, [0.0; 3], displacement, bounds) * ratio;
-        let per_unit =
-            map.local.as_flattened().iter().map(|&factor| f64::from(factor).abs()).sum::<f64>()
-                * ratio;
-        if at_origin < CELL_LIMIT {
-            ((CELL_LIMIT - at_origin) / per_unit).min(POSITION_LIMIT) - shift
-        } else {
-            0.0
-        }
+pub fn safe_radius(code: &Code, params: &[Interval<f32>], full_detail: &Detail) -> f64 {
+    let passes = |&radius: &i64| {
+        let extent = Extent { low: [-radius; 3], high: [radius; 3] };
+        check_closely(code, params, full_detail, &extent).is_ok()
     };
-    code.instructions.iter().map(radius).fold(POSITION_LIMIT, f64::min) - 1.0
+    let mut radii = (0..12).map(|step| (i64::MAX - FIXED_ONE) >> (2 * step));
+    radii.find(passes).map_or(0.0, |radius| (radius >> 32) as f64 - 1.0)
 }
 
 impl Instance<'_> {
@@ -81,61 +53,89 @@ impl Instance<'_> {
         if ((farthest >> 32) as f64) < self.program.safe_radius {
             Ok(())
         } else {
-            self.check_closely(extent, spacing)
+            self.check_with_settings(extent, spacing)
         }
     }
 
     #[cold]
-    fn check_closely(&self, extent: &Extent, spacing: f64) -> Result<(), RangeError> {
-        let code = &self.program.code;
-        for offsets in code.instructions.iter().map(|instruction| code.offsets(instruction)) {
-            for (axis, end) in
-                (0..3).flat_map(|axis| [(axis, extent.low[axis]), (axis, extent.high[axis])])
-            {
-                if end.checked_add(offsets[axis]).is_none() {
-                    let coordinate = from_fixed(end) + from_fixed(offsets[axis]);
-                    return Err(RangeError::Translation { axis: Axis::ALL[axis], coordinate });
-                }
-            }
-        }
-
+    fn check_with_settings(&self, extent: &Extent, spacing: f64) -> Result<(), RangeError> {
         let params: Vec<_> = self.params.iter().copied().map(Interval::point).collect();
-        let bounds = bounds::loose(code, &params, Some(extent));
         let mut scratch = Detail::default();
-        let detail = self.program.detail(spacing, &mut scratch);
-        for instruction in &code.instructions {
-            let Some((map, displacement)) = code.mapping(instruction) else { continue };
-            let distance =
-                |axis: usize, end: [i64; 3]| from_fixed(end[axis] + map.offset[axis]).abs();
-            let coordinates =
-                [0, 1, 2].map(|axis| distance(axis, extent.low).max(distance(axis, extent.high)));
-            let reach = first_octave_reach(map, coordinates, displacement, &bounds);
-            let past_limit = |ratio: f32| match reach * f64::from(ratio).max(LEAST_RATIO) {
-                cell if cell.is_nan() => Some(f64::INFINITY),
-                cell => (cell >= CELL_LIMIT).then_some(cell),
-            };
-            match *instruction {
-                Instruction::Noise(index, _) => {
-                    for octave in detail.fields[index].active.clone() {
-                        if let Some(cell) = past_limit(code.fields[index].octaves[octave].ratio) {
-                            let node = code.field_names[index].clone();
-                            return Err(RangeError::Lattice { node, octave: octave + 1, cell });
-                        }
-                    }
-                }
-                Instruction::Source(index, _)
-                    if detail.sources[index].active > 0 && !code.sources[index].covers_world() =>
-                {
-                    if let Some(cell) = past_limit(1.0) {
-                        return Err(RangeError::Cells {
-                            node: code.source_names[index].clone(),
-                            cell,
-                        });
-                    }
-                }
-                _ => {}
+        check_closely(
+            &self.program.code,
+            &params,
+            self.program.detail(spacing, &mut scratch),
+            extent,
+        )
+    }
+}
+
+fn check_closely(
+    code: &Code,
+    params: &[Interval<f32>],
+    detail: &Detail,
+    extent: &Extent,
+) -> Result<(), RangeError> {
+    for offsets in code.instructions.iter().map(|instruction| code.offsets(instruction)) {
+        for (axis, end) in
+            (0..3).flat_map(|axis| [(axis, extent.low[axis]), (axis, extent.high[axis])])
+        {
+            if end.checked_add(offsets[axis]).is_none() {
+                let coordinate = from_fixed(end) + from_fixed(offsets[axis]);
+                return Err(RangeError::Translation { axis: Axis::ALL[axis], coordinate });
             }
         }
-        Ok(())
     }
+
+    let (mut bounds, mut sources) = (Vec::new(), Loose(params, Some(Cuboid::splat(extent)), code));
+    for (value, instruction) in code.values() {
+        bounds.push(instruction.bound(&bounds, &mut sources));
+        let magnitude = |value: Value| f64::from(bounds[value.index()].magnitude());
+        let Some(Sampling { subject, map, displacement, anchors, .. }) = code.sampling(instruction)
+        else {
+            continue;
+        };
+        let distance = |axis: usize, end: [i64; 3]| from_fixed(end[axis] + map.offset[axis]).abs();
+        let coordinates = [0, 1, 2].map(|axis| match anchors {
+            Some(anchors) => magnitude(anchors[axis]) * f64::from(ANCHOR_SPACING),
+            None if map.period[axis] > 0 => from_fixed(map.period[axis]),
+            None => distance(axis, extent.low).max(distance(axis, extent.high)),
+        });
+        let reach = first_octave_reach(map, coordinates, displacement.map(magnitude));
+        if let Instruction::Answer(
+            Answer { query: Query { ask: Ask::Nearest, .. }, part: 3.., .. },
+            _,
+        ) = instruction
+        {
+            // A point is a few cells from the position that found it, and its anchor half a spacing more.
+            let anchor =
+                (reach / f64::from(ANCHOR_SPACING) + 0.51).floor().min(POSITION_LIMIT) as f32;
+            bounds[value.index()] = Interval { low: -anchor, high: anchor }.flushed();
+        }
+        let past_limit = |ratio: f64| match reach * ratio.max(LEAST_RATIO) {
+            cell if cell.is_nan() => Some(f64::INFINITY),
+            cell => (cell >= CELL_LIMIT).then_some(cell),
+        };
+        match subject {
+            Subject::Field(index) => {
+                for octave in detail.fields[index].active.clone() {
+                    if let Some(cell) = past_limit(code.fields[index].octaves[octave].ratio.into())
+                    {
+                        let node = code.field_names[index].clone();
+                        return Err(RangeError::Lattice { node, octave: octave + 1, cell });
+                    }
+                }
+            }
+            Subject::Source(index) => {
+                let source = &code.sources[index];
+                let is_absent = source.levels() > 0 && detail.sources[index].active == 0;
+                if let Some(cell) =
+                    past_limit(source.growth()).filter(|_| !is_absent && !source.covers_world())
+                {
+                    return Err(RangeError::Cells { node: code.source_names[index].clone(), cell });
+                }
+            }
+        }
+    }
+    Ok(())
 }

@@ -3,12 +3,14 @@
 use std::num::Wrapping;
 
 use crate::detail::Detail;
-use crate::field::Map;
 use crate::kernel::arithmetic::flush;
 use crate::kernel::fractal::Sum;
-use crate::kernel::position::{Fixed, anchor_of, coordinate_value, local_coordinate, remainder_of};
+use crate::kernel::position::{Fixed, WideCoordinate, coordinate_value};
 use crate::kernel::{Kernel, WithKernel};
 use crate::program::Sources;
+use crate::query::{
+    self, Anchors, Ask, Query, Respond, Results, Subject, given_anchors, with_slopes,
+};
 use crate::request::{ActiveField, Instance};
 
 /// One position of an instance, at one level of detail.
@@ -31,16 +33,8 @@ impl Sample<'_> {
         }
     }
 
-    fn fixed(&self, axis: usize, offset: i64) -> Fixed<Wrapping<i32>> {
-        Fixed::splat(self.position[axis].wrapping_add(offset))
-    }
-
-    /// The anchors and local coordinates of the displaced position.
-    fn through(&self, map: &Map, [dx, dy, dz]: [f32; 3]) -> ([Wrapping<i32>; 3], [f32; 3]) {
-        let position = [0, 1, 2].map(|axis| self.fixed(axis, map.offset[axis]));
-        let [x, y, z] = position.map(remainder_of);
-        let local = map.local.map(|row| local_coordinate(&row, &[x, y, z, dx, dy, dz]));
-        (position.map(anchor_of), local)
+    fn fixed(&self) -> [Fixed<Wrapping<i32>>; 3] {
+        self.position.map(Fixed::splat)
     }
 }
 
@@ -50,7 +44,7 @@ impl Sources<f32> for Sample<'_> {
     }
 
     fn coordinate(&mut self, axis: usize, offset: i64) -> f32 {
-        coordinate_value(self.fixed(axis, offset))
+        coordinate_value(self.fixed()[axis].shifted(offset))
     }
 
     fn presence(&mut self, layer: usize) -> f32 {
@@ -59,14 +53,51 @@ impl Sources<f32> for Sample<'_> {
 
     fn noise(&mut self, field: usize, displacement: [f32; 3]) -> f32 {
         let active = self.instance.field(field, self.detail);
-        let (anchors, local) = self.through(&active.field.map, displacement);
+        let (anchors, local) = active.field.map.locate(self.fixed(), displacement);
         active.field.kernel.dispatch(SumOctaves { active, anchors, local })
     }
 
     fn source(&mut self, index: usize, displacement: [f32; 3]) -> f32 {
         let active = self.instance.source(index, self.detail);
-        let (anchors, local) = self.through(&active.source.map, displacement);
-        active.sample(&anchors, &local)
+        let (anchors, local) = active.source.map.locate(self.fixed(), displacement);
+        active.sample(active.source.site(&anchors, &local))
+    }
+}
+
+impl Respond<f32> for Sample<'_> {
+    fn respond(&mut self, query: Query, operands: [f32; 6]) -> Results<f32> {
+        let (map, displacement) = (
+            self.instance.program.code.map_of(query.subject).0,
+            [operands[0], operands[1], operands[2]],
+        );
+        let (anchors, local) = match query.anchored {
+            true => (given_anchors(&operands), map.local_at([0.0; 3], displacement)),
+            false => map.locate(self.fixed(), displacement),
+        };
+        match query.subject {
+            Subject::Field(index) => {
+                let active = self.instance.field(index, self.detail);
+                let (field, sum) = (active.field, SumOctaves { active, anchors, local });
+                match query.ask {
+                    Ask::Value => [field.kernel.dispatch(sum); 6],
+                    Ask::Slopes => with_slopes(active.slopes(&anchors, local)),
+                    Ask::Nearest => {
+                        let origin =
+                            self.instance.origins[field.first_octave].map(WideCoordinate::splat);
+                        query::nearest(field, &origin, &anchors, &local)
+                    }
+                }
+            }
+            Subject::Source(index) => {
+                let active = self.instance.source(index, self.detail);
+                let site = active.source.site(&anchors, &local);
+                if query.ask == Ask::Slopes {
+                    with_slopes(active.slopes(site))
+                } else {
+                    [active.sample(site); 6]
+                }
+            }
+        }
     }
 }
 
@@ -83,9 +114,28 @@ impl WithKernel for SumOctaves<'_> {
         let ActiveField { field, start, octaves, origins, coefficients } = self.active;
         let mut sum = Sum::new(start);
         for ((octave, origin), coefficients) in octaves.iter().zip(origins).zip(coefficients) {
-            let at = octave.position(origin, K::DIMENSIONS, Some(&self.anchors), &self.local);
-            sum = sum.add(field.shape, kernel.sample(&at, coefficients.scale), coefficients);
+            let cell = octave.cell::<K, f32>(origin, Some(&self.anchors), &self.local);
+            sum = sum.add(field.shape, kernel.sample_cell(&cell, coefficients.scale), coefficients);
         }
         flush(sum.total)
+    }
+}
+
+impl ActiveField<'_> {
+    /// The derivatives and the value at one site.
+    pub fn slopes(&self, anchors: &[Wrapping<i32>; 3], local: [f32; 3]) -> [f32; 4] {
+        struct SumSlopes<'a>(SumOctaves<'a>);
+        impl WithKernel for SumSlopes<'_> {
+            type Output = [f32; 4];
+
+            fn with<K: Kernel>(self, kernel: K) -> [f32; 4] {
+                query::slopes(kernel, &self.0.active, Anchors::Each(&self.0.anchors), self.0.local)
+            }
+        }
+        self.field.kernel.dispatch(SumSlopes(SumOctaves {
+            active: *self,
+            anchors: *anchors,
+            local,
+        }))
     }
 }

@@ -6,7 +6,7 @@ use crate::detail::Detail;
 use crate::field::{Field, LatticeOrigin, Octave};
 use crate::kernel::fractal::Coefficients;
 use crate::program::Program;
-use crate::seed;
+use crate::seed::Seed;
 use crate::source::ActiveSource;
 
 /// A program with its run-time values.
@@ -27,7 +27,7 @@ impl<'a> Instance<'a> {
     #[inline(always)]
     pub fn source(&self, index: usize, detail: &Detail) -> ActiveSource<'a> {
         let source = &self.program.code.sources[index];
-        let seed = seed::combine(self.seed, source.lattice.seed);
+        let seed = source.seed(Seed::splat(self.seed)).get();
         ActiveSource { source, seed, detail: detail.sources[index] }
     }
 

@@ -121,19 +121,17 @@ impl Schedule {
     }
 }
 
-/// Levels index a table of them all, so the pyramids are those of the first sources, with no gap.
-/// Only code that is not pruned has a source that no value reads.
+/// Levels index a table of them all, so the pyramids are those of the first Olsen sources, with no
+/// gap. One that is only read by queries has none.
 fn pyramids(program: &Program) -> Vec<Pyramid> {
-    let mut pyramids: Vec<Pyramid> = Vec::new();
-    for (value, instruction) in program.code.values() {
-        if let Instruction::Source(source, _) = *instruction
-            && source == pyramids.len()
-            && source < MAX_PYRAMIDS
-        {
-            let first = pyramids.last().map_or(0, |last| last.levels.end);
-            let levels = first..first + program.code.sources[source].levels();
-            pyramids.push(Pyramid { value, source, levels });
-        }
-    }
-    pyramids
+    let (code, mut first) = (&program.code, 0);
+    let with_levels = (0..code.sources.len()).filter(|&source| code.sources[source].levels() > 0);
+    let pyramid = |source: usize| {
+        let reads = |instruction: &Instruction| matches!(*instruction, Instruction::Source(index, _) if index == source);
+        let value = Value(code.instructions.iter().position(reads)? as u32);
+        let levels = first..first + code.sources[source].levels();
+        first = levels.end;
+        Some(Pyramid { value, source, levels })
+    };
+    with_levels.take(MAX_PYRAMIDS).map_while(pyramid).collect()
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::{Binary, Node, Noise, Op, Plane, Unary, Warp};
+use crate::{Axis, Binary, Node, Noise, Octaves, Op, Plane, Shaping, Unary, Warp};
 
 pub trait Sealed {}
 
@@ -27,7 +27,9 @@ macro_rules! binary {
 /// Builds nodes from a [`Node`], a [`Noise`] or a [`Param`](crate::Param).
 ///
 /// A transform changes the position that its source reads: `a.translate(d)` at `p` is `a` at
-/// `p + d`. In 2D the third coordinate stays 0, whatever the transforms. Every function is total, so no value is ever NaN or infinite.
+/// `p + d`. In 2D the third coordinate stays 0, whatever the transforms.
+///
+/// Every function is total, so no value is ever NaN or infinite.
 pub trait Compose: Into<Node> + Sealed {
     unary! {
         /// The magnitude.
@@ -36,9 +38,19 @@ pub trait Compose: Into<Node> + Sealed {
         floor => Floor,
         /// The square root, or 0 for a negative value.
         sqrt => Sqrt,
+        /// The sine of radians.
+        sin => Sin,
+        /// The cosine of radians.
+        cos => Cos,
+        /// e to the power of the value.
+        exp => Exp,
+        /// The natural logarithm. For 0 and below it is that of 2^-100, about -69.3.
+        log => Log,
     }
 
     binary! {
+        /// The remainder of `self / other`, with the sign of `other`, or 0 where that is 0.
+        modulo => Modulo,
         /// The lower of two values.
         min => Min,
         /// The higher of two values.
@@ -65,17 +77,68 @@ pub trait Compose: Into<Node> + Sealed {
 
     /// `min(max(self, low), high)`.
     fn clamp(self, low: impl Into<Node>, high: impl Into<Node>) -> Node {
-        Node::new(Op::Clamp, [self.into(), low.into(), high.into()])
+        Node::new(Op::Shaping(Shaping::Clamp), [self.into(), low.into(), high.into()])
     }
 
     /// `self * (1 - t) + to * t`, which is exact at both ends. `t` is not clamped.
     fn lerp(self, to: impl Into<Node>, t: impl Into<Node>) -> Node {
-        Node::new(Op::Lerp, [self.into(), to.into(), t.into()])
+        Node::new(Op::Shaping(Shaping::Lerp), [self.into(), to.into(), t.into()])
     }
 
     /// `then` where `self` is above 0, else `otherwise`.
     fn select(self, then: impl Into<Node>, otherwise: impl Into<Node>) -> Node {
         Node::new(Op::Select, [self.into(), then.into(), otherwise.into()])
+    }
+
+    /// Like [`select`](Self::select), but blends smoothly where `self` is within `width / 2` of 0.
+    fn soft_select(
+        self,
+        then: impl Into<Node>,
+        otherwise: impl Into<Node>,
+        width: impl Into<Node>,
+    ) -> Node {
+        Node::new(
+            Op::Shaping(Shaping::SoftSelect),
+            [self.into(), then.into(), otherwise.into(), width.into()],
+        )
+    }
+
+    /// The straight line that takes the ends of `from` to those of `to`. It does not clamp.
+    fn remap(self, from: [impl Into<Node>; 2], to: [impl Into<Node>; 2]) -> Node {
+        let ([a, b], [c, d]) = (from.map(Into::into), to.map(Into::into));
+        Node::new(Op::Shaping(Shaping::Remap), [self.into(), a, b, c, d])
+    }
+
+    /// 0 up to `low`, 1 from `high` on, and `3t² - 2t³` between them.
+    fn smoothstep(self, low: impl Into<Node>, high: impl Into<Node>) -> Node {
+        Node::new(Op::Shaping(Shaping::Smoothstep), [low.into(), high.into(), self.into()])
+    }
+
+    /// The lower value, rounded off where the two are within `width` of each other.
+    fn smooth_min(self, other: impl Into<Node>, width: impl Into<Node>) -> Node {
+        Node::new(Op::Shaping(Shaping::SmoothMin), [self.into(), other.into(), width.into()])
+    }
+
+    /// The higher value, rounded off where the two are within `width` of each other.
+    fn smooth_max(self, other: impl Into<Node>, width: impl Into<Node>) -> Node {
+        Node::new(Op::Shaping(Shaping::SmoothMax), [self.into(), other.into(), width.into()])
+    }
+
+    /// Rounds down to a multiple of `step`. The last `smoothness` of each step, from 0 to 1, is a
+    /// smooth ramp to the next.
+    fn terrace(self, step: impl Into<Node>, smoothness: impl Into<Node>) -> Node {
+        Node::new(Op::Shaping(Shaping::Terrace), [self.into(), step.into(), smoothness.into()])
+    }
+
+    /// A smooth curve through `[input, output]` pairs with rising inputs. It never overshoots them,
+    /// and is flat beyond the first and the last.
+    fn curve(self, points: impl IntoIterator<Item = [f64; 2]>) -> Node {
+        Node::new(Op::Curve(points.into_iter().collect()), [self.into()])
+    }
+
+    /// `self` to the power of `exponent`. A negative base gives 0 unless the exponent is whole.
+    fn power(self, exponent: impl Into<Node>) -> Node {
+        Node::new(Op::Shaping(Shaping::Power), [self.into(), exponent.into()])
     }
 
     /// Reads at `p + offset`.
@@ -110,7 +173,47 @@ pub trait Compose: Into<Node> + Sealed {
 
     /// Warps by a fractal, which gives the basis and the frequency. The two seeds are added.
     fn warp_fractal(self, warp: Warp, fractal: Noise) -> Node {
-        Node::new(warp.fractal(fractal), [self.into()])
+        Node::new(warp.fractal(fractal, false), [self.into()])
+    }
+
+    /// Like [`warp_fractal`](Self::warp_fractal), but each octave reads where those before it have
+    /// moved the position.
+    fn warp_progressive(self, warp: Warp, fractal: Noise) -> Node {
+        Node::new(warp.fractal(fractal, true), [self.into()])
+    }
+
+    /// Sums octaves of this node, each at a finer scale and with a seed of its own.
+    fn fractal_sum(self, octaves: Octaves) -> Node {
+        Node::new(Op::Fractal(octaves), [self.into()])
+    }
+
+    /// Repeats without a seam along each axis whose period is not 0.
+    ///
+    /// Each octave's frequency is rounded to whole cells per period. Compiling refuses what cannot
+    /// repeat, such as OpenSimplex2 or a turned lattice.
+    fn tile(self, period: [f64; 3]) -> Node {
+        Node::new(Op::Tile(period), [self.into()])
+    }
+
+    /// Reads at the nearest point of cellular noise, so that each cell has one value. Of `cells`,
+    /// only the seed, frequency, rotation, metric and jitter count.
+    fn lookup(self, cells: Noise) -> Node {
+        Node::new(Op::Lookup(cells.cells()), [self.into()])
+    }
+
+    /// The derivative along `axis`, per world unit.
+    fn gradient(self, axis: Axis) -> Node {
+        Node::new(Op::Gradient(axis), [self.into()])
+    }
+
+    /// The length of the gradient. For a heightmap it is the tangent of the ground's angle.
+    fn slope(self) -> Node {
+        Node::new(Op::Slope, [self.into()])
+    }
+
+    /// Component `axis` of the unit normal of the surface whose height along `up` is this node.
+    fn normal(self, axis: Axis, up: Axis) -> Node {
+        Node::new(Op::Normal { axis, up }, [self.into()])
     }
 
     /// Evaluates as 2D noise in `plane`, so that the value is constant along the third axis.

@@ -6,9 +6,11 @@
 
 use std::ops::RangeInclusive;
 
-use crate::{Binary, Blend, Graph, Op, POSITION_LIMIT, Unary};
+use crate::{Binary, Blend, Fractal, Graph, Octaves, Op, POSITION_LIMIT, Shaping, Source, Unary};
 
 type Span = [f32; 2];
+
+const ANYTHING: Span = [f32::MIN, f32::MAX];
 
 impl Graph {
     /// The declared range of the output with this index, or else the one that its nodes imply.
@@ -33,11 +35,15 @@ fn span(op: &Op, inputs: &[Span]) -> Span {
         Op::Constant(value) => [*value as f32; 2],
         Op::Param(param) => param.range().into_inner().into(),
         Op::Coordinate(_) => [-POSITION_LIMIT as f32, POSITION_LIMIT as f32],
-        Op::Noise(_) | Op::Olsen(_) => [-1.0, 1.0],
+        Op::Source(Source::Distance { radius, .. }) => [-*radius as f32, f32::MAX],
+        Op::Noise(_) | Op::Source(_) | Op::Normal { .. } => [-1.0, 1.0],
+        Op::Gradient(_) => ANYTHING,
+        Op::Slope => [0.0, f32::MAX],
+        Op::Fractal(octaves) => fractal(octaves, inputs[0]),
+        Op::Curve(points) => hull(&Vec::from_iter(points.iter().map(|point| point[1] as f32))),
         Op::Unary(function) => unary(*function, inputs[0]),
         Op::Binary(function) => binary(*function, inputs[0], inputs[1]),
-        Op::Clamp => binary(Binary::Min, binary(Binary::Max, inputs[0], inputs[1]), inputs[2]),
-        Op::Lerp => lerp(inputs[0], inputs[1], inputs[2]),
+        Op::Shaping(function) => shaping(*function, inputs),
         Op::Select => hull(&[inputs[1], inputs[2]].concat()),
         Op::Layers(layers) => {
             let blend = |below: Option<Span>, (blend, inputs): (Blend, &[Span])| {
@@ -58,8 +64,80 @@ fn span(op: &Op, inputs: &[Span]) -> Span {
         | Op::Scale(_)
         | Op::Rotate { .. }
         | Op::Restrict(_)
-        | Op::Reseed(_) => inputs[0],
+        | Op::Reseed(_)
+        | Op::Tile(_)
+        | Op::Lookup(_) => inputs[0],
     }
+}
+
+fn shaping(function: Shaping, inputs: &[Span]) -> Span {
+    let (plus, minus) = (|a, b| binary(Binary::Add, a, b), |a, b| binary(Binary::Subtract, a, b));
+    let (times, over) =
+        (|a, b| binary(Binary::Multiply, a, b), |a, b| binary(Binary::Divide, a, b));
+    let rounding = |width: Span| [0.0, width[1].max(0.0) / 4.0];
+    match function {
+        Shaping::Clamp => binary(Binary::Min, binary(Binary::Max, inputs[0], inputs[1]), inputs[2]),
+        Shaping::Lerp => lerp(inputs[0], inputs[1], inputs[2]),
+        Shaping::Remap => lerp(
+            inputs[3],
+            inputs[4],
+            over(minus(inputs[0], inputs[1]), minus(inputs[2], inputs[1])),
+        ),
+        Shaping::Smoothstep => [0.0, 1.0],
+        Shaping::SmoothMin => minus(binary(Binary::Min, inputs[0], inputs[1]), rounding(inputs[2])),
+        Shaping::SmoothMax => plus(binary(Binary::Max, inputs[0], inputs[1]), rounding(inputs[2])),
+        Shaping::Terrace => {
+            let [low, high] = over(inputs[0], inputs[1]);
+            times([low.floor(), high.ceil()], inputs[1])
+        }
+        Shaping::Power => power(inputs[0], inputs[1]),
+        Shaping::SoftSelect => hull(&[inputs[1], inputs[2]].concat()),
+    }
+}
+
+fn power(base: Span, exponent: Span) -> Span {
+    let size = unary(Unary::Abs, base);
+    let [mut low, high] =
+        unary(Unary::Exp, binary(Binary::Multiply, exponent, unary(Unary::Log, size)));
+    if size[0] == 0.0 {
+        low = 0.0;
+    }
+    let is = |remainder: f32| exponent[0] == exponent[1] && exponent[0].abs() % 2.0 == remainder;
+    let may_be_odd = is(1.0) || exponent[0] < exponent[1];
+    match base[0] < 0.0 {
+        true if may_be_odd => [-high, high],
+        true if !is(0.0) => [0.0, high],
+        _ => [low, high],
+    }
+}
+
+fn fractal(octaves: &Octaves, source: Span) -> Span {
+    let billow = unary(Unary::Abs, source).map(|size| 2.0 * size - 1.0);
+    let [low, high] = match octaves.fractal {
+        Fractal::None | Fractal::Fbm | Fractal::Hybrid => source,
+        Fractal::Ridged => unary(Unary::Negate, billow),
+        Fractal::Billow => billow,
+        Fractal::PingPong => [-1.0, 1.0],
+    };
+    let is_damped = octaves.weighted_strength > 0.0 || octaves.fractal == Fractal::Hybrid;
+    hull(&[low, high, if is_damped { 0.0 } else { low }])
+}
+
+/// From exactly rounded operations, since the platform's differs between machines.
+fn exp(power: f32) -> f32 {
+    let small = f64::from(power.clamp(-100.0, 100.0)) / 1024.0;
+    let series = (1..12).rev().fold(1.0, |sum, term| 1.0 + sum * small / f64::from(term));
+    ((0..10).fold(series, |value: f64, _| value * value) as f32).min(f32::MAX)
+}
+
+/// Like [`exp`].
+fn log(value: f32) -> f32 {
+    let value = f64::from(value).max(1.0 / (1u128 << 100) as f64);
+    let root = (0..10).fold(value, |root, _| root.sqrt());
+    let ratio = (root - 1.0) / (root + 1.0);
+    let series =
+        (0..8).rev().fold(0.0, |sum, term| sum * ratio * ratio + 1.0 / f64::from(2 * term + 1));
+    (2048.0 * ratio * series) as f32
 }
 
 fn unary(function: Unary, [low, high]: Span) -> Span {
@@ -68,6 +146,9 @@ fn unary(function: Unary, [low, high]: Span) -> Span {
         Unary::Abs => [low.max(-high).max(0.0), high.max(-low)],
         Unary::Floor => [low.floor(), high.floor()],
         Unary::Sqrt => [low.max(0.0).sqrt(), high.max(0.0).sqrt()],
+        Unary::Sin | Unary::Cos => [-1.0, 1.0],
+        Unary::Exp => [low, high].map(exp),
+        Unary::Log => [low, high].map(log),
     }
 }
 
@@ -79,8 +160,9 @@ fn binary(function: Binary, a: Span, b: Span) -> Span {
         Binary::Add => corners(|a, b| a + b),
         Binary::Subtract => corners(|a, b| a - b),
         Binary::Multiply => corners(|a, b| a * b),
-        Binary::Divide if b[0] <= 0.0 && b[1] >= 0.0 => [f32::MIN, f32::MAX],
+        Binary::Divide if b[0] <= 0.0 && b[1] >= 0.0 => ANYTHING,
         Binary::Divide => corners(|a, b| a / b),
+        Binary::Modulo => hull(&[b[0], b[1], 0.0]),
         Binary::Min => corners(f32::min),
         Binary::Max => corners(f32::max),
         Binary::Less | Binary::LessOrEqual | Binary::Equal | Binary::NotEqual => [0.0, 1.0],

@@ -20,3 +20,9 @@ pub const MAX_FILE_BYTES: usize = 16 << 20;
 
 /// The most parentheses, calls and minus signs that may enclose one place in an expression.
 pub const MAX_EXPRESSION_NESTING: usize = 256;
+
+/// The most control points of a curve.
+pub const MAX_CURVE_POINTS: usize = 256;
+
+/// The shortest and the longest period of a tile.
+pub const TILE_PERIODS: [f64; 2] = [1.0 / 1024.0, (1 << 29) as f64];

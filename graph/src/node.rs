@@ -4,12 +4,12 @@ use std::fmt;
 use std::ops::{Add, Div, Mul, Neg, Sub};
 use std::sync::Arc;
 
-use crate::{Axis, Binary, Noise, Olsen, Op, Param, Unary};
+use crate::{Axis, Binary, FastNoiseLite, Noise, Olsen, Op, Param, Source, Unary, White};
 
 /// A value at every position. Cloning is cheap, and a node that is used twice is computed once.
 ///
 /// Combine nodes with `+ - * /` and the methods of [`Compose`](crate::Compose). Numbers, [`Noise`],
-/// [`Olsen`] and [`Param`] convert into nodes.
+/// the other sources and [`Param`] convert into nodes.
 #[derive(Clone)]
 #[must_use]
 pub struct Node(pub(crate) Arc<Definition>);
@@ -85,7 +85,9 @@ conversions! {
     value: f32 => constant(value.into()),
     value: i32 => constant(value.into()),
     noise: Noise => Self::new(Op::Noise(noise), []),
-    olsen: Olsen => Self::new(Op::Olsen(olsen), []),
+    olsen: Olsen => Self::new(Op::Source(Source::Olsen(olsen)), []),
+    white: White => Self::new(Op::Source(Source::White(white)), []),
+    noise: FastNoiseLite => Self::new(Op::Source(Source::FastNoiseLite(noise)), []),
     param: Param => Self::new(Op::Param(param), []),
     param: &Param => param.clone().into(),
     node: &Node => node.clone(),
@@ -132,4 +134,4 @@ macro_rules! operators {
     )+};
 }
 
-operators!(Node, &Node, Noise, Olsen, Param, &Param);
+operators!(Node, &Node, Noise, Olsen, White, FastNoiseLite, Param, &Param);

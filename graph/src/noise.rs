@@ -1,9 +1,8 @@
 //! The settings of a noise node.
 
 use crate::cellular::DEFAULT_JITTER;
-use crate::limits::MAX_OCTAVES;
 use crate::setting::{Limit, Setting, Settings};
-use crate::{Metric, Returns, keywords};
+use crate::{Metric, Returns, keywords, octaves};
 
 keywords! {
     /// The function that one octave samples. Each stays in [-1, 1], and all but cellular noise
@@ -51,6 +50,10 @@ keywords! {
         Ridged = "ridged",
         /// A triangle wave of `n`, from -1 to 1.
         PingPong = "ping_pong",
+        /// `2 abs(n) - 1`.
+        Billow = "billow",
+        /// `n`, damped where the octaves before it are low: smooth valleys and rough peaks.
+        Hybrid = "hybrid",
     }
 }
 
@@ -163,6 +166,16 @@ impl Noise {
         self.fractal(Fractal::Ridged).octaves(octaves)
     }
 
+    /// Sums `octaves` octaves as [`Fractal::Billow`].
+    pub const fn billow(self, octaves: u32) -> Self {
+        self.fractal(Fractal::Billow).octaves(octaves)
+    }
+
+    /// Sums `octaves` octaves as [`Fractal::Hybrid`].
+    pub const fn hybrid(self, octaves: u32) -> Self {
+        self.fractal(Fractal::Hybrid).octaves(octaves)
+    }
+
     /// Sums `octaves` octaves as [`Fractal::PingPong`].
     pub const fn ping_pong(self, octaves: u32) -> Self {
         self.fractal(Fractal::PingPong).octaves(octaves)
@@ -198,6 +211,12 @@ impl Noise {
         }
     }
 
+    /// One octave of cellular noise with the same cells.
+    pub(crate) const fn cells(self) -> Self {
+        let Self { seed, frequency, rotation, metric, jitter, .. } = self;
+        Self { seed, frequency, rotation, metric, jitter, ..Self::cellular().lod(false) }
+    }
+
     pub(crate) fn settings(&mut self) -> Settings<'_> {
         let (fades, is_cellular) = (self.fades(), self.basis == Basis::Cellular);
         let mut settings = vec![
@@ -205,21 +224,15 @@ impl Noise {
             ("seed", Setting::Seed(&mut self.seed)),
             ("frequency", Setting::Number(&mut self.frequency, Limit::Positive)),
             ("rotation", Setting::Keyword(&mut self.rotation)),
-            ("fractal", Setting::Keyword(&mut self.fractal)),
-            ("octaves", Setting::Count(&mut self.octaves, 1..=MAX_OCTAVES)),
-            ("lacunarity", Setting::Number(&mut self.lacunarity, Limit::Positive)),
-            ("gain", Setting::Number(&mut self.gain, Limit::NotNegative)),
-            (
-                "weighted_strength",
-                Setting::Number(&mut self.weighted_strength, Limit::Between(0.0, 1.0)),
-            ),
-            // Beyond this a fold is finer than the rounding error of the noise.
-            (
-                "ping_pong_strength",
-                Setting::Number(&mut self.ping_pong_strength, Limit::Between(0.0, 65536.0)),
-            ),
-            ("lod", Setting::OptionalFlag(&mut self.lod, fades)),
         ];
+        let numbers = [
+            &mut self.lacunarity,
+            &mut self.gain,
+            &mut self.weighted_strength,
+            &mut self.ping_pong_strength,
+        ];
+        settings.extend(octaves::settings(&mut self.fractal, &mut self.octaves, numbers));
+        settings.push(("lod", Setting::OptionalFlag(&mut self.lod, fades)));
         if is_cellular {
             settings.extend([
                 ("metric", Setting::Keyword(&mut self.metric)),

@@ -1,8 +1,11 @@
 //! What each kind of node is: its name, inputs and settings.
 
+use crate::limits::TILE_PERIODS;
 use crate::setting::{Limit, Setting, Settings, Violation, encode_text};
+use crate::shaping::check_curve;
 use crate::{
-    Axis, Keyword, LayerSettings, Noise, Olsen, POSITION_LIMIT, Param, Plane, Warp, keywords,
+    Axis, Fractal, Keyword, LayerSettings, Noise, Octaves, POSITION_LIMIT, Param, Plane, Shaping,
+    Source, Warp, keywords,
 };
 
 keywords! {
@@ -16,6 +19,14 @@ keywords! {
         Floor = "floor",
         /// The square root, or 0 for a negative value.
         Sqrt = "sqrt",
+        /// The sine of radians.
+        Sin = "sin",
+        /// The cosine of radians.
+        Cos = "cos",
+        /// e to the power of the value.
+        Exp = "exp",
+        /// The natural logarithm. For 0 and below it is that of 2^-100.
+        Log = "log",
     }
 }
 
@@ -30,6 +41,8 @@ keywords! {
         Multiply = "multiply",
         /// `a / b`, or 0 where `b` is 0.
         Divide = "divide",
+        /// The remainder of `a / b`, with the sign of `b`, or 0 where `b` is 0.
+        Modulo = "modulo",
         /// The lower value.
         Min = "min",
         /// The higher value.
@@ -59,16 +72,18 @@ pub enum Op {
     Unary(Unary),
     /// A function of two inputs.
     Binary(Binary),
-    /// `min(max(value, low), high)`.
-    Clamp,
-    /// `from * (1 - t) + to * t`.
-    Lerp,
+    /// A function of several inputs.
+    Shaping(Shaping),
+    /// The input through a curve with these control points.
+    Curve(Vec<[f64; 2]>),
     /// The second input where the first is above 0, else the third.
     Select,
     /// Lattice noise.
     Noise(Noise),
-    /// Olsen noise.
-    Olsen(Olsen),
+    /// Another function of the position.
+    Source(Source),
+    /// A sum of octaves of the source.
+    Fractal(Octaves),
     /// Blends layers, each with the inputs of [`LayerSettings::INPUTS`].
     Layers(Vec<LayerSettings>),
     /// The source at a position moved by noise.
@@ -79,6 +94,8 @@ pub enum Op {
         offsets: [f64; 3],
         /// The noise that moves the position.
         noise: Noise,
+        /// Whether each octave reads where those before it have moved the position.
+        progressive: bool,
     },
     /// The source at a position moved by the three other inputs.
     Displace,
@@ -97,6 +114,21 @@ pub enum Op {
     Restrict(Plane),
     /// The source with this mixed into the seed of all its noise.
     Reseed(u64),
+    /// The source, made to repeat along each axis whose period is not 0.
+    Tile([f64; 3]),
+    /// The source at the nearest point of one octave of cellular noise.
+    Lookup(Noise),
+    /// The source's derivative along an axis.
+    Gradient(Axis),
+    /// The length of the source's gradient.
+    Slope,
+    /// A component of the unit normal of the surface whose height is the source.
+    Normal {
+        /// The component.
+        axis: Axis,
+        /// The axis of the height.
+        up: Axis,
+    },
 }
 
 impl Op {
@@ -105,11 +137,10 @@ impl Op {
         let mut kinds = vec![
             Self::Constant(0.0),
             Self::Param(Param::new("parameter", 0.0, 0.0..=0.0)),
-            Self::Clamp,
-            Self::Lerp,
+            Self::Curve(vec![[-1.0; 2], [1.0; 2]]),
             Self::Select,
             Self::Noise(Noise::open_simplex2()),
-            Self::Olsen(Olsen::new()),
+            Self::Fractal(Octaves::new(Fractal::Fbm, 3)),
             Self::Layers(Vec::new()),
             Warp::DEFAULT.single(),
             Self::Displace,
@@ -118,7 +149,14 @@ impl Op {
             Self::Rotate { axis: [0.0, 0.0, 1.0], degrees: 0.0 },
             Self::Restrict(Plane::Xz),
             Self::Reseed(0),
+            Self::Tile([256.0; 3]),
+            Self::Lookup(Noise::cellular().cells()),
+            Self::Gradient(Axis::X),
+            Self::Slope,
+            Self::Normal { axis: Axis::Y, up: Axis::Y },
         ];
+        kinds.extend(Source::kinds().map(Self::Source));
+        kinds.extend(Shaping::ALL.iter().copied().map(Self::Shaping));
         kinds.extend(Axis::ALL.iter().copied().map(Self::Coordinate));
         kinds.extend(Unary::ALL.iter().copied().map(Self::Unary));
         kinds.extend(Binary::ALL.iter().copied().map(Self::Binary));
@@ -133,11 +171,12 @@ impl Op {
             Self::Coordinate(axis) => axis.name(),
             Self::Unary(function) => function.name(),
             Self::Binary(function) => function.name(),
-            Self::Clamp => "clamp",
-            Self::Lerp => "lerp",
+            Self::Shaping(function) => function.name(),
+            Self::Curve(_) => "curve",
             Self::Select => "select",
             Self::Noise(_) => "noise",
-            Self::Olsen(_) => "olsen",
+            Self::Source(source) => source.kind(),
+            Self::Fractal(_) => "fractal",
             Self::Layers(_) => "layers",
             Self::Warp { .. } => "warp",
             Self::Displace => "displace",
@@ -146,6 +185,11 @@ impl Op {
             Self::Rotate { .. } => "rotate",
             Self::Restrict(_) => "restrict",
             Self::Reseed(_) => "reseed",
+            Self::Tile(_) => "tile",
+            Self::Lookup(_) => "lookup",
+            Self::Gradient(_) => "gradient",
+            Self::Slope => "slope",
+            Self::Normal { .. } => "normal",
         }
     }
 
@@ -157,11 +201,10 @@ impl Op {
             | Self::Param(_)
             | Self::Coordinate(_)
             | Self::Noise(_)
-            | Self::Olsen(_) => &[],
-            Self::Unary(_) => &[("value", None)],
+            | Self::Source(_) => &[],
+            Self::Unary(_) | Self::Curve(_) => &[("value", None)],
             Self::Binary(_) => &[("a", None), ("b", None)],
-            Self::Clamp => &[("value", None), ("low", None), ("high", None)],
-            Self::Lerp => &[("from", None), ("to", None), ("t", None)],
+            Self::Shaping(function) => function.inputs(),
             Self::Select => &[("condition", None), ("then", None), ("otherwise", None)],
             Self::Layers(_) => &LayerSettings::INPUTS,
             Self::Displace => {
@@ -172,7 +215,13 @@ impl Op {
             | Self::Scale(_)
             | Self::Rotate { .. }
             | Self::Restrict(_)
-            | Self::Reseed(_) => &[("source", None)],
+            | Self::Reseed(_)
+            | Self::Fractal(_)
+            | Self::Tile(_)
+            | Self::Lookup(_)
+            | Self::Gradient(_)
+            | Self::Slope
+            | Self::Normal { .. } => &[("source", None)],
         }
     }
 
@@ -181,12 +230,29 @@ impl Op {
         match self {
             Self::Constant(value) => vec![("value", Setting::Number(value, Limit::Any))],
             Self::Noise(noise) => noise.settings(),
-            Self::Olsen(olsen) => olsen.settings(),
+            Self::Source(source) => source.settings(),
+            Self::Fractal(octaves) => octaves.settings(),
+            Self::Curve(points) => vec![("points", Setting::Points(points))],
+            Self::Tile(period) => {
+                vec![("period", Setting::Vector(period, Limit::Between(0.0, TILE_PERIODS[1])))]
+            }
+            Self::Lookup(cells) => {
+                let mut settings = cells.settings();
+                settings.retain(|(key, _)| {
+                    ["seed", "frequency", "rotation", "metric", "jitter"].contains(key)
+                });
+                settings
+            }
+            Self::Gradient(axis) => vec![("axis", Setting::Keyword(axis))],
+            Self::Normal { axis, up } => {
+                vec![("axis", Setting::Keyword(axis)), ("up", Setting::Keyword(up))]
+            }
             Self::Layers(layers) => vec![("layers", Setting::Layers(layers))],
-            Self::Warp { strength, offsets, noise } => {
+            Self::Warp { strength, offsets, noise, progressive } => {
                 let mut settings = vec![
                     ("strength", Setting::Number(strength, Limit::Any)),
                     ("offsets", Setting::Vector(offsets, in_world)),
+                    ("progressive", Setting::Flag(progressive)),
                 ];
                 settings.extend(noise.settings());
                 settings
@@ -203,8 +269,8 @@ impl Op {
             | Self::Coordinate(_)
             | Self::Unary(_)
             | Self::Binary(_)
-            | Self::Clamp
-            | Self::Lerp
+            | Self::Shaping(_)
+            | Self::Slope
             | Self::Select
             | Self::Displace => Vec::new(),
         }
@@ -216,7 +282,24 @@ impl Op {
             Self::Rotate { axis, .. } if *axis == [0.0; 3] => {
                 Err(Violation { key: "axis", problem: "must not have length 0".into() })
             }
-            Self::Olsen(olsen) => olsen.check_periods(3),
+            Self::Warp { noise, progressive: true, .. }
+                if noise.weighted_strength > 0.0 || noise.fractal == Fractal::Hybrid =>
+            {
+                Err(Violation {
+                    key: "progressive",
+                    problem: "cannot go with a weighted or hybrid fractal".into(),
+                })
+            }
+            Self::Tile(period)
+                if *period == [0.0; 3]
+                    || period.iter().any(|&it| it > 0.0 && it < TILE_PERIODS[0]) =>
+            {
+                let problem =
+                    "must be at least 1/1024 along some axis, and that or 0 along the others";
+                Err(Violation { key: "period", problem: problem.into() })
+            }
+            Self::Curve(points) => check_curve(points),
+            Self::Source(source) => source.check(),
             _ => Ok(()),
         }
     }

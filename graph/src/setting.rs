@@ -18,12 +18,14 @@ pub(crate) enum Setting<'a> {
     /// A whole number for each axis, where 0 and a missing one mean none.
     Periods(&'a mut [u32]),
     Seed(&'a mut u64),
+    Integer(&'a mut i32),
+    /// Pairs of any numbers.
+    Points(&'a mut Vec<[f64; 2]>),
     Flag(&'a mut bool),
     /// A flag whose default depends on other settings, and the value that it has in effect.
     OptionalFlag(&'a mut Option<bool>, bool),
     Keyword(&'a mut dyn KeywordSlot),
     /// Text for people, which never changes a value.
-    #[cfg_attr(not(feature = "files"), expect(dead_code, reason = "only stack files read it"))]
     Label(&'a mut Option<String>),
     Layers(&'a mut Vec<LayerSettings>),
 }
@@ -50,6 +52,9 @@ impl Setting<'_> {
             Self::Vector(values, limit) => {
                 values.iter().try_for_each(|&value| within(limit, value))
             }
+            Self::Points(points) => {
+                points.as_flattened().iter().try_for_each(|&value| within(Limit::Any, value))
+            }
             Self::Count(count, range) if !range.contains(count) => {
                 refuse(format!("must be from {} to {}, not {count}", range.start(), range.end()))
             }
@@ -72,6 +77,11 @@ impl Setting<'_> {
             Self::Vector(values, _) => values.iter().copied().for_each(number),
             Self::Count(count, _) => bytes.extend(count.to_le_bytes()),
             Self::Periods(periods) => bytes.extend(periods.iter().flat_map(|it| it.to_le_bytes())),
+            Self::Points(points) => {
+                number(points.len() as f64);
+                points.as_flattened().iter().copied().for_each(number);
+            }
+            Self::Integer(integer) => bytes.extend(integer.to_le_bytes()),
             Self::Seed(seed) => bytes.extend(seed.to_le_bytes()),
             Self::Flag(&mut flag) | Self::OptionalFlag(_, flag) => bytes.push(u8::from(flag)),
             Self::Keyword(keyword) => encode_text(keyword.get(), bytes),
@@ -126,7 +136,6 @@ impl fmt::Display for Limit {
 /// A place that holds some [`Keyword`].
 pub(crate) trait KeywordSlot {
     fn get(&self) -> &'static str;
-    #[cfg_attr(not(feature = "files"), expect(dead_code, reason = "only the loader sets by key"))]
     fn set(&mut self, text: &str) -> Result<(), UnknownKeyword>;
 }
 

@@ -38,12 +38,12 @@ impl Warp {
     setters!(strength: f64, frequency: f64, offsets: [f64; 3], basis: Basis, seed: u64);
 
     pub(crate) fn single(self) -> Op {
-        self.fractal(Noise::new(self.basis).frequency(self.frequency))
+        self.fractal(Noise::new(self.basis).frequency(self.frequency), false)
     }
 
-    pub(crate) fn fractal(self, noise: Noise) -> Op {
+    pub(crate) fn fractal(self, noise: Noise, progressive: bool) -> Op {
         let noise = noise.seed(noise.seed.wrapping_add(self.seed));
-        Op::Warp { strength: self.strength, offsets: self.offsets, noise }
+        Op::Warp { strength: self.strength, offsets: self.offsets, noise, progressive }
     }
 }
 

@@ -3,7 +3,6 @@
 use std::num::Wrapping;
 
 use noiseloom_compiler::kernel::position::{ANCHOR_BITS, Fixed, anchor_of};
-use noiseloom_compiler::program::Instruction;
 use noiseloom_compiler::request::{Grid, Instance};
 use noiseloom_graph::Axes;
 
@@ -60,7 +59,7 @@ impl WithLanes for FillGrid<'_, '_> {
                 return;
             }
             let limit = match plan.buffers.len() {
-                0 if instance.program.code.sources.is_empty() => WIDE_SECTION,
+                0 if instance.program.code.level_count() == 0 => WIDE_SECTION,
                 ..=8 => SECTION,
                 _ => SMALL_SECTION,
             };
@@ -139,9 +138,9 @@ impl<L: Simd> Machine<L> {
     ) -> impl Iterator<Item = Tile> + use<L> {
         let for_grid_path = part.columns(COLUMNS.min(tape.block()));
         let first = for_grid_path.clone().next().unwrap_or(part);
-        let pays = |step: &Step| match step.instruction {
-            Instruction::Noise(..) => self.grid_path_pays(context, step, &first),
-            _ => step.on_grid,
+        let pays = |step: &Step| match step.grid_path() {
+            Some(_) => self.grid_path_pays(context, step, &first),
+            None => step.on_grid,
         };
         if tape.steps.iter().any(pays) {
             return for_grid_path;
@@ -175,12 +174,11 @@ impl<L: Simd> Machine<L> {
                 let [lanes, rows, slices] = column.axes;
                 // A lone field needs no register, and goes straight to its place.
                 if let ([step], [into]) = (&tape.steps[..], &mut *results)
-                    && let Instruction::Noise(field, _) = step.instruction
                     && self.grid_path_pays(context, step, &column)
                 {
                     self.grid_noise(
                         context,
-                        field,
+                        step,
                         &column,
                         column.place(into.as_mut(), array.size, tape.axes, array.section),
                     );
@@ -226,7 +224,8 @@ impl Tile {
             .flat_map(move |slab| slab.pieces(lanes, width))
     }
 
-    fn pieces(self, axis: usize, target: u32) -> impl Iterator<Item = Self> + Clone {
+    /// Cuts along `axis`, into pieces of about `target` samples.
+    pub fn pieces(self, axis: usize, target: u32) -> impl Iterator<Item = Self> + Clone {
         pieces(self.size[axis], target).map(move |piece| self.slab(axis, piece))
     }
 
@@ -234,12 +233,12 @@ impl Tile {
     /// anchors is much faster. Anchors that change every few samples are not worth it.
     fn split_at_anchors(self, context: &Context<'_>, tape: &Tape) -> impl Iterator<Item = Self> {
         const LONGEST_STEP: i64 = 1 << (ANCHOR_BITS + 32 - 4);
-        let offset = tape.scattered_noise().next().and_then(|step| match step.instruction {
-            Instruction::Noise(field, _) => {
-                Some(context.instance.program.code.fields[field].map.offset)
-            }
-            _ => None,
-        });
+        let code = &context.instance.program.code;
+        let mut samplings =
+            tape.scattered_noise().filter_map(|step| code.sampling(&step.instruction));
+        let first =
+            samplings.find(|sampling| sampling.anchors.is_none() && sampling.map.period == [0; 3]);
+        let offset = first.map(|sampling| sampling.map.offset);
         let split = move |tile: Self, axis: usize| {
             let (step, mut start) = (tile.section.step[axis], 0);
             std::iter::from_fn(move || {

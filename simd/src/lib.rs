@@ -17,9 +17,9 @@ mod tape;
 mod terrain;
 mod threads;
 
-use noiseloom_graph::Point;
 use noiseloom_compiler::kernel::position::ANCHOR_SPACING;
 use noiseloom_compiler::request::{Grid, Instance};
+use noiseloom_graph::Point;
 
 use grid::FillGrid;
 pub use lanes::{InstructionSet, Supported};

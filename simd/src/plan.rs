@@ -1,6 +1,6 @@
 //! What the CPU prepares once for a program.
 
-use noiseloom_compiler::program::{Program, Value};
+use noiseloom_compiler::program::{Instruction, Program, Sampling, Value};
 use noiseloom_compiler::request::Grid;
 use noiseloom_compiler::schedule::Schedule;
 use noiseloom_graph::Axes;
@@ -20,7 +20,7 @@ pub struct Plan {
     pub(crate) fused: Tape,
     /// The values that are the same at every position, in order.
     pub(crate) uniforms: Vec<Value>,
-    /// Whether nothing moves the position before it splits into anchor and remainder.
+    /// Whether the position is only ever split into anchor and remainder, and as it is.
     pub(crate) reads_plain_positions: bool,
     /// Rough nanoseconds for a thousand samples of each stage, and of a list.
     stage_costs: Vec<u64>,
@@ -39,6 +39,12 @@ impl Plan {
                 Tape::new(program, &fused, fused.last_stage())
             }
         };
+        let is_plain = |instruction: &Instruction| match program.code.sampling(instruction) {
+            Some(Sampling { map, anchors, .. }) => {
+                anchors.is_none() && [map.offset, map.period] == [[0; 3]; 2]
+            }
+            None => !matches!(instruction, Instruction::Coordinate(..)),
+        };
         let values = program.code.values().map(|(value, _)| value);
         Self {
             stage_costs: stages.iter().map(|tape| tape.cost(program, true)).collect(),
@@ -46,11 +52,7 @@ impl Plan {
             saves: schedule.stages.iter().map(|stage| stage.saves.clone()).collect(),
             buffers: schedule.buffers.iter().map(|value| program.axes[value.index()]).collect(),
             uniforms: values.filter(|value| program.axes[value.index()] == Axes::NONE).collect(),
-            reads_plain_positions: program
-                .code
-                .instructions
-                .iter()
-                .all(|instruction| program.code.offsets(instruction) == [0; 3]),
+            reads_plain_positions: program.code.instructions.iter().all(is_plain),
             stages,
             fused,
         }

@@ -12,6 +12,7 @@ use noiseloom_compiler::kernel::position::{
 use noiseloom_compiler::kernel::{Kernel, WithKernel};
 use noiseloom_compiler::lanes::Int;
 use noiseloom_compiler::program::{Instruction, Sources};
+use noiseloom_compiler::query::{Memo, Query, Respond, Results};
 use noiseloom_compiler::reference::Sample;
 use noiseloom_compiler::request::{ActiveField, Instance};
 
@@ -116,7 +117,7 @@ impl WithLanes for Point<'_> {
     fn simd<L: Simd>(self) -> f32 {
         const ON_STACK: usize = 64;
         let code = &self.sample.instance.program.code;
-        let mut sources = InLanes::<L>(&self, std::marker::PhantomData);
+        let mut sources = InLanes::<L>(&self, Memo::default(), std::marker::PhantomData);
         if let [Instruction::Constant(0), Instruction::Noise(field, _)] = code.instructions[..] {
             return sources.noise(field, [0.0; 3]);
         }
@@ -132,7 +133,13 @@ impl WithLanes for Point<'_> {
     }
 }
 
-struct InLanes<'a, L>(&'a Point<'a>, std::marker::PhantomData<L>);
+struct InLanes<'a, L>(&'a Point<'a>, Memo, std::marker::PhantomData<L>);
+
+impl<L> Respond<f32> for InLanes<'_, L> {
+    fn respond(&mut self, query: Query, operands: [f32; 6]) -> Results<f32> {
+        self.1.get(query, operands, || { self.0.sample }.respond(query, operands))
+    }
+}
 
 impl<L: Simd> Sources<f32> for InLanes<'_, L> {
     fn param(&mut self, index: usize) -> f32 {
@@ -153,8 +160,11 @@ impl<L: Simd> Sources<f32> for InLanes<'_, L> {
 
     #[inline(always)]
     fn noise(&mut self, field: usize, displacement: [f32; 3]) -> f32 {
-        let kernel = self.0.sample.instance.program.code.fields[field].kernel;
-        kernel.dispatch(SumOctaves::<L> { point: self, field, displacement })
+        let own = &self.0.sample.instance.program.code.fields[field];
+        if own.is_tiled() {
+            return { self.0.sample }.noise(field, displacement);
+        }
+        own.kernel.dispatch(SumOctaves::<L> { point: self, field, displacement })
     }
 }
 

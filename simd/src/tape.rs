@@ -3,7 +3,9 @@
 use std::collections::HashMap;
 
 use noiseloom_compiler::field::Field;
-use noiseloom_compiler::program::{Instruction, Program, Value};
+use noiseloom_compiler::kernel::fractal::Shape;
+use noiseloom_compiler::program::{Code, Instruction, Program, Sampling, Value};
+use noiseloom_compiler::query::{Answer, Ask, Query, Subject, VALUE};
 use noiseloom_compiler::schedule::{Schedule, Stage};
 use noiseloom_compiler::source::SourceKind;
 use noiseloom_graph::Axes;
@@ -30,8 +32,32 @@ pub struct Step {
     pub settling: Settling,
     /// Set for noise that can take the grid path.
     pub on_grid: bool,
+    /// Set if it takes its value from a query's results.
+    pub shared: Option<Shared>,
     /// A result is copied out as it lies, so its register must hold every sample.
     pub is_result: bool,
+}
+
+impl Step {
+    /// The field and the part of its slopes that the step is, if that can take the grid path.
+    pub fn grid_path(&self) -> Option<(usize, usize)> {
+        match (self.instruction, self.instruction.subject()) {
+            (Instruction::Answer(answer, _), Some(Subject::Field(field))) => {
+                Some((field, answer.part))
+            }
+            (_, Some(Subject::Field(field))) => Some((field, VALUE)),
+            _ => None,
+        }
+        .filter(|_| self.on_grid)
+    }
+}
+
+/// A query whose results several steps may take.
+#[derive(Clone, Copy, Debug)]
+pub struct Shared {
+    /// Steps with the same number follow each other.
+    pub number: usize,
+    pub ask: Ask,
 }
 
 /// Reads a stage's buffer.
@@ -59,12 +85,12 @@ impl Tape {
         let saved = stage.saves.iter().map(|&buffer| schedule.buffers[buffer]);
         let results: Vec<Value> =
             if stage.saves.is_empty() { code.outputs.clone() } else { saved.collect() };
-        let varying = || {
-            stage.values.iter().copied().filter(|value| program.axes[value.index()] != Axes::NONE)
-        };
+        let varying =
+            stage.values.iter().copied().filter(|value| program.axes[value.index()] != Axes::NONE);
+        let order = with_answers_together(code, varying.collect());
 
         let mut last_reader = HashMap::new();
-        for value in varying() {
+        for &(value, _) in &order {
             last_reader.extend(
                 code.instructions[value.index()].operands().iter().map(|&operand| (operand, value)),
             );
@@ -86,22 +112,32 @@ impl Tape {
         };
         let (mut steps, mut free, mut registers) = (Vec::new(), Vec::new(), loads.len());
         let (mut coordinates, mut last_mapping) = (0, None);
-        for value in varying() {
+        for (value, shared) in order {
             let instruction = code.instructions[value.index()];
-            if let Some((map, displacement)) = code.mapping(&instruction) {
+            if let Some(Sampling { map, dimensions, displacement, anchors, .. }) =
+                code.sampling(&instruction)
+            {
                 // A 2D and a 3D step can have the same map, but only one writes a third coordinate.
-                let dimensions = match instruction {
-                    Instruction::Noise(field, _) => code.fields[field].kernel.dimensions,
-                    Instruction::Source(source, _) => code.sources[source].dimensions,
-                    _ => 0,
-                };
-                let mapping = Some((map.offset, map.local, displacement, dimensions));
+                let mapping =
+                    Some((map.offset, map.period, map.local, displacement, anchors, dimensions));
                 coordinates +=
                     usize::from(std::mem::replace(&mut last_mapping, mapping) != mapping);
             }
             let on_grid = match instruction {
                 Instruction::Noise(field, _) => follows_grid(&code.fields[field], stage.axes),
                 Instruction::Source(source, _) => code.sources[source].pyramid().is_some(),
+                Instruction::Answer(
+                    Answer {
+                        query:
+                            Query { subject: Subject::Field(field), ask: Ask::Slopes, anchored: false },
+                        ..
+                    },
+                    _,
+                ) => {
+                    code.fields[field].kernel.cells.is_none()
+                        && code.fields[field].shape == Shape::Plain
+                        && follows_grid(&code.fields[field], stage.axes)
+                }
                 _ => false,
             };
             let register = free.pop().unwrap_or(registers);
@@ -113,6 +149,7 @@ impl Tape {
                 coordinates,
                 settling: settling[value.index()],
                 on_grid,
+                shared,
                 is_result: is_result(value),
             });
             let done = instruction
@@ -128,18 +165,20 @@ impl Tape {
 
     /// Rough nanoseconds for a thousand samples, of a grid or of a list.
     pub fn cost(&self, program: &Program, grid: bool) -> u64 {
-        let cost = |step: &Step| match step.instruction {
-            Instruction::Noise(field, _) => {
+        let cost = |step: &Step| match step.instruction.subject() {
+            Some(Subject::Field(field)) => {
                 program.code.fields[field].octaves.len() as u64
                     * if grid && step.on_grid { 100 } else { 1200 }
             }
-            Instruction::Source(source, _) => match &program.code.sources[source].kind {
+            Some(Subject::Source(source)) => match &program.code.sources[source].kind {
                 SourceKind::Olsen(_) if grid && step.on_grid => 200,
                 SourceKind::Olsen(ladder) => {
                     ladder.levels() as u64 * 3u64.pow(ladder.dimensions as u32) * 150
                 }
+                SourceKind::Pattern(_) => 600,
+                SourceKind::Lite(settings) => u64::from(settings.octave_count()) * 2000,
             },
-            _ => 50,
+            None => 50,
         };
         100 + self.steps.iter().map(cost).sum::<u64>()
     }
@@ -156,11 +195,42 @@ impl Tape {
     }
 }
 
-/// Whether each lattice axis of a separable field follows the matching axis of the stage alone.
+/// Whether each lattice axis of a field with a grid path follows the matching axis of the stage alone.
 fn follows_grid(field: &Field, axes: Axes) -> bool {
     let follows =
         |(row, axis): (&[f32; 6], usize)| (0..6).all(|input| input == axis || row[input] == 0.0);
-    field.kernel.is_separable()
+    field.kernel.has_grid_path()
         && field.kernel.dimensions == axes.count()
         && field.map.local.iter().zip(axes.iter()).all(follows)
+}
+
+/// Moves the answers to each query up to the first step that can use its results. That is the
+/// sample itself, if it comes before its slopes.
+fn with_answers_together(code: &Code, values: Vec<Value>) -> Vec<(Value, Option<Shared>)> {
+    let key = |value: Value| {
+        let instruction = &code.instructions[value.index()];
+        let Sampling { subject, displacement, anchors, .. } = code.sampling(instruction)?;
+        let ask = match instruction {
+            Instruction::Answer(answer, _) => answer.query.ask,
+            _ => Ask::Value,
+        };
+        Some((ask, (subject, displacement, anchors, ask == Ask::Nearest)))
+    };
+    let mut answers: HashMap<_, (Ask, Vec<Value>)> = HashMap::new();
+    for &value in &values {
+        if let Some((ask @ (Ask::Slopes | Ask::Nearest), key)) = key(value) {
+            answers.entry(key).or_insert((ask, Vec::new())).1.push(value);
+        }
+    }
+    let mut order = Vec::with_capacity(values.len());
+    for value in values {
+        let (own, group) =
+            key(value).map_or((Ask::Value, None), |(ask, key)| (ask, answers.remove(&key)));
+        let shared = group.as_ref().map(|&(ask, _)| Shared { number: order.len(), ask });
+        if own == Ask::Value {
+            order.push((value, shared));
+        }
+        order.extend(group.into_iter().flat_map(|group| group.1).map(|answer| (answer, shared)));
+    }
+    order
 }

@@ -1,5 +1,6 @@
 //! A compiled stack and its run-time settings.
 
+mod export;
 pub(crate) mod fields;
 mod inspect;
 pub(crate) mod terrain;
@@ -13,7 +14,7 @@ use noiseloom_compiler::kernel::arithmetic::flush;
 use noiseloom_graph::GraphError;
 use noiseloom_simd::{Cpu, Supported};
 
-use crate::{Error, Graph, InstructionSet, Lod, Plane, Threads};
+use crate::{Axis, Compose, Error, Graph, GraphBuilder, InstructionSet, Lod, Plane, Threads};
 use fields::PointPaths;
 use variant::{Compiled, Origins};
 
@@ -100,6 +101,28 @@ impl Stack {
             return Err(GraphError::NoOutput.into());
         }
         self.recompiled(outputs, self.compiled.passes)
+    }
+
+    /// Compiles a stack of four outputs, with the same run-time settings: the first output, and its
+    /// derivatives along x, y and z. They are named `value`, `dx`, `dy` and `dz`, each with as many
+    /// `_` after it as keep it apart from the parameters.
+    pub fn with_gradient(&self) -> Result<Self, Error> {
+        let graph = self.graph();
+        let value = graph.node(&graph.outputs()[self.compiled.outputs[0]].name)?;
+        let [dx, dy, dz] = [Axis::X, Axis::Y, Axis::Z].map(|axis| (&value).gradient(axis));
+        let params = graph.params().iter().cloned();
+        let mut builder =
+            params.fold(Graph::builder().nyquist(graph.nyquist()), GraphBuilder::param);
+        for (name, node) in [("value", value), ("dx", dx), ("dy", dy), ("dz", dz)] {
+            let mut name = name.to_owned();
+            while graph.param_index(&name).is_ok() {
+                name.push('_');
+            }
+            builder = builder.output(&name, node);
+        }
+        let graph = Arc::new(builder.seed(graph.seed()).lod(graph.lod()).build()?);
+        let compiled = Arc::new(Compiled::new(graph, (0..4).collect(), self.compiled.passes)?);
+        Ok(Self { compiled, ..self.with_seed(self.seed) })
     }
 
     pub(crate) fn recompiled(&self, outputs: Vec<usize>, passes: Passes) -> Result<Self, Error> {

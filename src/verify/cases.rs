@@ -26,7 +26,14 @@ pub fn cases() -> Result<Vec<Case>, Error> {
     let mut groups: Vec<(&str, Outputs)> =
         Basis::ALL.iter().map(|&basis| (basis.name(), noise(basis))).collect();
     groups.extend([("arithmetic", arithmetic()), ("domains", domains()), ("layers", blends())]);
-    groups.push(("olsen", olsen()));
+    groups.extend([
+        ("olsen", olsen()),
+        ("cells", cells()),
+        ("patterns", patterns()),
+        ("fastnoise_lite", lite()),
+    ]);
+    groups.extend([("shaping", shaping()), ("fractals", fractals()), ("tiles", tiles())]);
+    groups.extend([("gradients", gradients()), ("gradients of sources", source_gradients())]);
     let places = [
         ([-9.25, -2.0, -1.5], 1.0, Lod::Off),
         ([FAR_EDGE - 1.03, -FAR_EDGE - 0.25, 1e6], 0.1, Lod::Off),
@@ -66,7 +73,9 @@ fn noise(basis: Basis) -> Outputs {
         ),
         ("no LOD", noise.fbm(3).lod(false).into()),
     ]);
-    for &fractal in Fractal::ALL {
+    // The fractals' formulas do not depend on the kernel, and large kernels are slow to compile.
+    let is_small = matches!(basis, Basis::OpenSimplex2 | Basis::Perlin | Basis::Value);
+    for &fractal in &Fractal::ALL[..if is_small { Fractal::ALL.len() } else { 2 }] {
         outputs.push((fractal.to_string(), noise.fractal(fractal).into()));
         if fractal != Fractal::None {
             outputs.push((
@@ -181,4 +190,130 @@ fn blends() -> Outputs {
         )
     };
     Blend::ALL.iter().map(blended).collect()
+}
+
+fn cells() -> Outputs {
+    let cells = Noise::cellular().frequency(0.07);
+    let mut outputs = named([
+        ("jitter", cells.jitter(0.3).hybrid(3).into()),
+        ("lookup", (Noise::value() + x() * 1e-3).lookup(cells)),
+        (
+            "turned lookup",
+            White::new()
+                .frequency(0.1)
+                .lookup(cells.rotation(Rotation::ImproveXzPlanes).metric(Metric::Manhattan)),
+        ),
+    ]);
+    outputs.extend(
+        Returns::ALL[1..]
+            .iter()
+            .map(|&returns| (returns.to_string(), cells.returns(returns).into())),
+    );
+    for &metric in &Metric::ALL[1..] {
+        outputs.push((
+            metric.to_string(),
+            cells.metric(metric) + cells.metric(metric).returns(Returns::Edge).on_xz(),
+        ));
+    }
+    outputs
+}
+
+fn patterns() -> Outputs {
+    named([
+        ("white", White::new().into()),
+        ("coarse white", White::new().seed(u64::MAX).frequency(0.13).rotate([1.0, 2.0, 3.0], 37.0)),
+        ("checkerboard", checkerboard(1.0)),
+        ("wide checkerboard", checkerboard(3.0).translate([0.5, 0.0, 0.0])),
+        ("distance", distance([1.5, -2.0, 0.25], 3.0)),
+        ("planet", distance([0.0, -6.371e6, 0.0], 6.371e6)),
+        (
+            "far sphere",
+            distance([0.0; 3], 2.0e9).scale([0.7; 3]).warp(Warp::SUBTLE.basis(Basis::Value)),
+        ),
+    ])
+}
+
+fn lite() -> Outputs {
+    let [simplex, perlin, value] = [Basis::OpenSimplex2, Basis::Perlin, Basis::Value]
+        .map(|basis| FastNoiseLite::new(basis).frequency(0.031));
+    named([
+        ("open_simplex2", simplex.fractal(Fractal::Fbm).weighted_strength(0.6).into()),
+        ("turned open_simplex2", simplex.seed(-7).rotation(Rotation::ImproveXyPlanes).into()),
+        ("perlin", perlin.fractal(Fractal::Ridged).rotation(Rotation::ImproveXzPlanes).into()),
+        ("value", value.fractal(Fractal::PingPong).lacunarity(1.7).translate([3.0, 0.1, 0.0])),
+    ])
+}
+
+fn shaping() -> Outputs {
+    let (a, b) = (Noise::value().frequency(0.21), Noise::value().frequency(0.13).seed(1));
+    let halves = (b * 6.0).floor() * 0.5;
+    named([
+        ("sin", (a * 40.0).sin() + (b * 1e30).sin()),
+        ("cos", (a * 40.0).cos() + (b * 1e7).cos()),
+        ("exp", (a * 120.0).exp()),
+        ("log", (a * 50.0).log()),
+        (
+            "modulo",
+            (a * 9.0).modulo(&halves) + (a * 1e30).modulo(b * 1e-20) + (a * 1e-25).modulo(1e20),
+        ),
+        ("remap", a.remap([-1.0, 0.5], [b * 3.0, constant(7.0)])),
+        ("smoothstep", a.smoothstep(0.0, &halves)),
+        ("smooth_min", a.smooth_min(b, 0.4)),
+        ("smooth_max", a.smooth_max(b, &halves)),
+        ("terrace", a.terrace(0.3, 0.0) + a.terrace(&halves, 0.4)),
+        ("curve", a.curve([[-0.7, 1.0], [-0.2, 0.0], [0.1, 0.0], [0.3, 0.2], [0.8, 2.0]])),
+        ("power", a.power(3.0) + a.abs().power(2.2) + a.power(&halves)),
+        ("soft_select", a.soft_select(b, 2.0, 0.5)),
+    ])
+}
+
+fn fractals() -> Outputs {
+    let bumps = Noise::value().frequency(0.03);
+    let sum = |&fractal: &Fractal| {
+        let octaves = Octaves::new(fractal, 3).lacunarity(1.9).weighted_strength(0.5);
+        (fractal.to_string(), (bumps * bumps.seed(1)).fractal_sum(octaves))
+    };
+    let mut outputs: Outputs = Fractal::ALL.iter().map(sum).collect();
+    outputs.push(("progressive warp".into(), bumps.warp_progressive(Warp::SUBTLE, bumps.fbm(2))));
+    outputs
+}
+
+fn tiles() -> Outputs {
+    let (perlin, value) = (Noise::perlin().frequency(0.03), Noise::value().frequency(0.05));
+    named([
+        ("perlin", perlin.fbm(3).tile([100.0, 64.0, 0.0])),
+        ("value", value.ridged(2).tile([0.0, 7.3, 3000.0])),
+        ("cellular", Noise::cellular().frequency(0.1).tile([20.0, 50.0, 10.0])),
+        (
+            "warped",
+            perlin.warp(Warp::SUBTLE.basis(Basis::Value)).scale([2.0, 1.0, -0.5]).tile([250.0; 3]),
+        ),
+        ("patterns", (checkerboard(2.0) + White::new()).tile([5.0, 0.0, 9.0])),
+        ("lookup", value.lookup(Noise::cellular().frequency(0.1)).tile([70.0; 3])),
+    ])
+}
+
+fn gradients() -> Outputs {
+    let (perlin, value) = (Noise::perlin().frequency(0.03), Noise::value().frequency(0.05));
+    let mut outputs: Outputs = Basis::ALL
+        .iter()
+        .map(|&basis| (basis.to_string(), Noise::new(basis).fbm(2).slope()))
+        .collect();
+    outputs.extend(named([
+        ("value itself", Noise::value().fbm(2).into()),
+        ("weighted", value.ping_pong(2).weighted_strength(0.5).gradient(Axis::Y)),
+        ("warped", (value * x()).warp(Warp::SUBTLE.basis(Basis::Value)).gradient(Axis::X)),
+        ("tiled", perlin.fbm(2).tile([100.0; 3]).gradient(Axis::Z)),
+        ("normal", (value.on_xz() * 30.0).normal(Axis::X, Axis::Y)),
+    ]));
+    outputs
+}
+
+fn source_gradients() -> Outputs {
+    named([
+        ("olsen", Olsen::new().iterations(3).on_xz().slope()),
+        ("distance", distance([0.0, -6.371e6, 0.0], 6.371e6).gradient(Axis::X)),
+        ("fastnoise_lite", FastNoiseLite::new(Basis::Perlin).fractal(Fractal::Fbm).slope()),
+        ("in a lookup", Noise::value().slope().lookup(Noise::cellular().frequency(0.07))),
+    ])
 }

@@ -8,6 +8,8 @@ use noiseloom_graph::Keyword;
 use crate::GraphError;
 use crate::prelude::*;
 
+const SMALL_BASES: [Basis; 3] = [Basis::OpenSimplex2, Basis::Perlin, Basis::Value];
+
 /// A stream of random numbers that is the same on every platform.
 #[derive(Clone, Debug)]
 pub struct Random {
@@ -48,7 +50,13 @@ impl Random {
     }
 
     fn noise(&mut self) -> Noise {
-        Noise::new(self.pick(Basis::ALL))
+        // The large kernels are rarer, since drivers are slow to compile them.
+        let basis =
+            if self.below(4) == 0 { self.pick(Basis::ALL) } else { self.pick(&SMALL_BASES) };
+        Noise::new(basis)
+            .metric(self.pick(Metric::ALL))
+            .returns(self.pick(Returns::ALL))
+            .jitter(self.pick(&[1.0, 1.0, 0.4, 0.0]))
             .seed(self.below(3).into())
             .frequency(self.between(0.003..0.02))
             .rotation(if self.below(2) == 0 { Rotation::None } else { self.pick(Rotation::ALL) })
@@ -74,12 +82,68 @@ impl Random {
             .scale([self.pick(&[0.5, 0.25, 0.1]); 3])
     }
 
+    fn pattern(&mut self) -> Node {
+        match self.below(3) {
+            0 => White::new().frequency(self.between(0.02..0.2)).into(),
+            1 => checkerboard(self.between(5.0..40.0)),
+            _ => {
+                let radius = self.pick(&[0.0, 50.0, 3e5]);
+                (distance([0.0, -radius, 0.0], radius).scale([0.25; 3]) * 0.1).clamp(-2.0, 2.0)
+            }
+        }
+    }
+
+    /// Neither goes with every source, so each gets one of its own.
+    fn gradient_or_tile(&mut self) -> Node {
+        let mut noise = self.noise();
+        if self.below(2) == 0 {
+            return (noise.gradient(self.pick(Axis::ALL)) * 20.0).clamp(-2.0, 2.0);
+        }
+        if matches!(noise.basis, Basis::OpenSimplex2 | Basis::OpenSimplex2S) {
+            noise.basis = Basis::Perlin;
+        }
+        noise.rotation(Rotation::None).tile([
+            self.between(20.0..900.0),
+            self.pick(&[0.0, 64.0]),
+            1500.0,
+        ])
+    }
+
+    fn shaped(&mut self, a: Node, b: Node) -> Node {
+        let number = self.between(0.1..1.5);
+        self.pick(&[
+            (&a * 4.0).sin(),
+            (&a * 4.0).cos(),
+            (&a).min(1.0).exp() - 1.0,
+            (&a).log().max(-2.0),
+            (&a).modulo(number) - 0.3,
+            (&a).modulo(&b),
+            (&a).smoothstep(-number, &b) - 0.5,
+            (&a).smooth_min(&b, number),
+            (&a).smooth_max(&b, number),
+            (&a).terrace(number, 0.5),
+            (&a).curve([[-1.0, 0.5], [0.0, -number], [number, 1.0]]),
+            (&a).power(&b).min(2.0) - 0.5,
+            (&a).soft_select(&b, -0.5, number),
+        ])
+    }
+
     fn leaf(&mut self) -> Node {
-        match self.below(10) {
+        match self.below(14) {
             0 => self.pick(&[0.0, 1.0, -1.0, 0.3, -2.5]).into(),
             1 => Param::new("level", 0.25, -2.0..=2.0).into(),
             2 => (self.pick(&[x(), y(), z()]) * 0.02).clamp(-3.0, 3.0),
             3 => self.olsen(),
+            4 => self.pattern(),
+            5 => {
+                let noise = FastNoiseLite::new(self.pick(&SMALL_BASES))
+                    .fractal(self.pick(&Fractal::ALL[..4]));
+                noise
+                    .rotation(self.pick(Rotation::ALL))
+                    .weighted_strength(self.pick(&[0.0, 0.7]))
+                    .into()
+            }
+            6 => self.gradient_or_tile(),
             _ => self.noise().into(),
         }
     }
@@ -96,7 +160,7 @@ impl Random {
             let depth = random.below(depth);
             random.node(depth, seen)
         };
-        let node = match self.below(24) {
+        let node = match self.below(30) {
             0 => a + other(self),
             1 => a - other(self),
             2 => a * other(self),
@@ -125,7 +189,7 @@ impl Random {
             ),
             16 => a.warp(
                 self.pick(&[Warp::DEFAULT, Warp::SUBTLE, Warp::EXTREME])
-                    .basis(self.pick(Basis::ALL)),
+                    .basis(self.pick(&SMALL_BASES)),
             ),
             17 => a.warp_fractal(Warp::SUBTLE, self.noise()),
             18 | 19 => a.on(self.pick(&[Plane::Xz, Plane::Xz, Plane::Xy, Plane::Yz])) + other(self),
@@ -136,6 +200,14 @@ impl Random {
                     .amplitude(self.between(-1.0..1.0));
                 layers([Layer::new(a), top.feature_size(self.between(2.0..40.0))])
             }
+            22..26 => {
+                let b = other(self);
+                self.shaped(a, b)
+            }
+            26 => a.fractal_sum(
+                Octaves::new(self.pick(Fractal::ALL), 2).lacunarity(0.7).weighted_strength(0.5),
+            ),
+            27 => a.lookup(Noise::cellular().frequency(self.between(0.02..0.1))),
             _ => a * self.between(-2.0..2.0) + self.between(-0.3..0.3),
         };
         seen.push(node.clone());

@@ -19,7 +19,7 @@ fn worst_error(
     expected: impl Fn(&[f64]) -> f64,
 ) -> f64 {
     let (stack, mut random) = (node.into().compile().unwrap().with_seed(SEED), Random::new(9));
-    let errors = (0..300).map(|_| {
+    let errors = (0..1000).map(|_| {
         let p = random.vector(centre - reach..centre + reach);
         let actual = if dimensions == 2 { stack.sample([p[0], p[1]]) } else { stack.sample(p) };
         (f64::from(actual.unwrap()) - expected(&p[..dimensions])).abs()
@@ -106,7 +106,7 @@ fn noise_far_out_is_as_precise_as_near_the_origin() {
         for centre in
             [2f64.powi(20) + 512.0, -2f64.powi(24) - 512.0, 2f64.powi(30) + 512.0, FAR_EDGE]
         {
-            // Each is the largest of 300 random errors, which varies by about this factor.
+            // Each is the largest of 1,000 random errors, which varies by about this factor.
             assert!(
                 error(centre) < 1.6 * near,
                 "{basis} {dimensions}D: {} at {centre}, {near} near",
@@ -304,5 +304,10 @@ fn the_manual_lists_every_kind_of_node() {
                 op.kind()
             );
         }
+        assert!(
+            page.contains(&format!("(images/nodes/{}.png)", op.kind())),
+            "{} has no picture",
+            op.kind()
+        );
     }
 }

@@ -136,7 +136,7 @@ fn shifted_noise(noise: &Noise, stack_seed: u64, p: &[f64], shift: f64) -> f64 {
     }
     let octaves = if noise.fractal == Fractal::None { 1 } else { noise.octaves as i32 };
     let mut amplitude = 1.0 / (0..octaves).map(|octave| noise.gain.powi(octave)).sum::<f64>();
-    let mut sum = 0.0;
+    let (mut sum, mut damping) = (0.0, 1.0f64);
     for index in 0..octaves {
         let seed = combine(
             stack_seed,
@@ -151,13 +151,18 @@ fn shifted_noise(noise: &Noise, stack_seed: u64, p: &[f64], shift: f64) -> f64 {
         );
         let triangle = 1.0 - (((n + 1.0) * noise.ping_pong_strength).rem_euclid(2.0) - 1.0).abs();
         let (worth, weight) = match noise.fractal {
-            Fractal::None | Fractal::Fbm => (n, (n + 1.0) / 2.0),
+            Fractal::Billow => (2.0 * n.abs() - 1.0, n.abs()),
+            Fractal::None | Fractal::Fbm | Fractal::Hybrid => (n, (n + 1.0) / 2.0),
             Fractal::Ridged => (1.0 - 2.0 * n.abs(), 1.0 - n.abs()),
             Fractal::PingPong => (2.0 * triangle - 1.0, triangle),
             other => panic!("{other} needs an oracle"),
         };
-        sum += worth * amplitude;
-        amplitude *= noise.gain * (1.0 + (weight - 1.0) * noise.weighted_strength);
+        sum += worth * amplitude * damping;
+        amplitude *= noise.gain;
+        damping = match noise.fractal {
+            Fractal::Hybrid => (damping * 2.0 * weight).min(1.0),
+            _ => damping * (1.0 + (weight - 1.0) * noise.weighted_strength),
+        };
     }
     sum
 }

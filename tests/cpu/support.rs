@@ -91,7 +91,8 @@ pub fn assert_same_outputs(
 }
 
 /// The bases that interpolate a lattice, each of which has mean 0.
-pub const LATTICE_BASES: &[Basis] = &[Basis::OpenSimplex2, Basis::Perlin, Basis::Value];
+pub const LATTICE_BASES: &[Basis] =
+    &[Basis::OpenSimplex2, Basis::Perlin, Basis::Value, Basis::OpenSimplex2S, Basis::CubicValue];
 
 pub fn mean(values: &[f32]) -> f64 {
     values.iter().copied().map(f64::from).sum::<f64>() / values.len() as f64

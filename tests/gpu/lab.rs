@@ -1,6 +1,9 @@
 //! A device whose validation messages fail the test.
 
-#![expect(unsafe_code, reason = "vulkano cannot check a debug callback or a raw command buffer")]
+#![expect(
+    unsafe_code,
+    reason = "vulkano cannot check a shader, a debug callback or a raw command buffer"
+)]
 
 use std::sync::{Arc, Mutex};
 
@@ -13,6 +16,8 @@ use vulkano::command_buffer::{
     AutoCommandBufferBuilder, CommandBufferLevel, CommandBufferUsage, PrimaryAutoCommandBuffer,
     RecordingCommandBuffer,
 };
+use vulkano::descriptor_set::allocator::StandardDescriptorSetAllocator;
+use vulkano::descriptor_set::{DescriptorSet, WriteDescriptorSet};
 use vulkano::device::physical::PhysicalDevice;
 use vulkano::device::{Device, DeviceCreateInfo, Queue, QueueCreateInfo};
 use vulkano::instance::debug::{
@@ -21,6 +26,12 @@ use vulkano::instance::debug::{
 };
 use vulkano::instance::{Instance, InstanceCreateInfo, InstanceExtensions};
 use vulkano::memory::allocator::{AllocationCreateInfo, MemoryTypeFilter, StandardMemoryAllocator};
+use vulkano::pipeline::compute::ComputePipelineCreateInfo;
+use vulkano::pipeline::layout::PipelineDescriptorSetLayoutCreateInfo;
+use vulkano::pipeline::{
+    ComputePipeline, PipelineBindPoint, PipelineLayout, PipelineShaderStageCreateInfo,
+};
+use vulkano::shader::{ShaderModule, ShaderModuleCreateInfo};
 use vulkano::sync::future::FenceSignalFuture;
 use vulkano::sync::{self, GpuFuture};
 use vulkano::{VulkanLibrary, VulkanObject};
@@ -193,6 +204,41 @@ impl Lab {
         let now = sync::now(self.queue.device().clone());
         let running = now.then_execute(self.queue.clone(), commands.build().unwrap()).unwrap();
         running.then_signal_fence_and_flush().unwrap()
+    }
+
+    /// Runs a compute shader that has one storage buffer, which must be large enough, and 64 bytes of
+    /// push constants.
+    pub fn dispatch(
+        &self,
+        words: &[u32],
+        buffer: &Subbuffer<[u32]>,
+        constants: [u32; 16],
+        groups: [u32; 3],
+    ) {
+        let device = self.queue.device();
+        // SAFETY: the tests validate such modules.
+        let module =
+            unsafe { ShaderModule::new(device.clone(), ShaderModuleCreateInfo::new(words)) };
+        let stage =
+            PipelineShaderStageCreateInfo::new(module.unwrap().entry_point("main").unwrap());
+        let layout = PipelineDescriptorSetLayoutCreateInfo::from_stages([&stage]);
+        let layout = layout.into_pipeline_layout_create_info(device.clone()).unwrap();
+        assert_eq!((layout.set_layouts.len(), layout.push_constant_ranges[0].size), (1, 64));
+        let layout = PipelineLayout::new(device.clone(), layout).unwrap();
+        let info = ComputePipelineCreateInfo::stage_layout(stage, layout.clone());
+        let pipeline = ComputePipeline::new(device.clone(), None, info).unwrap();
+
+        let sets =
+            Arc::new(StandardDescriptorSetAllocator::new(device.clone(), Default::default()));
+        let writes = [WriteDescriptorSet::buffer(0, buffer.clone())];
+        let set = DescriptorSet::new(sets, layout.set_layouts()[0].clone(), writes, []).unwrap();
+        let mut commands = self.commands();
+        commands.bind_pipeline_compute(pipeline).unwrap();
+        commands.bind_descriptor_sets(PipelineBindPoint::Compute, layout.clone(), 0, set).unwrap();
+        commands.push_constants(layout, 0, constants).unwrap();
+        // SAFETY: the buffer holds every sample.
+        unsafe { commands.dispatch(groups) }.unwrap();
+        self.run(commands);
     }
 
     pub fn run(&self, commands: Commands) {

@@ -6,6 +6,7 @@ mod artifact;
 mod drivers;
 mod example;
 mod fields;
+mod functions;
 mod lab;
 mod olsen;
 mod raw;

@@ -55,6 +55,34 @@ fn instructions(text: &str) -> Vec<Vec<&str>> {
     text.lines().map(|line| line.split_whitespace().collect()).collect()
 }
 
+/// Checks that a shader is valid and leaves a driver no choice of result, and counts its float operations.
+pub fn assert_exact(module: &[u32]) -> usize {
+    let mut operations = 0;
+    let text = validated(module);
+    assert!(text.contains("RoundingModeRTE 32") && text.contains("SignedZeroInfNanPreserve 32"));
+    let mut precise = HashSet::new();
+    for instruction in instructions(&text) {
+        match instruction[..] {
+            ["OpDecorate", id, "NoContraction"] => assert!(precise.insert(id)),
+            [id, "=", "OpFAdd" | "OpFSub" | "OpFMul", ..] => {
+                assert!(precise.contains(id), "{instruction:?}");
+                operations += 1;
+            }
+            [_, "=", "OpExtInst", _, _, function, ..] => {
+                let exact = ["FAbs", "Floor", "SMin", "UMin", "UMax", "FindUMsb", "FindILsb"];
+                // A root is only an estimate, which integers then correct.
+                assert!(exact.contains(&function) || function == "Sqrt", "{function}");
+            }
+            [_, "=", operation, ..] => {
+                assert!(!["OpDot", "OpVectorTimesScalar", "OpFMod"].contains(&operation));
+            }
+            ["OpCapability", capability] => assert!(!capability.contains("64"), "{capability}"),
+            _ => {}
+        }
+    }
+    operations
+}
+
 #[test]
 fn every_shader_is_valid_and_no_float_operation_may_be_contracted() {
     let mut all = HashSet::new();
@@ -73,33 +101,7 @@ fn every_shader_is_valid_and_no_float_operation_may_be_contracted() {
         all.iter().map(|text| spirv::compile(text).unwrap().to_vec()).collect();
     modules.push(example("world").to_spirv::<3>().unwrap());
 
-    let mut operations = 0;
-    for module in modules {
-        let text = validated(&module);
-        assert!(
-            text.contains("RoundingModeRTE 32") && text.contains("SignedZeroInfNanPreserve 32")
-        );
-        let mut precise = HashSet::new();
-        for instruction in instructions(&text) {
-            match instruction[..] {
-                ["OpDecorate", id, "NoContraction"] => assert!(precise.insert(id)),
-                [id, "=", "OpFAdd" | "OpFSub" | "OpFMul", ..] => {
-                    assert!(precise.contains(id), "{instruction:?}");
-                    operations += 1;
-                }
-                [_, "=", "OpExtInst", _, _, function, ..] => {
-                    let exact = ["FAbs", "Floor", "UMin", "UMax", "FindUMsb", "FindILsb"];
-                    // A root is only an estimate, which integers then correct.
-                    assert!(exact.contains(&function) || function == "Sqrt", "{function}");
-                }
-                [_, "=", operation, ..] => {
-                    assert!(!["OpDot", "OpVectorTimesScalar", "OpFMod"].contains(&operation));
-                }
-                ["OpCapability", capability] => assert!(!capability.contains("64"), "{capability}"),
-                _ => {}
-            }
-        }
-    }
+    let operations: usize = modules.iter().map(|module| assert_exact(module)).sum();
     assert!(operations > 5000, "{operations}");
 }
 

@@ -10,26 +10,40 @@ use crate::{Result, messages, output};
 #[derive(Clone, Copy)]
 enum Format {
     Artifact,
+    Glsl,
     Spirv,
 }
 
 #[derive(clap::Args)]
 #[command(mut_arg("output", |arg| arg.help("The one output to export [default: all]")))]
 pub struct Args {
-    /// The file to write: .noiseloom for an artifact, .spv for a compute shader (2D with --plane)
+    /// The file to write: .noiseloom for an artifact, .glsl for functions, .spv for a compute shader
+    /// (the last two are 2D with --plane)
     #[arg(short = 'o', value_name = "FILE")]
     file: PathBuf,
+    /// What the names in a .glsl file start with
+    #[arg(long, value_name = "NAME", default_value = "stack")]
+    prefix: String,
     #[command(flatten)]
     source: Source,
 }
 
 impl Args {
     pub fn run(self) -> Result {
-        let formats = [("noiseloom", Format::Artifact), ("spv", Format::Spirv)];
+        let formats =
+            [("noiseloom", Format::Artifact), ("glsl", Format::Glsl), ("spv", Format::Spirv)];
         let format = output::format_of(&self.file, &formats)?;
         let stack = self.source.load_all()?;
         let bytes = match format {
             Format::Artifact => vulkan::artifact(&stack),
+            Format::Glsl => {
+                let text = if self.source.plane.is_some() {
+                    stack.to_glsl::<2>(&self.prefix)
+                } else {
+                    stack.to_glsl::<3>(&self.prefix)
+                };
+                text.map(String::into_bytes).map_err(Into::into)
+            }
             Format::Spirv => vulkan::spirv(&stack, self.source.plane.is_some()),
         };
         let bytes = bytes.map_err(|error| self.source.blame(error))?;

@@ -53,7 +53,8 @@ const BAD_COMMANDS: &[(&str, &str)] = &[
     ("bench terrain.toml --size 4096x4096x4096", "--size: a benchmark has at most"),
     ("bench terrain.toml --terrain --chunks 4294967295", "--chunks: a benchmark has at most"),
     ("bench terrain.toml --terrain --height 1e6", "cross the surface"),
-    ("export terrain.toml -o old.png", "one of .noiseloom, .spv"),
+    ("export terrain.toml -o old.png", "one of .noiseloom, .glsl, .spv"),
+    ("export terrain.toml --prefix a;b -o new.glsl", "the prefix \"a;b\""),
     ("explain terrain.toml --side 8", "--terrain"),
     ("verify --backend scalar", "scalar is the reference"),
 ];

@@ -111,3 +111,18 @@ mod unix {
         assert!(folder.path("link.f32").is_symlink());
     }
 }
+
+#[test]
+fn export_writes_the_glsl_of_the_library() {
+    let folder = Folder::new();
+    let stack = folder.stack("climate.toml").with_seed(4);
+    assert!(
+        folder.make("export climate.toml --seed 4 -o a.glsl")
+            == stack.to_glsl::<3>("stack").unwrap().as_bytes()
+    );
+    let map = stack.with_plane(noiseloom::Plane::Xz).to_glsl::<2>("map").unwrap();
+    assert!(
+        folder.make("export climate.toml --seed 4 --plane xz --prefix map -o a.glsl")
+            == map.as_bytes()
+    );
+}

@@ -144,3 +144,21 @@ fn a_preview_shows_the_solid_cells_and_nothing_else() {
     assert_eq!((left, mirrored), (0, [right, 0]));
     assert!(right > 0);
 }
+
+#[test]
+fn the_manual_shows_each_node_as_it_is() {
+    let (folder, docs) =
+        (Folder::new(), std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../docs"));
+    std::fs::copy(docs.join("gallery.toml"), folder.path("gallery.toml")).unwrap();
+    let (gallery, page) =
+        (folder.stack("gallery.toml"), std::fs::read_to_string(docs.join("nodes.md")).unwrap());
+    for file in gallery.output_names() {
+        let drawn = folder.make(&format!("render gallery.toml --output {file} --plane xy --size 64x64 --origin -128,-128 --step 4 -o a.png"));
+        let shown = std::fs::read(docs.join("images/nodes").join(file)).unwrap();
+        assert!(
+            Image::decode(&drawn) == Image::decode(&shown),
+            "{file} is stale: run scripts/draw-pictures"
+        );
+        assert!(page.contains(&format!("(images/nodes/{file})")), "nodes.md does not show {file}");
+    }
+}

@@ -4,10 +4,9 @@
 //! `int nl_substitute(int slot)`: what `nl_classify` gave for a box around the position.
 
 use super::library::{Library, formula_name, position, site, sum_so_far};
-use super::olsen;
 use super::order::{Step, steps};
 use super::trace::{Flag, Float, Integer};
-use crate::bounds::{Cuboid, Probe};
+use crate::bounds::{Cuboid, Probe, deviation};
 use crate::culling::{Culling, find_needed, solid_and_air};
 use crate::explain::list;
 use crate::kernel::fractal::SumBounds;
@@ -15,7 +14,6 @@ use crate::kernel::interval::Interval;
 use crate::lanes::{Int, Mask, Real};
 use crate::program::{Instruction, Sources, Value};
 use crate::schedule::Schedule;
-use crate::source::SourceKind;
 
 /// The substitute of noise that has to be computed. As a float it is NaN, which no bound is.
 const NEEDED: i32 = -1;
@@ -170,7 +168,8 @@ impl InBox<'_, '_> {
 
     fn site(&self, field: usize, displacement: [Interval<Float>; 3]) -> String {
         let map = &self.0.program.code.fields[field].map;
-        site(field, self.1.probe(map, &displacement), Flag::splat(false))
+        let Probe { anchors, local, radius, .. } = self.1.probe(map, &displacement);
+        site(field, anchors, local, radius, Flag::splat(false))
     }
 }
 
@@ -200,11 +199,7 @@ impl Sources<Interval<Float>> for InBox<'_, '_> {
 
     fn source(&mut self, index: usize, displacement: [Interval<Float>; 3]) -> Interval<Float> {
         let source = &self.0.program.code.sources[index];
-        let Probe { anchors, local, radius } = self.1.probe(&source.map, &displacement);
-        let centre = source.position(&anchors, &local);
-        match &source.kind {
-            SourceKind::Olsen(ladder) => olsen::bound(self.0, index, ladder, &centre, radius),
-        }
+        self.0.bound_source(index, &self.1.probe(&source.map, &displacement))
     }
 }
 
@@ -222,13 +217,8 @@ fn bound_function(library: &mut Library<'_>, index: usize) -> String {
         });
         let parameters = "vec4 sum, int octave, nl_Base base, nl_Site site";
         let widen = library.traced(&format!("vec4 nl_widen_{name}({parameters})"), |library| {
-            let (noise, ratio, coefficients) = library.octave_noise(field.kernel);
-            let probe = Probe {
-                anchors: [Integer::splat(0); 3],
-                local: [Float::splat(0.0); 3],
-                radius: Float::of("site.radius"),
-            };
-            let deviation = probe.deviation(field.kernel.facts().slope, ratio);
+            let (noise, ratio, coefficients) = library.octave_noise(field);
+            let deviation = deviation(Float::of("site.radius"), field.kernel.facts().slope, ratio);
             let [total, weight] = [["sum.x", "sum.y"], ["sum.z", "sum.w"]]
                 .map(|[low, high]| Interval { low: Float::of(low), high: Float::of(high) });
             pack(SumBounds { total, weight }.add(field.shape, noise, deviation, &coefficients))

@@ -12,22 +12,20 @@ use std::collections::HashSet;
 
 use noiseloom_graph::Axes;
 
-use super::olsen;
 use super::order::{Step, steps};
 use super::table::Reader;
 use super::trace::{self, Flag, Float, Gradients, Integer};
-use crate::bounds::Probe;
 use crate::explain::list;
-use crate::field::Field;
+use crate::field::{Field, Placed};
 use crate::kernel::arithmetic::flush;
 use crate::kernel::fractal::{Coefficients, Sum};
 use crate::kernel::lattice::LatticeCoordinate;
-use crate::kernel::position::{Fixed, anchor_of, coordinate_value, local_coordinate, remainder_of};
-use crate::kernel::{Kernel, KernelId, WithKernel};
+use crate::kernel::position::{Fixed, anchor_of, coordinate_value};
+use crate::kernel::{Kernel, WithKernel};
 use crate::lanes::{Int, Mask, Real};
-use crate::program::{Program, Sources, Value};
+use crate::program::{Instruction, Program, Sources, Value};
+use crate::query::{Answer, Ask, Query, Respond, Results, Subject, VALUE};
 use crate::schedule::{Schedule, Stage};
-use crate::source::SourceKind;
 
 /// The types that the functions use.
 pub const PRELUDE: &str = include_str!("shaders/prelude.glsl");
@@ -43,6 +41,8 @@ pub struct Library<'a> {
     pub hoisted_octaves: usize,
     /// Whether the host has `shaders/pyramid.glsl`, so that Olsen noise can start from kept cells.
     pub has_pyramids: bool,
+    /// The fields whose slopes the function that is being traced asks for.
+    sloped_fields: HashSet<usize>,
     defined: HashSet<String>,
 }
 
@@ -65,7 +65,13 @@ pub fn axes_mask(axes: Axes) -> String {
 }
 
 /// An `nl_Site`.
-pub fn site(field: usize, Probe { anchors, local, radius }: Probe<Float>, at_home: Flag) -> String {
+pub fn site(
+    field: usize,
+    anchors: [Integer; 3],
+    local: [Float; 3],
+    radius: Float,
+    at_home: Flag,
+) -> String {
     let (anchors, local) = (list(anchors), list(local));
     format!("nl_Site({field}, ivec3({anchors}), vec3({local}), {radius}, {at_home})")
 }
@@ -75,20 +81,25 @@ fn identifier(value: impl std::fmt::Debug) -> String {
     format!("{value:?}").chars().filter(char::is_ascii_alphanumeric).collect()
 }
 
+fn kernel_name(field: &Field) -> String {
+    format!("{}{}", field.kernel.identifier(), if field.is_tiled() { "_tiled" } else { "" })
+}
+
 /// Fields with the same formula share their functions.
 pub fn formula_name(field: &Field) -> String {
-    format!("{}_{}", field.kernel.identifier(), identifier(field.shape))
+    format!("{}_{}", kernel_name(field), identifier(field.shape))
 }
 
 impl<'a> Library<'a> {
     pub fn new(program: &'a Program, hoisted_octaves: usize) -> Self {
         Self {
             program,
-            table: Reader(&program.code),
+            table: Reader { code: &program.code, derives_seeds: false },
             text: String::new(),
             gradients: Gradients::new(),
             hoisted_octaves,
             has_pyramids: false,
+            sloped_fields: HashSet::new(),
             defined: HashSet::new(),
         }
     }
@@ -116,6 +127,25 @@ impl<'a> Library<'a> {
     pub fn define_stage(&mut self, schedule: &Schedule, stage: &Stage, results: &[Value]) {
         let array = format!("float[{}]", results.len());
         self.traced(&format!("{array} nl_stage(nl_Position at)"), |library| {
+            let instructions =
+                stage.values.iter().map(|value| library.program.code.instructions[value.index()]);
+            let sloped =
+                instructions.filter_map(|instruction| match instruction {
+                    Instruction::Answer(
+                        Answer {
+                            query:
+                                Query {
+                                    subject: Subject::Field(field),
+                                    ask: Ask::Slopes,
+                                    anchored: false,
+                                },
+                            ..
+                        },
+                        _,
+                    ) => Some(field),
+                    _ => None,
+                });
+            library.sloped_fields = sloped.collect();
             let mut values = library.loaded(schedule, stage);
             for step in steps(&library.program.code, &stage.values, &[]) {
                 library.evaluate(step, &mut values);
@@ -157,38 +187,41 @@ impl<'a> Library<'a> {
         })
     }
 
-    fn kernel(&mut self, kernel: KernelId) -> String {
-        struct Sample;
-        impl WithKernel for Sample {
-            type Output = Float;
-
-            fn with<K: Kernel>(self, kernel: K) -> Float {
-                let (cell, offset) =
-                    (components("cell", Integer::of), components("offset", Float::of));
-                let at = array::from_fn(|k| LatticeCoordinate { cell: cell[k], offset: offset[k] });
-                kernel.sample(&at, Float::of("scale"))
-            }
-        }
-        let name = kernel.identifier();
-        let signature = format!("float nl_{name}(ivec3 cell, vec3 offset, float scale)");
-        self.traced(&signature, |_| kernel.dispatch(Sample).to_string())
+    /// What the body of [`over_octaves`](Self::over_octaves) knows of its octave, and the site's
+    /// local coordinates.
+    pub fn octave_in_loop(&self, field: &Field) -> (Placed<Float>, [Float; 3]) {
+        let (cell, offset) =
+            (components("base.cell", Integer::of), components("base.offset", Float::of));
+        let bases =
+            array::from_fn(|axis| LatticeCoordinate { cell: cell[axis], offset: offset[axis] });
+        (
+            (self.table.octave("octave").placement(field.is_tiled()), bases),
+            components("site.local", Float::of),
+        )
     }
 
     /// Traces the kernel in the body of [`over_octaves`](Self::over_octaves). It gives the
     /// kernel's result, the octave's ratio and its coefficients.
-    pub fn octave_noise(&mut self, kernel: KernelId) -> (Float, Float, Coefficients<Float>) {
-        let ratio = Float::from_bits(self.table.octave("octave").ratio);
-        let coefficients = self.table.coefficients("octave");
-        let (cell, offset) =
-            (components("base.cell", Integer::of), components("base.offset", Float::of));
-        let local = components("site.local", Float::of);
-        let at: [_; 3] = array::from_fn(|axis| {
-            LatticeCoordinate { cell: cell[axis], offset: offset[axis] }.moved(local[axis], ratio)
+    pub fn octave_noise(&mut self, field: &Field) -> (Float, Float, Coefficients<Float>) {
+        struct Sample<'a, 'b>(&'a Library<'b>, &'a Field);
+        impl WithKernel for Sample<'_, '_> {
+            type Output = Float;
+
+            fn with<K: Kernel>(self, kernel: K) -> Float {
+                let ((placement, bases), local) = self.0.octave_in_loop(self.1);
+                kernel.sample_cell(&placement.cell::<K>(bases, &local), Float::of("scale"))
+            }
+        }
+        let signature = format!(
+            "float nl_{}(int octave, nl_Base base, nl_Site site, float scale)",
+            kernel_name(field)
+        );
+        let kernel = self.traced(&signature, |library| {
+            field.kernel.dispatch(Sample(library, field)).to_string()
         });
-        let (cells, offsets) = (list(at.map(|at| at.cell)), list(at.map(|at| at.offset)));
-        let (kernel, scale) = (self.kernel(kernel), coefficients.scale);
-        let noise = Float::of(format!("{kernel}(ivec3({cells}), vec3({offsets}), {scale})"));
-        (noise, ratio, coefficients)
+        let coefficients = self.table.coefficients("octave");
+        let noise = Float::of(format!("{kernel}(octave, base, site, {})", coefficients.scale));
+        (noise, Float::from_bits(self.table.octave("octave").ratio), coefficients)
     }
 
     /// The statements of a function of `nl_Site site` that folds the active
@@ -222,7 +255,7 @@ impl<'a> Library<'a> {
         let name = formula_name(field);
         let add = format!("vec2 nl_add_{name}(vec2 sum, int octave, nl_Base base, nl_Site site)");
         let add = self.traced(&add, |library| {
-            let (noise, _, coefficients) = library.octave_noise(field.kernel);
+            let (noise, _, coefficients) = library.octave_noise(field);
             pack(sum_so_far().add(field.shape, noise, &coefficients))
         });
         let result =
@@ -237,24 +270,20 @@ impl<'a> Library<'a> {
     /// Traces where a field is sampled for the position `at`.
     pub fn site_of(&self, index: usize, displacement: [Float; 3]) -> String {
         let field = &self.program.code.fields[index];
-        let (map, at, home) = (&field.map, position("at"), position("nl_home"));
-        let is_hoisted = field.octave_range().end <= self.hoisted_octaves;
-        let (mut anchors, mut at_home) = ([Integer::splat(0); 3], Flag::splat(is_hoisted));
-        let mut inputs: [Float; 6] = array::from_fn(|index| displacement[index % 3]);
-        for axis in (0..3).filter(|&axis| map.reads(axis)) {
-            let coordinate = at[axis].shifted(map.offset[axis]);
-            (anchors[axis], inputs[axis]) = (anchor_of(coordinate), remainder_of(coordinate));
-            if is_hoisted {
-                let home = anchor_of(home[axis].shifted(map.offset[axis]));
-                at_home = at_home & Flag::of(format!("{} == {home}", anchors[axis]));
-            }
+        let (map, home) = (&field.map, position("nl_home"));
+        let (anchors, local) = map.locate(position("at"), displacement);
+        // The hoisted anchors are those of a position that is not wrapped.
+        let is_hoisted = field.octave_range().end <= self.hoisted_octaves && !field.is_tiled();
+        let mut at_home = Flag::splat(is_hoisted);
+        for axis in (0..3).filter(|&axis| is_hoisted && map.reads(axis)) {
+            at_home =
+                at_home & anchors[axis].equal(anchor_of(home[axis].shifted(map.offset[axis])));
         }
-        let local = map.local.map(|row| local_coordinate(&row, &inputs));
-        site(index, Probe { anchors, local, radius: Float::splat(0.0) }, at_home)
+        site(index, anchors, local, Float::splat(0.0), at_home)
     }
 
     /// The function that gives a field's value at a site.
-    fn sum_function(&mut self, index: usize) -> String {
+    pub fn sum_function(&mut self, index: usize) -> String {
         let field = &self.program.code.fields[index];
         let signature = format!("float nl_sum_{}(nl_Site site)", formula_name(field));
         self.written(&signature, |library| library.sum_octaves(field, ""))
@@ -326,18 +355,26 @@ impl Sources<Float> for Point<'_, '_> {
     }
 
     fn noise(&mut self, field: usize, displacement: [Float; 3]) -> Float {
+        // Its slopes come with the value, if anything asks for them.
+        if self.0.sloped_fields.contains(&field) {
+            let ([x, y, z], query) = (
+                displacement,
+                Query { subject: Subject::Field(field), ask: Ask::Slopes, anchored: false },
+            );
+            return flush(self.respond(query, [x, y, z, x, y, z])[VALUE]);
+        }
         Float::of(self.0.call_field(field, displacement))
     }
 
-    fn source(&mut self, index: usize, [dx, dy, dz]: [Float; 3]) -> Float {
+    fn source(&mut self, index: usize, displacement: [Float; 3]) -> Float {
         let source = &self.0.program.code.sources[index];
-        let at: [_; 3] =
-            array::from_fn(|axis| position("at")[axis].shifted(source.map.offset[axis]));
-        let [x, y, z] = at.map(remainder_of);
-        let local = source.map.local.map(|row| local_coordinate(&row, &[x, y, z, dx, dy, dz]));
-        let at = source.position(&at.map(anchor_of), &local);
-        match &source.kind {
-            SourceKind::Olsen(ladder) => olsen::sample(self.0, index, ladder, &at),
-        }
+        let (anchors, local) = source.map.locate(position("at"), displacement);
+        self.0.sample_source(index, &source.site(&anchors, &local))
+    }
+}
+
+impl Respond<Float> for Point<'_, '_> {
+    fn respond(&mut self, query: Query, operands: [Float; 6]) -> Results<Float> {
+        self.0.respond(query, operands)
     }
 }

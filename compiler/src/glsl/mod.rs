@@ -8,15 +8,19 @@
 //! - *Passes.* [`passes`] lists the dispatches and barriers of a batch, [`records`] is what they
 //!   read about it, and [`shader`] wraps the values in the text under `shaders/`.
 //!
-//! Only numbers go into a shader, never a name from a stack.
+//! Only numbers go into a pass. [`export`] wraps the values for the user's own shader, and is the one
+//! place where a name from a stack can appear.
 
 mod culling;
+pub mod export;
 mod library;
 mod olsen;
 mod order;
 pub mod passes;
 mod pyramids;
+mod queries;
 pub mod records;
 pub mod shader;
+mod sources;
 pub mod table;
 mod trace;

@@ -17,7 +17,6 @@ use crate::kernel::position::ANCHOR_SPACING;
 use crate::program::Program;
 use crate::request::Grid;
 use crate::schedule::Pyramid;
-use crate::source::SourceKind;
 
 impl Pyramid {
     /// The scratch words to set aside for a region: enough for neighbouring cells as its samples.
@@ -38,7 +37,7 @@ impl Pyramid {
     /// do not fit are empty.
     pub fn boxes(&self, program: &Program, grid: &Grid, start: u32, room: u64) -> Vec<LevelBox> {
         let source = &program.code.sources[self.source];
-        let SourceKind::Olsen(ladder) = &source.kind;
+        let ladder = source.ladder().expect("only Olsen noise has a pyramid");
         let (mut boxes, mut used) = (Vec::new(), 0);
         let reach = self.reach(program, grid, ladder.periods);
         for level in 0..source.detail(program.nyquist * grid.spacing).active {
@@ -70,7 +69,7 @@ impl Pyramid {
         let displacement = array::from_fn(|axis| program.bounds[operands[axis].index()]);
         let probe =
             Cuboid::<Wrapping<i32>>::splat(&extent).probe::<f32>(&source.map, &displacement);
-        let centre = source.position(&probe.anchors, &probe.local);
+        let centre = source.site(&probe.anchors, &probe.local).at;
         let length = |input: usize| match input.checked_sub(3) {
             None => from_fixed(extent.high[input]) - from_fixed(extent.low[input]),
             Some(axis) => f64::from(displacement[axis].high) - f64::from(displacement[axis].low),

@@ -181,11 +181,6 @@ pub fn standalone(instance: &Instance<'_>, spacing: f64) -> String {
     table::write_stack(instance, &mut words);
     let detail_start = words.len() / 4;
     table::write_detail(&program.code, program.detail(spacing, &mut detail), &mut words);
-    // GLSL has no empty arrays.
-    words.resize(words.len().max(4), 0);
-    let quads = words.chunks(4).map(|quad| {
-        format!("\n    uvec4({})", list(quad.iter().map(|word| format!("{word:#x}u"))))
-    });
 
     let schedule = Schedule::new(program, false);
     let mut library = Library::new(program, program.code.octave_count().min(MAX_HOISTED_OCTAVES));
@@ -197,10 +192,10 @@ pub fn standalone(instance: &Instance<'_>, spacing: f64) -> String {
     let (host, main) = STANDALONE.split_once("// VALUES").expect("the shader marks their place");
     format!(
         "#version 450\n#define RESULTS {}\n#define DETAIL_START {detail_start}\n\
-         #define TO_WORLD(v) ivec3({})\nuvec4 table[] = uvec4[]({});\n{PRELUDE}{GRID}{}{main}",
+         #define TO_WORLD(v) ivec3({})\nuvec4 table[] = {};\n{PRELUDE}{GRID}{}{main}",
         program.code.outputs.len(),
         list(to_world),
-        list(quads),
+        table::constant(words),
         hosted_by(host, library),
     )
 }

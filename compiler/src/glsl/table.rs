@@ -1,8 +1,8 @@
 //! The numbers that a shader reads at run time, so that seed, parameters and level of detail need
 //! no new one.
 //!
-//! The *stack words* are a record for each octave, one for each level of a source, and then the
-//! parameters. The *detail words* of
+//! The *stack words* are a record for each octave, one for each level of a source, each source's
+//! seed, and then the parameters. The *detail words* of
 //! one LOD spacing are a record for each field, one for each octave, one for each source, and then the layers'
 //! presences. Writer and reader go through the same list of a record's members.
 //!
@@ -14,14 +14,19 @@ use std::num::Wrapping;
 
 use super::trace::{Float, Integer};
 use crate::detail::Detail;
+use crate::explain::list;
+use crate::field::{Placement, Repetition, lattice_origin};
 use crate::kernel::fractal::Coefficients;
 use crate::kernel::interval::Interval;
 use crate::kernel::olsen::Level;
 use crate::kernel::position::{Fixed, Stride, WideCoordinate};
+use crate::kernel::tile::Period;
 use crate::lanes::{Int, Real};
+use crate::olsen::level_salts;
 use crate::program::Code;
 use crate::request::Instance;
-use crate::source::{Source, SourceKind};
+use crate::seed::Seed;
+use crate::source::Source;
 
 const OCTAVE_QUADS: usize = size_of::<OctaveRecord<i32>>().div_ceil(16);
 const LEVEL_QUADS: usize = size_of::<Level<f32>>().div_ceil(16);
@@ -35,6 +40,22 @@ pub(super) struct OctaveRecord<I> {
     pub strides: [[Stride<I>; 3]; 3],
     /// Its field's [`Map::offset`](crate::field::Map::offset).
     pub offset: [Fixed<I>; 3],
+    /// Read only in a tile: for each axis, the members of a [`Repetition`].
+    tile: [[I; 4]; 3],
+}
+
+impl OctaveRecord<Integer> {
+    pub fn placement(&self, is_tiled: bool) -> Placement<Float> {
+        let axis = |[ratio, cells, inverse, start]: [Integer; 4]| Repetition {
+            ratio: Float::from_bits(ratio),
+            period: Period { cells, inverse },
+            start,
+        };
+        Placement {
+            ratio: Float::from_bits(self.ratio),
+            tile: is_tiled.then(|| self.tile.map(axis)),
+        }
+    }
 }
 
 impl<I> OctaveRecord<I> {
@@ -43,7 +64,12 @@ impl<I> OctaveRecord<I> {
         let strides = self.strides.as_flattened_mut().iter_mut();
         let strides = strides.flat_map(|by| [&mut by.cells, &mut by.fraction, &mut by.fine]);
         let offset = self.offset.iter_mut().flat_map(|by| [&mut by.whole, &mut by.fraction]);
-        [&mut self.ratio].into_iter().chain(origin).chain(strides).chain(offset)
+        [&mut self.ratio]
+            .into_iter()
+            .chain(origin)
+            .chain(strides)
+            .chain(offset)
+            .chain(self.tile.as_flattened_mut())
     }
 }
 
@@ -74,13 +100,19 @@ pub fn write_stack(instance: &Instance<'_>, words: &mut Vec<u32>) {
                 origin: origin.map(WideCoordinate::splat),
                 strides: octave.strides.map(|row| row.map(Stride::splat)),
                 offset: field.map.offset.map(Fixed::splat),
+                tile: octave.placement::<f32>(origin).tile.map_or_else(Default::default, |axes| {
+                    axes.map(|Repetition { ratio, period, start }| {
+                        [Real::to_bits(ratio), period.cells, period.inverse, start]
+                    })
+                }),
             };
             append(words, record.members().map(|member| member.0 as u32));
         }
     }
-    for index in 0..instance.program.code.sources.len() {
-        let active = instance.source(index, &instance.program.full_detail);
-        let SourceKind::Olsen(ladder) = &active.source.kind;
+    let sources = (0..instance.program.code.sources.len())
+        .map(|index| instance.source(index, &instance.program.full_detail));
+    for active in sources.clone() {
+        let Some(ladder) = active.source.ladder() else { continue };
         for mut level in (0..ladder.levels()).map(|level| ladder.level(level, active.seed)) {
             let (integers, floats) = level_members(&mut level);
             append(
@@ -91,7 +123,32 @@ pub fn write_stack(instance: &Instance<'_>, words: &mut Vec<u32>) {
             );
         }
     }
+    sources.for_each(|active| append(words, [active.seed as u32, (active.seed >> 32) as u32]));
     append(words, instance.params.iter().map(|&param| param.to_bits()));
+}
+
+/// Appends a quad for each octave and each level: the seed that combines with the stack's, and the
+/// level's index.
+pub fn write_own_seeds(code: &Code, words: &mut Vec<u32>) {
+    let octaves =
+        code.fields.iter().flat_map(|field| &field.octaves).map(|octave| (octave.seed, 0));
+    let levels = code
+        .sources
+        .iter()
+        .flat_map(|source| (0..source.levels()).map(|level| (source.lattice.seed, level)));
+    for (seed, level) in octaves.chain(levels) {
+        append(words, [seed as u32, (seed >> 32) as u32, level as u32]);
+    }
+}
+
+/// Whole quads as a GLSL array.
+pub fn constant(mut words: Vec<u32>) -> String {
+    // GLSL has no empty arrays.
+    words.resize(words.len().max(4), 0);
+    let quads = words.chunks(4).map(|quad| {
+        format!("\n    uvec4({})", list(quad.iter().map(|word| format!("{word:#x}u"))))
+    });
+    format!("uvec4[]({})", list(quads))
 }
 
 /// Appends the detail words.
@@ -104,8 +161,8 @@ pub fn write_detail(code: &Code, detail: &Detail, words: &mut Vec<u32>) {
         append(words, coefficient_members(&mut coefficients).map(|member| member.to_bits()));
     }
     for (source, own) in code.sources.iter().zip(&detail.sources) {
-        let SourceKind::Olsen(ladder) = &source.kind;
-        let [presence, reach] = [own.presence, ladder.reach(own.active)].map(f32::to_bits);
+        let reach = source.ladder().map_or(0.0, |ladder| ladder.reach(own.active));
+        let [presence, reach] = [own.presence, reach].map(f32::to_bits);
         append(words, [own.active as u32, own.whole() as u32, presence, reach]);
     }
     append(words, detail.layers.iter().map(|&presence| presence.to_bits()));
@@ -113,7 +170,12 @@ pub fn write_detail(code: &Code, detail: &Detail, words: &mut Vec<u32>) {
 
 /// Traces reads of a program's tables. An index given as text is a GLSL `int`.
 #[derive(Clone, Copy)]
-pub(super) struct Reader<'a>(pub &'a Code);
+pub(super) struct Reader<'a> {
+    pub code: &'a Code,
+    /// Whether the table knows neither seed nor parameters. They are then `ivec2 nl_seed` and `float nl_params[]`,
+    /// and `nl_seeds_quad` reads what [`write_own_seeds`] wrote.
+    pub derives_seeds: bool,
+}
 
 impl Reader<'_> {
     pub fn octave(self, octave: &str) -> OctaveRecord<Integer> {
@@ -122,22 +184,45 @@ impl Reader<'_> {
             origin: [WideCoordinate::default().splat(); 3],
             strides: [[Stride::new(0.0).splat(); 3]; 3],
             offset: [Fixed::splat(0); 3],
+            tile: [[Integer::splat(0); 4]; 3],
         };
         let start = Integer::of(format!("{octave} * {OCTAVE_QUADS}"));
         for (index, member) in record.members().enumerate() {
             *member = word("stack", start, index);
         }
+        if self.derives_seeds {
+            let bias = record.origin;
+            record.origin = lattice_origin(bias, own_seed(octave).0, stack_seed());
+            for (axis, [.., start]) in record.tile.iter_mut().enumerate() {
+                *start = record.origin[axis].scatter_from::<Float>(bias[axis]).0;
+            }
+        }
         record
     }
 
     pub fn param(self, index: usize) -> Float {
-        let start = self.0.octave_count() * OCTAVE_QUADS + self.0.level_count() * LEVEL_QUADS;
-        Float::from_bits(word("stack", start, index))
+        if self.derives_seeds {
+            return Float::of(format!("nl_params[{index}]"));
+        }
+        Float::from_bits(word("stack", self.after_levels() + self.code.sources.len(), index))
+    }
+
+    pub fn source_seed(self, source: usize) -> Seed<Integer> {
+        if self.derives_seeds {
+            return self.code.sources[source].seed(stack_seed());
+        }
+        let [low, high] = [0, 1].map(|index| word("stack", self.after_levels() + source, index));
+        Seed { low, high }
+    }
+
+    /// The first quad of the stack words that is not an octave's or a level's.
+    fn after_levels(self) -> usize {
+        self.code.octave_count() * OCTAVE_QUADS + self.code.level_count() * LEVEL_QUADS
     }
 
     /// The index of a source's first level among the program's.
     pub fn first_level(self, source: usize) -> usize {
-        self.0.sources[..source].iter().map(Source::levels).sum()
+        self.code.sources[..source].iter().map(Source::levels).sum()
     }
 
     pub fn level(self, level: &str) -> Level<Float> {
@@ -146,12 +231,16 @@ impl Reader<'_> {
             Level { salts: [int; 4], last: [int; 4], half_worth: float, width: int, scale: float };
         let start = Integer::of(format!(
             "{} + {level} * {LEVEL_QUADS}",
-            self.0.octave_count() * OCTAVE_QUADS
+            self.code.octave_count() * OCTAVE_QUADS
         ));
         let ((integers, floats), mut words) =
             (level_members(&mut record), (0..).map(|index| word("stack", start, index)));
         integers.zip(&mut words).for_each(|(member, word)| *member = word);
         floats.into_iter().zip(words).for_each(|(member, word)| *member = Float::from_bits(word));
+        if self.derives_seeds {
+            let (own, index) = own_seed(&format!("{} + {level}", self.code.octave_count()));
+            record.salts = level_salts(stack_seed().combine(own), index);
+        }
         record
     }
 
@@ -172,7 +261,7 @@ impl Reader<'_> {
     pub fn coefficients(self, octave: &str) -> Coefficients<Float> {
         let mut coefficients = Coefficients::default().splat();
         let start =
-            Integer::of(format!("{} + {octave} * {COEFFICIENT_QUADS}", self.0.fields.len()));
+            Integer::of(format!("{} + {octave} * {COEFFICIENT_QUADS}", self.code.fields.len()));
         for (index, member) in coefficient_members(&mut coefficients).into_iter().enumerate() {
             *member = Float::from_bits(word("detail", start, index));
         }
@@ -180,16 +269,26 @@ impl Reader<'_> {
     }
 
     pub fn presence(self, layer: usize) -> Float {
-        Float::from_bits(word("detail", self.after_octaves() + self.0.sources.len(), layer))
+        Float::from_bits(word("detail", self.after_octaves() + self.code.sources.len(), layer))
     }
 
     /// The first quad of the detail words that is not a field's or an octave's.
     fn after_octaves(self) -> usize {
-        self.0.fields.len() + self.0.octave_count() * COEFFICIENT_QUADS
+        self.code.fields.len() + self.code.octave_count() * COEFFICIENT_QUADS
     }
 }
 
 /// Word `index` after quad `start` of the stack or detail words.
 fn word(table: &str, start: impl Display, index: usize) -> Integer {
     Integer::quad(format!("nl_{table}_quad({start} + {})", index / 4))[index % 4]
+}
+
+fn stack_seed() -> Seed<Integer> {
+    Seed { low: Integer::of("nl_seed.x"), high: Integer::of("nl_seed.y") }
+}
+
+/// An entry of [`write_own_seeds`].
+fn own_seed(entry: &str) -> (Seed<Integer>, Integer) {
+    let [low, high, level] = [0, 1, 2].map(|index| word("seeds", entry, index));
+    (Seed { low, high }, level)
 }

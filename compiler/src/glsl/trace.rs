@@ -11,7 +11,6 @@ use std::ops::{Add, BitAnd, BitOr, BitXor, Mul, Neg, Not, Sub};
 
 use noiseloom_graph::Hasher;
 
-use crate::inline_methods;
 use crate::kernel::rounding;
 use crate::lanes::{Int, Mask, Real, SignedTable};
 
@@ -65,6 +64,11 @@ pub fn named(kind: &str, expression: String) -> String {
     format!("t{}", local(kind, expression))
 }
 
+/// The first `len` floats of a GLSL array or vector.
+pub fn elements(array: &str, len: usize) -> Vec<Float> {
+    (0..len).map(|index| Float::of(format!("{array}[{index}]"))).collect()
+}
+
 fn locals_in(expression: &str) -> impl Iterator<Item = usize> {
     let words = expression.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
     words.filter_map(|word| word.strip_prefix('t')?.parse().ok())
@@ -73,6 +77,17 @@ fn locals_in(expression: &str) -> impl Iterator<Item = usize> {
 /// A float as its bits, since glslang can misround a decimal.
 pub fn literal(value: f32) -> String {
     format!("uintBitsToFloat({:#010x}u)", value.to_bits())
+}
+
+/// Implements trait methods that are one expression each. Inlining them into the kernels would
+/// only make this crate slow to build.
+macro_rules! methods {
+    ($(fn $name:ident($($parameters:tt)*) -> $result:ty = $body:expr;)+) => {$(
+        #[inline(never)]
+        fn $name($($parameters)*) -> $result {
+            $body
+        }
+    )+};
 }
 
 macro_rules! lane {
@@ -97,6 +112,7 @@ macro_rules! lane {
         $(impl $trait for $name {
             type Output = Self;
 
+            #[inline(never)]
             fn $method(self, other: Self) -> Self {
                 Self::of(format!("{self} {} {other}", $symbol))
             }
@@ -143,13 +159,14 @@ impl Mask for Flag {
 impl Int for Integer {
     type Mask = Flag;
 
-    inline_methods! {
+    methods! {
         fn splat(value: i32) -> Self = Self::of(format!("{value:#x}"));
         fn shift_left(self, bits: u32) -> Self = Self::of(format!("{self} << {bits}"));
         fn shift_right(self, bits: u32) -> Self = Self::of(format!("{self} >> {bits}"));
         fn shift_right_unsigned(self, bits: u32) -> Self = Self::of(format!("int(uint({self}) >> {bits})"));
         fn multiply_high(self, other: Self) -> Self = Self::of(format!("nl_multiply_high({self}, {other})"));
         fn less(self, other: Self) -> Flag = Flag::of(format!("{self} < {other}"));
+        fn equal(self, other: Self) -> Flag = Flag::of(format!("{self} == {other}"));
         fn select(mask: Flag, then: Self, otherwise: Self) -> Self = Self::of(format!("{mask} ? {then} : {otherwise}"));
     }
 }
@@ -182,7 +199,7 @@ impl Real for Float {
     type Mask = Flag;
     type Int = Integer;
 
-    inline_methods! {
+    methods! {
         fn splat(value: f32) -> Self = Self::of(literal(value));
         fn abs(self) -> Self = Self::of(format!("abs({self})"));
         fn floor(self) -> Self = Self::of(format!("floor({self})"));

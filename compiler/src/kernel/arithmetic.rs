@@ -6,6 +6,7 @@
 
 use noiseloom_graph::{Binary, Unary};
 
+use super::elementary;
 use crate::lanes::Real;
 
 /// 2^-100. Anything smaller in magnitude becomes +0.
@@ -37,6 +38,10 @@ pub fn unary<F: Real>(function: Unary, value: F) -> F {
         Unary::Abs => value.abs(),
         Unary::Floor => flush(value.floor()),
         Unary::Sqrt => value.max(F::splat(0.0)).sqrt(),
+        Unary::Sin => flush(elementary::sin(value)),
+        Unary::Cos => flush(elementary::cos(value)),
+        Unary::Exp => flush(elementary::exp(value)),
+        Unary::Log => flush(elementary::log(value)),
     }
 }
 
@@ -47,11 +52,8 @@ pub fn binary<F: Real>(function: Binary, a: F, b: F, may_overflow: bool) -> F {
         Binary::Add => settle(a + b, may_overflow),
         Binary::Subtract => settle(a - b, may_overflow),
         Binary::Multiply => settle(a * b, may_overflow),
-        Binary::Divide => {
-            let by_zero = b.equal(F::splat(0.0));
-            let quotient = a.divide(F::select(by_zero, F::splat(1.0), b));
-            settle(F::select(by_zero, F::splat(0.0), quotient), may_overflow)
-        }
+        Binary::Divide => divide(a, b, may_overflow),
+        Binary::Modulo => modulo(a, b),
         Binary::Min => a.min(b),
         Binary::Max => a.max(b),
         Binary::Less => truth(a.less(b)),
@@ -59,6 +61,20 @@ pub fn binary<F: Real>(function: Binary, a: F, b: F, may_overflow: bool) -> F {
         Binary::Equal => truth(a.equal(b)),
         Binary::NotEqual => truth(!a.equal(b)),
     }
+}
+
+/// [`Binary::Divide`].
+#[inline(always)]
+pub fn divide<F: Real>(a: F, b: F, may_overflow: bool) -> F {
+    let by_zero = b.equal(F::splat(0.0));
+    let quotient = a.divide(F::select(by_zero, F::splat(1.0), b));
+    settle(F::select(by_zero, F::splat(0.0), quotient), may_overflow)
+}
+
+/// [`Binary::Modulo`].
+#[inline(always)]
+pub fn modulo<F: Real>(a: F, b: F) -> F {
+    flush(elementary::modulo(a, b))
 }
 
 /// `then` where `condition` is above 0, else `otherwise`.

@@ -4,6 +4,8 @@
 //! weight that damps the next octave. So one formula serves them all, with coefficients that hold
 //! the amplitudes and the level of detail. Unweighted fBm and ridged noise have shorter ones.
 
+use crate::dual::Dual;
+use crate::kernel::arithmetic::flush;
 use crate::kernel::interval::Interval;
 use crate::lanes::Real;
 
@@ -27,6 +29,10 @@ pub enum Wave {
     Ridge,
     /// A triangle wave of `(n + 1) * strength`.
     Triangle,
+    /// `abs(n)`.
+    Billow,
+    /// Like `Linear`, but its damping may pass 1, so the weight is capped there.
+    Hybrid,
 }
 
 /// The numbers of one octave at one level of detail. [`Shape::Plain`] and [`Shape::Ridged`] use
@@ -62,6 +68,24 @@ impl Coefficients<f32> {
     }
 }
 
+impl<F: Real> Coefficients<F> {
+    /// The same numbers, for a sum that carries derivatives.
+    #[inline(always)]
+    pub fn constant(&self) -> Coefficients<Dual<F>> {
+        Coefficients {
+            scale: Dual::constant(self.scale),
+            gain: Dual::constant(self.gain),
+            bias: Dual::constant(self.bias),
+            damp: Dual::constant(self.damp),
+            keep: Dual::constant(self.keep),
+            rest: Interval {
+                low: Dual::constant(self.rest.low),
+                high: Dual::constant(self.rest.high),
+            },
+        }
+    }
+}
+
 /// A fractal part of the way through its octaves. The result is the flushed `total`.
 #[derive(Clone, Copy, Debug)]
 pub struct Sum<F> {
@@ -88,7 +112,7 @@ impl<F: Real> Sum<F> {
                 let w = wave.weight(noise, coefficients.scale);
                 Self {
                     total: self.total + (w * coefficients.gain + coefficients.bias) * self.weight,
-                    weight: (w * coefficients.damp + coefficients.keep) * self.weight,
+                    weight: wave.capped((w * coefficients.damp + coefficients.keep) * self.weight),
                 }
             }
         }
@@ -108,9 +132,16 @@ impl<F: Real> Sum<F> {
 
 impl Wave {
     #[inline(always)]
+    fn capped<F: Real>(self, weight: F) -> F {
+        // A weight that can grow again must not be subnormal, which some devices flush.
+        if self == Self::Hybrid { flush(weight.min(F::splat(1.0))) } else { weight }
+    }
+
+    #[inline(always)]
     fn weight<F: Real>(self, noise: F, scale: F) -> F {
         match self {
-            Self::Linear => noise + F::splat(0.5),
+            Self::Linear | Self::Hybrid => noise + F::splat(0.5),
+            Self::Billow => noise.abs(),
             Self::Ridge => F::splat(1.0) - noise.abs(),
             Self::Triangle => {
                 let periods = (noise + scale) * F::splat(0.5);
@@ -157,9 +188,10 @@ impl<F: Real> SumBounds<F> {
                     around(wave.weight(noise, scale), reach + F::splat(1e-6), zero, F::splat(1.0));
                 let worth = w.times(Interval::point(gain)).plus(Interval::point(bias));
                 let damping = Interval { low: w.low * damp + keep, high: w.high * damp + keep };
+                let Interval { low, high } = damping.times(self.weight);
                 Self {
                     total: self.total.plus(worth.times(self.weight)),
-                    weight: damping.times(self.weight),
+                    weight: Interval { low: wave.capped(low), high: wave.capped(high) },
                 }
             }
         }

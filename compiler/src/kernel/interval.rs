@@ -1,11 +1,13 @@
 //! Bounds on the functions of [`arithmetic`].
 //!
 //! Each applies the function itself to the ends of its inputs. Rounding, flushing and saturating
-//! never reverse an order, so the result bounds the computed value with no margin.
+//! never reverse an order, so the result bounds the computed value with no margin. Only the
+//! polynomials of [`elementary`] need one.
 
 use noiseloom_graph::{Binary, Unary};
 
 use crate::kernel::arithmetic::{self, flush, settle, truth};
+use crate::kernel::elementary::{self, RELATIVE_ERROR};
 use crate::lanes::Real;
 
 /// The values from `low` to `high`, both included.
@@ -75,7 +77,7 @@ impl<F: Real> Interval<F> {
     }
 
     #[inline(always)]
-    fn choose(mask: F::Mask, then: Self, otherwise: Self) -> Self {
+    pub(crate) fn choose(mask: F::Mask, then: Self, otherwise: Self) -> Self {
         Self {
             low: F::select(mask, then.low, otherwise.low),
             high: F::select(mask, then.high, otherwise.high),
@@ -101,6 +103,19 @@ pub fn unary<F: Real>(function: Unary, value: Interval<F>) -> Interval<F> {
         }
         .flushed(),
         Unary::Floor | Unary::Sqrt => Interval { low: at_low, high: at_high },
+        Unary::Exp | Unary::Log => {
+            let margin = F::splat(4.0 * RELATIVE_ERROR);
+            Interval { low: at_low - at_low.abs() * margin, high: at_high + at_high.abs() * margin }
+                .settled()
+        }
+        Unary::Sin | Unary::Cos => {
+            // A slope of at most 1 from both ends leaves this much room between them.
+            let (half, one) = (F::splat(0.5), F::splat(1.0));
+            let error = elementary::wave_error(value.magnitude()) * F::splat(4.0);
+            let reach = (value.high * half - value.low * half).min(F::splat(2.0)) + error;
+            let middle = (at_low + at_high) * half;
+            Interval { low: (middle - reach).max(-one), high: (middle + reach).min(one) }.flushed()
+        }
     }
 }
 
@@ -114,10 +129,10 @@ pub fn binary<F: Real>(function: Binary, a: Interval<F>, b: Interval<F>) -> Inte
         Binary::Divide => {
             let zero = F::splat(0.0);
             let corners = Interval::of([
-                arithmetic::binary(function, a.low, b.low, true),
-                arithmetic::binary(function, a.low, b.high, true),
-                arithmetic::binary(function, a.high, b.low, true),
-                arithmetic::binary(function, a.high, b.high, true),
+                arithmetic::divide(a.low, b.low, true),
+                arithmetic::divide(a.low, b.high, true),
+                arithmetic::divide(a.high, b.low, true),
+                arithmetic::divide(a.high, b.high, true),
             ]);
             let anything = Interval { low: f32::MIN, high: f32::MAX }.splat();
             Interval::choose(
@@ -125,6 +140,21 @@ pub fn binary<F: Real>(function: Binary, a: Interval<F>, b: Interval<F>) -> Inte
                 corners,
                 anything,
             )
+        }
+        Binary::Modulo => {
+            let zero = F::splat(0.0);
+            let anything = Interval { low: b.low.min(zero), high: b.high.max(zero) };
+            let (low, high) = (arithmetic::modulo(a.low, b.low), arithmetic::modulo(a.high, b.low));
+            // Inputs that span less than half of one divisor, and clear both its ends, do not wrap.
+            let (half, margin) = (
+                F::splat(0.5),
+                (a.magnitude() * F::splat(0.5) + b.low.abs() * F::splat(0.5))
+                    * F::splat(1.0 / (1 << 19) as f32),
+            );
+            let known = Interval { low: low - margin, high: high + margin }.settled();
+            let is_short = (a.high * half - a.low * half + margin).less(b.low * F::splat(0.25));
+            let is_inside = zero.less(known.low) & low.less_or_equal(high) & known.high.less(b.low);
+            Interval::choose(b.low.equal(b.high) & is_short & is_inside, known, anything)
         }
         Binary::Min => Interval { low: a.low.min(b.low), high: a.high.min(b.high) },
         Binary::Max => Interval { low: a.low.max(b.low), high: a.high.max(b.high) },

@@ -7,6 +7,7 @@
 //! one multiplication is that cells a multiple of 2^24 apart differ only in their keys' top bits,
 //! so their hashes are somewhat alike.
 
+use super::tile::Period;
 use crate::lanes::{Int, Real, SignedTable};
 
 const AXIS_FACTORS: [i32; 3] = [0x715a_169b, 0x4755_8997, 0x5fbe_3ecd];
@@ -22,6 +23,25 @@ pub struct LatticeCoordinate<F: Real> {
 }
 
 impl<F: Real> LatticeCoordinate<F> {
+    /// The coordinate 0.
+    #[inline(always)]
+    pub fn origin() -> Self {
+        Self { cell: F::Int::splat(0), offset: F::splat(0.0) }
+    }
+
+    /// The same position in every lane.
+    #[inline(always)]
+    pub fn splat_all(position: &[LatticeCoordinate<f32>; 3]) -> [Self; 3] {
+        let mut lanes = [Self::origin(); 3];
+        for axis in 0..3 {
+            lanes[axis] = Self {
+                cell: F::Int::splat(position[axis].cell.0),
+                offset: F::splat(position[axis].offset),
+            };
+        }
+        lanes
+    }
+
     /// Moves by a local coordinate, in an octave with `ratio` times the first one's frequency.
     #[inline(always)]
     pub fn moved(self, local: F, ratio: F) -> Self {
@@ -33,8 +53,9 @@ impl<F: Real> LatticeCoordinate<F> {
     pub fn locate(self, axis: usize) -> Span<F> {
         let (cells, floor) = self.offset.floor_to_int();
         let factor = F::Int::splat(AXIS_FACTORS[axis]);
-        let low = (self.cell + cells) * factor;
-        Span { keys: [low, low + factor], offset: self.offset - floor }
+        let cell = self.cell + cells;
+        let low = cell * factor;
+        Span { keys: [low, low + factor], offset: self.offset - floor, cell, wrapped: None }
     }
 }
 
@@ -45,15 +66,36 @@ pub struct Span<F: Real> {
     pub keys: [F::Int; 2],
     /// The distance from the low side, from 0 to 1.
     pub offset: F,
+    /// The index of the low side.
+    pub cell: F::Int,
+    /// In a lattice that repeats, the keys of the planes up to [`MAX_STEPS`] from the low side.
+    pub(super) wrapped: Option<[F::Int; 2 * MAX_STEPS + 1]>,
 }
 
+/// How far from a sample's cell a kernel may look.
+const MAX_STEPS: usize = 3;
+
 impl<F: Real> Span<F> {
+    /// The same cell of a lattice that repeats the period from cell `start` on.
+    #[inline(always)]
+    pub fn wrapped(self, axis: usize, period: Period<F::Int>, start: F::Int) -> Self {
+        let (own, factor) = (period.wrap(self.cell - start), F::Int::splat(AXIS_FACTORS[axis]));
+        let (mut keys, mut below, mut above) =
+            ([(start + own) * factor; 2 * MAX_STEPS + 1], own, own);
+        for steps in 1..MAX_STEPS + 1 {
+            (below, above) = (period.previous(below), period.next(above));
+            keys[MAX_STEPS - steps] = (start + below) * factor;
+            keys[MAX_STEPS + steps] = (start + above) * factor;
+        }
+        Self { keys: [keys[MAX_STEPS], keys[MAX_STEPS + 1]], wrapped: Some(keys), ..self }
+    }
+
     /// The key of the lattice plane `steps` above the cell's low side, along lattice axis `axis`.
     #[inline(always)]
     pub fn key(&self, axis: usize, steps: i32) -> F::Int {
-        match steps {
-            0 | 1 => self.keys[steps as usize],
-            _ => self.keys[0] + F::Int::splat(AXIS_FACTORS[axis].wrapping_mul(steps)),
+        match &self.wrapped {
+            Some(keys) => keys[(MAX_STEPS as i32 + steps) as usize],
+            None => self.keys[0] + F::Int::splat(AXIS_FACTORS[axis].wrapping_mul(steps)),
         }
     }
 }

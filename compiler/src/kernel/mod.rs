@@ -4,16 +4,19 @@ pub mod arithmetic;
 pub mod cellular;
 mod cubic;
 pub mod distribution;
+pub mod elementary;
 pub mod fractal;
 pub mod interval;
 pub mod lattice;
 pub mod olsen;
+pub mod patterns;
 mod perlin;
 pub mod position;
 pub mod rounding;
 pub mod separable;
 mod simplex;
 mod smooth_simplex;
+pub mod tile;
 mod value;
 
 #[cfg(test)]
@@ -31,6 +34,9 @@ use separable::Separable;
 pub trait Kernel: Copy {
     /// 2 or 3.
     const DIMENSIONS: usize;
+    /// Whether it is so short that what surrounds it counts. Only then do back ends compile it into
+    /// several loops, each of which adds to every user's build time.
+    const IS_SMALL: bool = false;
 
     /// What the compiler needs to know about the function.
     fn facts(self) -> Facts;
@@ -74,6 +80,12 @@ pub trait WithKernel: Sized {
     /// Runs with a kernel that has a grid path.
     #[inline(always)]
     fn with_separable<K: Separable>(self, kernel: K) -> Self::Output {
+        self.with(kernel)
+    }
+
+    /// Runs with the one cellular kernel that has a grid path.
+    #[inline(always)]
+    fn with_nearest<const D: usize>(self, kernel: cellular::Nearest<D>) -> Self::Output {
         self.with(kernel)
     }
 }
@@ -144,10 +156,10 @@ impl KernelId {
         self.dispatch(GetFacts)
     }
 
-    /// Whether the kernel is [`Separable`].
-    pub fn is_separable(self) -> bool {
-        struct IsSeparable;
-        impl WithKernel for IsSeparable {
+    /// Whether the kernel has a grid path.
+    pub fn has_grid_path(self) -> bool {
+        struct HasGridPath;
+        impl WithKernel for HasGridPath {
             type Output = bool;
 
             fn with<K: Kernel>(self, _: K) -> bool {
@@ -157,7 +169,11 @@ impl KernelId {
             fn with_separable<K: Separable>(self, _: K) -> bool {
                 true
             }
+
+            fn with_nearest<const D: usize>(self, _: cellular::Nearest<D>) -> bool {
+                true
+            }
         }
-        self.dispatch(IsSeparable)
+        self.dispatch(HasGridPath)
     }
 }

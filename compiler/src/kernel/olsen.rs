@@ -6,6 +6,7 @@
 
 use crate::kernel::interval::Interval;
 use crate::kernel::lattice::LatticeCoordinate;
+use crate::kernel::tile::Period;
 use crate::lanes::{Int, Mask, Real};
 
 /// The cell at the middle of the range, which is what lies above level 0.
@@ -100,17 +101,7 @@ fn wrapped<I: Int>(index: I, period: u32) -> I {
     if period & period.wrapping_sub(1) == 0 {
         return index & I::splat(period.wrapping_sub(1) as i32);
     }
-    // The estimate of the quotient is off by less than a half, before its floor.
-    let quotient = index.multiply_high(I::splat(((1 << 32) / u64::from(period)) as i32));
-    let period = I::splat(period as i32);
-    let rest = index - quotient * period;
-    let rest = I::select(rest.less(I::splat(0)), rest + period, rest);
-    I::select(rest.less(period), rest, rest - period)
-}
-
-#[inline(always)]
-fn equal<I: Int>(a: I, b: I) -> I::Mask {
-    (a ^ b ^ I::splat(i32::MIN)).less(I::splat(i32::MIN + 1))
+    Period::new(period as i32).splat().wrap(index)
 }
 
 /// A position along one axis, between two of the finest cells.
@@ -190,12 +181,12 @@ impl<F: Real, const SIDE: usize, const LEN: usize> Patch<F, SIDE, LEN> {
         let mut keys = [[zero; SIDE]; 3];
         for axis in 0..Self::DIMENSIONS {
             let (second, last) = (seconds[axis], level.last[axis]);
-            let mut index = F::Int::select(equal(second, zero), last, second - one);
+            let mut index = F::Int::select(Int::equal(second, zero), last, second - one);
             for cell in 0..SIDE {
                 keys[axis][cell] = key(index, level.salts[axis]);
                 index = match cell {
                     0 => second,
-                    _ => F::Int::select(equal(index, last), zero, index + one),
+                    _ => F::Int::select(Int::equal(index, last), zero, index + one),
                 };
             }
         }

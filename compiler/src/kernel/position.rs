@@ -6,6 +6,7 @@
 
 use crate::kernel::lattice::LatticeCoordinate;
 use crate::lanes::{Int, Real};
+use crate::seed::Seed;
 
 /// An anchor is a multiple of 2 to this power.
 pub const ANCHOR_BITS: u32 = 10;
@@ -85,16 +86,21 @@ pub fn near_remainder(coordinate: f64) -> f32 {
     (f64::from_bits(bits) - SHIFT) as f32
 }
 
-/// A coordinate used as a value. It never falls as the coordinate rises.
+/// A coordinate used as a value: the nearest `f32`.
 #[inline(always)]
-pub fn coordinate_value<F: Real>(coordinate: Fixed<F::Int>) -> F {
-    join(anchor_of(coordinate), remainder_of(coordinate))
-}
-
-/// [`coordinate_value`] of a coordinate that is already split.
-#[inline(always)]
-pub fn join<F: Real>(anchor: F::Int, remainder: F) -> F {
-    F::from_int(anchor) * F::splat(ANCHOR_SPACING) + remainder
+pub fn coordinate_value<F: Real>(Fixed { whole, fraction }: Fixed<F::Int>) -> F {
+    // Two parts that convert exactly are added, which rounds once. Where they cannot hold every
+    // bit, the last stands for all that are lower; it is too far down to be a tie.
+    let (zero, mask) = (F::Int::splat(0), F::Int::splat((1 << 24) - 1));
+    let small = F::from_int(whole.shift_left(8) | fraction.shift_right_unsigned(24))
+        * F::splat(1.0 / 256.0)
+        + F::from_int(fraction & mask) * F::splat(FRACTION_UNIT / 256.0);
+    let sticky =
+        F::Int::select(zero.less(fraction & F::Int::splat(0xffff)), F::Int::splat(1), zero);
+    let middle = (whole.shift_left(16) | fraction.shift_right_unsigned(16) | sticky) & mask;
+    let large =
+        F::from_int(whole & F::Int::splat(!0xff)) + F::from_int(middle) * F::splat(1.0 / 65536.0);
+    F::select(large.abs().less(F::splat(16384.0)), small, large)
 }
 
 /// Lattice cells per anchor, with 42 fraction bits, so that 2^21 anchors out the error is 2^-22.
@@ -157,12 +163,6 @@ impl WideCoordinate<i32> {
         }
     }
 
-    /// This coordinate moved by a random number of cells and a random fraction.
-    pub fn scattered(self, random: u64) -> Self {
-        let fraction = self.fraction + (random >> (64 - FRACTION_BITS)) as i32;
-        Self { cell: self.cell.wrapping_add(random as i32), fraction }
-    }
-
     /// The same coordinate in every lane.
     #[inline(always)]
     pub fn splat<I: Int>(self) -> WideCoordinate<I> {
@@ -171,6 +171,22 @@ impl WideCoordinate<i32> {
 }
 
 impl<I: Int> WideCoordinate<I> {
+    /// This coordinate moved by a random number of cells and a random fraction.
+    #[inline(always)]
+    pub fn scattered(self, random: Seed<I>) -> Self {
+        let fraction = self.fraction + random.high.shift_right_unsigned(32 - FRACTION_BITS);
+        Self { cell: self.cell + random.low, fraction }
+    }
+
+    /// What [`scattered`](Self::scattered) has added to `start`: whole cells and the fraction.
+    #[inline(always)]
+    pub fn scatter_from<F: Real<Int = I>>(self, start: Self) -> (I, F) {
+        (
+            self.cell - start.cell,
+            F::from_int(self.fraction - start.fraction) * F::splat(FRACTION_UNIT),
+        )
+    }
+
     /// Moves by `anchor` strides. An anchor or stride of 0 changes nothing and may be left out.
     #[inline(always)]
     pub fn advanced(self, anchor: I, stride: Stride<I>) -> Self {
@@ -213,5 +229,38 @@ pub fn local_coordinate<F: Real>(coefficients: &[f32; 6], inputs: &[F; 6]) -> F 
     match sum {
         Some(sum) => sum,
         None => F::splat(0.0),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::num::Wrapping;
+
+    use noiseloom_graph::to_fixed;
+
+    use super::*;
+    use crate::seed::mix;
+
+    #[test]
+    fn a_coordinate_becomes_the_nearest_float() {
+        for trial in 0..300_000 {
+            let any = mix(trial) as i64 >> (trial % 64);
+            // Ties and their neighbours have a run of zeros.
+            for fixed in
+                [any, (any >> (trial % 41) << (trial % 41)).saturating_add(trial as i64 % 3 - 1)]
+            {
+                let expected = fixed as f32 / (1u64 << 32) as f32;
+                assert_eq!(coordinate_value::<f32>(Fixed::splat(fixed)), expected, "{fixed}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_near_remainder_needs_no_fixed_point() {
+        for trial in 0..100_000 {
+            let coordinate = (mix(trial) as i64 >> (trial % 50)) as f64 / 2f64.powi(54);
+            let expected: f32 = remainder_of(Fixed::<Wrapping<i32>>::splat(to_fixed(coordinate)));
+            assert_eq!(near_remainder(coordinate).to_bits(), expected.to_bits(), "{coordinate}");
+        }
     }
 }

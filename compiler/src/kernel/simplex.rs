@@ -89,6 +89,7 @@ impl Simplex2 {
 
 impl Kernel for Simplex2 {
     const DIMENSIONS: usize = 2;
+    const IS_SMALL: bool = true;
 
     fn facts(self) -> Facts {
         Facts {
@@ -135,6 +136,7 @@ impl Simplex3 {
 
 impl Kernel for Simplex3 {
     const DIMENSIONS: usize = 3;
+    const IS_SMALL: bool = true;
 
     fn facts(self) -> Facts {
         Facts {

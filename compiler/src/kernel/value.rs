@@ -4,7 +4,7 @@ use crate::kernel::distribution::Distribution;
 use crate::kernel::lattice::{Span, hash};
 use crate::kernel::separable::{self, Partial, Separable, Weights, blend};
 use crate::kernel::{Facts, Kernel};
-use crate::lanes::{Int, Real};
+use crate::lanes::Real;
 
 #[derive(Clone, Copy)]
 pub struct Value<const D: usize>;
@@ -28,6 +28,7 @@ const FACTS_3D: Facts = Facts {
 
 impl<const D: usize> Kernel for Value<D> {
     const DIMENSIONS: usize = D;
+    const IS_SMALL: bool = true;
 
     fn facts(self) -> Facts {
         if D == 2 { FACTS_2D } else { FACTS_3D }
@@ -59,8 +60,8 @@ impl<const D: usize> Separable for Value<D> {
     }
 }
 
-/// The top 24 bits of the hash, which convert exactly.
+/// The hash as a signed number.
 #[inline(always)]
 pub fn lattice_value<F: Real>(keys: F::Int) -> F {
-    F::from_int(hash(keys) & F::Int::splat(!0xff))
+    F::from_int(hash(keys))
 }

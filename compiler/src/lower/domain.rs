@@ -1,20 +1,26 @@
 //! The position, seed and dimensions that a node is evaluated with.
 
-use noiseloom_graph::{Axes, POSITION_LIMIT, Plane, to_fixed};
+use noiseloom_graph::limits::TILE_PERIODS;
+use noiseloom_graph::{Axes, POSITION_LIMIT, Plane, from_fixed, to_fixed};
 
 use super::emit::ZERO;
+use super::gradient::{Differential, Problem};
 use crate::matrix::{Matrix, Vector};
 use crate::program::Value;
 use crate::seed;
 
 /// A node at world position `p` reads
-/// `linear * (p + offset) + translation + displacement_linear * displacement`.
+/// `linear * ((p + offset) mod wrap) + translation + displacement_linear * displacement`.
 #[derive(Clone, Copy, Debug)]
 pub struct Domain {
     /// The axes that noise spans. The rows of any other axis are 0.
     pub axes: Axes,
     /// In fixed point, so that translating the world is exact.
     pub offset: [i64; 3],
+    /// In fixed point, and 0 where the world is not wrapped.
+    pub wrap: [i64; 3],
+    /// Under a lookup, `p` is these anchors with no remainder.
+    pub anchors: Option<[Value; 3]>,
     pub linear: Matrix,
     pub translation: Vector,
     pub displacement: [Value; 3],
@@ -22,6 +28,11 @@ pub struct Domain {
     pub seed: u64,
     /// Whether every octave is absent.
     pub flat: bool,
+    /// Whether octaves fade with the level of detail.
+    pub fades: bool,
+    /// What noise must repeat after along each of the node's axes, or 0.
+    pub periods: Vector,
+    pub differential: Option<Differential>,
 }
 
 impl Domain {
@@ -31,16 +42,24 @@ impl Domain {
         linear: Matrix::IDENTITY,
         translation: [0.0; 3],
         displacement: [ZERO; 3],
-        displacement_linear: Matrix([[0.0; 3]; 3]),
+        displacement_linear: Matrix::ZERO,
         seed: 0,
         flat: false,
+        wrap: [0; 3],
+        anchors: None,
+        fades: true,
+        periods: [0.0; 3],
+        differential: None,
     };
 
     /// `None` if a number overflows.
     pub fn translated(mut self, by: Vector) -> Option<Self> {
         for axis in self.axes.iter() {
             let unit = Matrix::IDENTITY.0[axis];
-            if self.linear.0[axis] == unit && self.linear.column(axis) == unit {
+            if self.anchors.is_none()
+                && self.linear.0[axis] == unit
+                && self.linear.column(axis) == unit
+            {
                 let fixed = (by[axis] < POSITION_LIMIT).then(|| to_fixed(by[axis]))?;
                 self.offset[axis] = self.offset[axis].checked_add(fixed)?;
             } else {
@@ -52,8 +71,70 @@ impl Domain {
 
     /// `None` if a number overflows.
     pub fn transformed(self, matrix: Matrix) -> Option<Self> {
-        let domain = self.mapped(projection(self.axes) * matrix);
-        domain.numbers().all(|number| (number as f32).is_finite()).then_some(domain)
+        self.mapped(projection(self.axes) * matrix).if_finite()
+    }
+
+    /// Whether `matrix` takes each axis that repeats to a single one.
+    pub fn keeps_tiles(&self, matrix: Matrix) -> bool {
+        let matrix = projection(self.axes) * matrix;
+        (0..3).all(|axis| {
+            self.periods[axis] == 0.0
+                || single_entry(matrix.column(axis)).is_some()
+                || matrix.column(axis) == [0.0; 3]
+        })
+    }
+
+    pub fn is_tiled(&self) -> bool {
+        self.periods != [0.0; 3]
+    }
+
+    pub fn tiled(mut self, periods: Vector) -> Result<Self, Problem> {
+        for axis in self.axes.iter().filter(|&axis| periods[axis] > 0.0) {
+            let period = from_fixed(to_fixed(periods[axis]));
+            if self.periods[axis] % period != 0.0 {
+                return Err("its period must divide that of the tile around it");
+            }
+            self.periods[axis] = period;
+            // The world itself repeats if one of its axes moves only this one, by an exact period.
+            for world in (0..3).filter(|_| self.anchors.is_none()) {
+                if let Some((row, scale)) = single_entry(self.linear.column(world))
+                    && row == axis
+                    && (TILE_PERIODS[0]..=TILE_PERIODS[1]).contains(&(period / scale.abs()))
+                    && let wrap = to_fixed(period / scale.abs())
+                    && from_fixed(wrap) * scale.abs() == period
+                {
+                    self.wrap[world] = wrap;
+                }
+            }
+        }
+        Ok(self)
+    }
+
+    /// The domain at `linear * (1024 * anchors + displacement)`. `None` if a number overflows.
+    pub fn at_point(
+        self,
+        linear: Matrix,
+        displacement: [Value; 3],
+        anchors: [Value; 3],
+    ) -> Option<Self> {
+        let Self { axes, seed, flat, periods, .. } = self;
+        let place = Self {
+            linear,
+            displacement,
+            displacement_linear: linear,
+            anchors: Some(anchors),
+            ..Self::WORLD
+        };
+        Self { axes, seed, flat, periods, fades: false, ..place }.if_finite()
+    }
+
+    /// The domain below a gradient node in this one, which has the index `own`.
+    pub fn differentiated(self, own: usize) -> Self {
+        Self { differential: Some(Differential { of: own, linear: projection(self.axes) }), ..self }
+    }
+
+    fn if_finite(self) -> Option<Self> {
+        self.numbers().all(|number| (number as f32).is_finite()).then_some(self)
     }
 
     pub fn restricted(self, plane: Plane) -> Self {
@@ -68,8 +149,18 @@ impl Domain {
     pub fn key(&self) -> Vec<u64> {
         let mut key =
             vec![self.seed, self.flat.into(), self.axes.iter().map(|axis| 1 << axis).sum()];
-        key.extend(self.offset.map(|offset| offset as u64));
-        key.extend(self.displacement.map(|value| u64::from(value.0)));
+        key.extend([
+            self.fades.into(),
+            self.anchors.is_some().into(),
+            self.differential.map_or(u64::MAX, |it| it.of as u64),
+        ]);
+        key.extend(self.offset.iter().chain(&self.wrap).map(|&fixed| fixed as u64));
+        key.extend(
+            self.displacement
+                .iter()
+                .chain(self.anchors.iter().flatten())
+                .map(|value| u64::from(value.0)),
+        );
         key.extend(self.numbers().map(|number| (number + 0.0).to_bits()));
         key
     }
@@ -79,6 +170,10 @@ impl Domain {
             linear: matrix * self.linear,
             translation: matrix.apply(self.translation),
             displacement_linear: matrix * self.displacement_linear,
+            periods: matrix.apply(self.periods).map(f64::abs),
+            differential: self
+                .differential
+                .map(|it| Differential { linear: matrix * it.linear, ..it }),
             ..self
         }
     }
@@ -88,7 +183,8 @@ impl Domain {
             .0
             .into_iter()
             .chain(self.displacement_linear.0)
-            .chain([self.translation])
+            .chain(self.differential.into_iter().flat_map(|it| it.linear.0))
+            .chain([self.translation, self.periods])
             .flatten()
     }
 }
@@ -96,4 +192,10 @@ impl Domain {
 /// Keeps the coordinates along `axes` and zeroes the others.
 pub fn projection(axes: Axes) -> Matrix {
     Matrix::diagonal([0, 1, 2].map(|axis| f64::from(axes.contains(axis))))
+}
+
+/// The index and the value of a vector's one entry that is not 0, if it has exactly one.
+pub fn single_entry(vector: Vector) -> Option<(usize, f64)> {
+    let mut entries = vector.into_iter().enumerate().filter(|entry| entry.1 != 0.0);
+    entries.next().filter(|_| entries.next().is_none())
 }

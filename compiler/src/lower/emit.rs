@@ -1,26 +1,28 @@
 //! The instructions of each kind of node.
 
-use noiseloom_graph::{Binary, Blend, Entry, Graph, LayerSettings, NodeId, Noise, Op, quoted};
+use noiseloom_graph::{Binary, Blend, Entry, Graph, LayerSettings, NodeId, Op, quoted};
 
 use super::domain::{Domain, projection};
-use super::{noise, source};
-use crate::field::Map;
-use crate::limits::{MAX_SOURCES, MAX_TOTAL_OCTAVES};
+use super::gradient::{Derivatives, Leaf, Problem};
+use crate::CompileError;
+use crate::kernel::position::ANCHOR_SPACING;
 use crate::matrix::Vector;
 use crate::program::{Code, Instruction, Layer, Value};
-use crate::source::Source;
-use crate::{CompileError, seed};
 
 /// The constant 0, which is every program's first instruction.
 pub const ZERO: Value = Value(0);
 
 pub struct Emitter {
     pub code: Code,
+    pub derivatives: Derivatives,
 }
 
 impl Emitter {
     pub fn new() -> Self {
-        Self { code: Code { instructions: vec![Instruction::constant(0.0)], ..Code::default() } }
+        Self {
+            code: Code { instructions: vec![Instruction::constant(0.0)], ..Code::default() },
+            derivatives: Derivatives::default(),
+        }
     }
 
     /// Emits a node whose inputs are ready. A node that changes the domain is just its source.
@@ -28,7 +30,7 @@ impl Emitter {
         &mut self,
         graph: &Graph,
         node: NodeId,
-        domain: &Domain,
+        (domain_id, domain): (usize, &Domain),
         inputs: &[Value],
     ) -> Result<Value, CompileError> {
         let entry = &graph[node];
@@ -39,17 +41,23 @@ impl Emitter {
                     graph.param_index(param.name()).expect("a graph lists every parameter in it");
                 self.code.push(Instruction::Param(index))
             }
+            Op::Coordinate(axis) if domain.periods[*axis as usize] > 0.0 => {
+                return Err(unsupported(entry)(
+                    "a coordinate cannot be tiled along its own axis; use it outside the tile",
+                ));
+            }
+            Op::Gradient(_) | Op::Slope | Op::Normal { .. } => self
+                .differentiate(&entry.op, domain_id, domain, inputs[0])
+                .map_err(unsupported(entry))?,
             Op::Coordinate(axis) => self.coordinate(domain, *axis as usize),
             Op::Unary(function) => self.code.push(Instruction::Unary(*function, inputs[0])),
             Op::Binary(function) => self.binary(*function, inputs[0], inputs[1]),
-            Op::Clamp => {
-                let raised = self.binary(Binary::Max, inputs[0], inputs[1]);
-                self.binary(Binary::Min, raised, inputs[2])
-            }
-            Op::Lerp => self.lerp(inputs[0], inputs[1], inputs[2]),
+            Op::Shaping(function) => self.shaping(*function, inputs),
+            Op::Curve(points) => self.curve(points, inputs[0]),
+            Op::Fractal(settings) => self.fractal(settings, inputs),
             Op::Select => self.code.push(Instruction::Select([inputs[0], inputs[1], inputs[2]])),
-            Op::Noise(settings) => self.noise(entry, domain, settings, 0.0)?,
-            Op::Olsen(settings) => self.source(entry, domain, source::olsen(domain, settings))?,
+            Op::Noise(settings) => self.noise(entry, domain, settings, 0.0, None)?,
+            Op::Source(settings) => self.source(entry, domain, settings)?,
             Op::Layers(layers) => self.layers(entry, domain, layers, inputs),
             Op::Warp { .. }
             | Op::Displace
@@ -57,7 +65,9 @@ impl Emitter {
             | Op::Scale(_)
             | Op::Rotate { .. }
             | Op::Restrict(_)
-            | Op::Reseed(_) => inputs[0],
+            | Op::Reseed(_)
+            | Op::Tile(_)
+            | Op::Lookup(_) => inputs[0],
         })
     }
 
@@ -68,27 +78,6 @@ impl Emitter {
     pub fn scale_and_offset(&mut self, value: Value, scale: Value, offset: Value) -> Value {
         let scaled = self.binary(Binary::Multiply, value, scale);
         self.binary(Binary::Add, scaled, offset)
-    }
-
-    /// A warp's displacement along each axis.
-    pub fn warp(
-        &mut self,
-        entry: &Entry,
-        domain: &Domain,
-        strength: f64,
-        offsets: Vector,
-        settings: &Noise,
-    ) -> Result<[Value; 3], CompileError> {
-        let mut displacement = [ZERO; 3];
-        let strength = self.constant(strength);
-        if strength != ZERO {
-            let settings = settings.seed(seed::salted(settings.seed, "warp"));
-            for (axis, offset) in domain.axes.iter().zip(offsets) {
-                let channel = self.noise(entry, domain, &settings, offset)?;
-                displacement[axis] = self.binary(Binary::Multiply, channel, strength);
-            }
-        }
-        Ok(displacement)
     }
 
     /// The domain moved by `by`. Moving by the literal 0 leaves it exactly as it is.
@@ -102,7 +91,7 @@ impl Emitter {
         Domain { displacement, displacement_linear: projection(domain.axes), ..domain }
     }
 
-    fn constant(&mut self, value: f64) -> Value {
+    pub fn constant(&mut self, value: f64) -> Value {
         match Instruction::constant(value as f32) {
             Instruction::Constant(0) => ZERO,
             instruction => self.code.push(instruction),
@@ -110,7 +99,7 @@ impl Emitter {
     }
 
     /// `sum + Σ values * factors`, without the terms that are 0, which would add false axes.
-    fn add_terms(&mut self, sum: Value, factors: Vector, values: [Value; 3]) -> Value {
+    pub fn add_terms(&mut self, sum: Value, factors: Vector, values: [Value; 3]) -> Value {
         factors.into_iter().zip(values).fold(sum, |sum, (factor, value)| {
             let factor = self.constant(factor);
             if factor == ZERO || value == ZERO {
@@ -121,59 +110,19 @@ impl Emitter {
         })
     }
 
-    fn coordinate(&mut self, domain: &Domain, axis: usize) -> Value {
-        let world = [0, 1, 2]
-            .map(|axis| self.code.push(Instruction::Coordinate(axis, domain.offset[axis])));
+    pub fn coordinate(&mut self, domain: &Domain, axis: usize) -> Value {
+        let world = [0, 1, 2].map(|axis| match domain.anchors {
+            Some(anchors) => {
+                let spacing = self.constant(ANCHOR_SPACING.into());
+                self.multiply(anchors[axis], spacing)
+            }
+            None => self.code.push(Instruction::Coordinate(axis, domain.offset[axis])),
+        });
         let translation = self.constant(domain.translation[axis]);
         let undisplaced = self.add_terms(translation, domain.linear.0[axis], world);
+        let undisplaced = self.add(undisplaced, ZERO);
+        self.note_leaf(domain, undisplaced, |linear| Leaf::Coordinate(linear.0[axis]));
         self.add_terms(undisplaced, domain.displacement_linear.0[axis], domain.displacement)
-    }
-
-    fn lerp(&mut self, from: Value, to: Value, t: Value) -> Value {
-        let one = self.constant(1.0);
-        let rest = self.binary(Binary::Subtract, one, t);
-        let kept = self.binary(Binary::Multiply, from, rest);
-        self.scale_and_offset(to, t, kept)
-    }
-
-    /// `shift` moves the first axis, in cells of the first octave.
-    fn noise(
-        &mut self,
-        entry: &Entry,
-        domain: &Domain,
-        settings: &Noise,
-        shift: f64,
-    ) -> Result<Value, CompileError> {
-        let field = noise::field(domain, settings, shift);
-        if domain.flat {
-            return Ok(self.constant(field.mean().into()));
-        }
-        if self.code.octave_count() + field.octaves.len() > MAX_TOTAL_OCTAVES {
-            return Err(CompileError::TooLarge { what: "octaves", limit: MAX_TOTAL_OCTAVES });
-        }
-        let displacement = displacement_read(&field.map, domain);
-        let field = self.code.push_field(field, entry.describe());
-        Ok(self.code.push(Instruction::Noise(field, displacement)))
-    }
-
-    fn source(
-        &mut self,
-        entry: &Entry,
-        domain: &Domain,
-        source: Source,
-    ) -> Result<Value, CompileError> {
-        if domain.flat {
-            return Ok(self.constant(source.mean().into()));
-        }
-        if self.code.sources.len() == MAX_SOURCES {
-            return Err(CompileError::TooLarge {
-                what: "sources such as Olsen noise",
-                limit: MAX_SOURCES,
-            });
-        }
-        let displacement = displacement_read(&source.map, domain);
-        let source = self.code.push_source(source, entry.describe());
-        Ok(self.code.push(Instruction::Source(source, displacement)))
     }
 
     /// `inputs` has each layer's own inputs, and then each layer's flat source.
@@ -193,8 +142,10 @@ impl Emitter {
                 let name =
                     layer.name.as_ref().map_or(String::new(), |name| format!(" {}", quoted(name)));
                 let description = format!("{}, layer {}{name}", entry.describe(), index + 1);
-                let wavelength =
-                    layer.feature_size.map_or(f64::INFINITY, |size| size / domain.linear.stretch());
+                let wavelength = layer
+                    .feature_size
+                    .filter(|_| domain.fades)
+                    .map_or(f64::INFINITY, |size| size / domain.linear.stretch());
                 if layer.feature_size.is_some() {
                     source = self.code.push(Instruction::Fade(
                         self.code.layers.len(),
@@ -214,7 +165,7 @@ impl Emitter {
     }
 }
 
-/// The domain's displacement, without the parts that have no effect through `map`.
-fn displacement_read(map: &Map, domain: &Domain) -> [Value; 3] {
-    [0, 1, 2].map(|axis| if map.reads(3 + axis) { domain.displacement[axis] } else { ZERO })
+/// Makes a problem with a node an error.
+pub fn unsupported(entry: &Entry) -> impl Fn(Problem) -> CompileError {
+    |problem| CompileError::Unsupported { node: entry.describe(), problem }
 }

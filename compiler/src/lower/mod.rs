@@ -5,19 +5,22 @@
 
 mod domain;
 mod emit;
+mod gradient;
 mod noise;
+mod sampled;
+mod shaping;
 mod source;
 
 use std::collections::HashMap;
 
-use noiseloom_graph::{Axes, Binary, Graph, NodeId, Op, Plane};
+use noiseloom_graph::{Axes, Binary, Fractal, Graph, NodeId, Op, Plane};
 
-use crate::CompileError;
 use crate::limits::{MAX_DOMAINS, MAX_EXPANDED_NODES};
 use crate::matrix::Matrix;
 use crate::program::{Code, Instruction, Value};
+use crate::{CompileError, seed};
 use domain::Domain;
-use emit::Emitter;
+use emit::{Emitter, unsupported};
 
 /// What a program computes. Outputs are indices into the graph's.
 #[derive(Clone, Copy, Debug)]
@@ -115,8 +118,12 @@ impl Lowering<'_> {
                 }
                 Task::Finish(this, inputs) => {
                     let inputs: Vec<Value> = inputs.iter().map(|input| self.done[input]).collect();
-                    let value =
-                        self.emitter.node(self.graph, this.0, &self.domains[this.1], &inputs)?;
+                    let value = self.emitter.node(
+                        self.graph,
+                        this.0,
+                        (this.1, &self.domains[this.1]),
+                        &inputs,
+                    )?;
                     self.done.insert(this, value);
                     if self.done.len().max(self.emitter.code.instructions.len())
                         > MAX_EXPANDED_NODES
@@ -147,15 +154,38 @@ impl Lowering<'_> {
     /// What the node reads, each in its domain.
     fn inputs(&mut self, (node, domain_id): Use) -> Result<Vec<Use>, CompileError> {
         let (entry, domain) = (&self.graph[node], self.domains[domain_id]);
+        let overflow = || CompileError::TransformOverflow { node: entry.describe() };
         let source_domain = match entry.op {
             Op::Translate(offset) => domain.translated(offset),
             Op::Scale(factor) => domain.transformed(Matrix::diagonal(factor)),
-            Op::Rotate { axis, degrees } => domain.transformed(Matrix::rotation(axis, degrees)),
+            Op::Rotate { axis, degrees } => match Matrix::rotation(axis, degrees) {
+                turn if domain.keeps_tiles(turn) => domain.transformed(turn),
+                _ => {
+                    return Err(unsupported(entry)(
+                        "inside a tile it may only make quarter turns, or turn about the one axis that repeats; turn the tile instead",
+                    ));
+                }
+            },
+            Op::Tile(periods) => Some(domain.tiled(periods).map_err(unsupported(entry))?),
+            Op::Lookup(cells) => Some(self.emitter.lookup(entry, domain, &cells)?),
+            Op::Gradient(_) | Op::Slope | Op::Normal { .. } => {
+                Some(domain.differentiated(domain_id))
+            }
+            Op::Fractal(octaves) if octaves.fractal != Fractal::None => {
+                let (mut inputs, mut ratio) = (vec![(entry.inputs[0], domain_id)], 1.0);
+                for octave in 1..octaves.count {
+                    ratio *= octaves.lacunarity;
+                    let scaled =
+                        domain.transformed(Matrix::diagonal([ratio; 3])).ok_or_else(overflow)?;
+                    let salt = seed::salted(octave.into(), "octave");
+                    inputs.push((entry.inputs[0], self.intern(scaled.reseeded(salt))?));
+                }
+                return Ok(inputs);
+            }
             Op::Restrict(plane) => Some(domain.restricted(plane)),
             Op::Reseed(seed) => Some(domain.reseeded(seed)),
-            Op::Warp { strength, offsets, noise } => {
-                let displacement = self.emitter.warp(entry, &domain, strength, offsets, &noise)?;
-                Some(self.emitter.displaced(domain, displacement))
+            Op::Warp { strength, offsets, noise, progressive } => {
+                Some(self.emitter.warp(entry, domain, (strength, offsets), &noise, progressive)?)
             }
             Op::Displace => {
                 let mut displacement = [emit::ZERO; 3];
@@ -179,8 +209,7 @@ impl Lowering<'_> {
                 return Ok(inputs);
             }
         };
-        let source_domain = source_domain
-            .ok_or_else(|| CompileError::TransformOverflow { node: entry.describe() })?;
+        let source_domain = source_domain.ok_or_else(overflow)?;
         Ok(vec![(entry.inputs[0], self.intern(source_domain)?)])
     }
 

@@ -1,25 +1,49 @@
 //! Folds a domain into a noise node's octaves.
 
-use noiseloom_graph::{Fractal, Keyword, Noise, Rotation};
+use noiseloom_graph::{Fractal, Keyword, Noise, Octaves, Rotation};
 
 use super::domain::Domain;
 use super::emit::ZERO;
-use crate::field::{Field, Map, Octave};
+use super::gradient::Problem;
+use crate::field::{Field, Map, Octave, TileAxis};
 use crate::kernel::KernelId;
 use crate::kernel::arithmetic::flush;
 use crate::kernel::fractal::{Shape, Wave};
 use crate::kernel::position::{Stride, WideCoordinate};
-use crate::matrix::Matrix;
+use crate::kernel::tile::{MAX_CELLS, Period};
+use crate::matrix::{Matrix, Vector};
 use crate::seed;
 
+/// A field, and the matrix from its domain's coordinates to its first octave's lattice.
+pub struct Lowered {
+    pub field: Field,
+    pub to_lattice: Matrix,
+}
+
 /// `shift` moves the noise's first axis, in cells of the first octave.
-pub fn field(domain: &Domain, noise: &Noise, shift: f64) -> Field {
+pub fn field(domain: &Domain, noise: &Noise, shift: f64) -> Result<Lowered, Problem> {
+    field_in_groups(domain, noise, shift, 1.0)
+}
+
+/// Like [`field`], where a tile must hold a multiple of `group` cells.
+pub fn field_in_groups(
+    domain: &Domain,
+    noise: &Noise,
+    shift: f64,
+    group: f64,
+) -> Result<Lowered, Problem> {
     let kernel = KernelId::new(noise, domain.axes.count());
     let lattice =
         skew(kernel) * if kernel.dimensions == 3 { turn(noise.rotation) } else { Matrix::IDENTITY };
+    if domain.is_tiled() && kernel.facts().skew != 0.0 {
+        return Err("a simplex basis cannot be tiled; use perlin, value, cubic_value or cellular");
+    } else if domain.is_tiled() && lattice != skew(kernel) {
+        return Err("a turned lattice cannot be tiled; use the rotation none");
+    }
     let spanned =
         Matrix::from_fn(|row, column| f64::from(domain.axes.iter().nth(row) == Some(column)));
-    let to_noise = spanned.scaled(noise.frequency);
+    let tile = Tiling { periods: spanned.apply(domain.periods), frequency: noise.frequency, group };
+    let to_noise = Matrix::diagonal(tile.frequencies(1.0)) * spanned;
     let used = Matrix::diagonal(domain.displacement.map(|value| f64::from(value != ZERO)));
     let unskewed = [to_noise * domain.linear, to_noise * domain.displacement_linear * used];
     let [position, displacement] = unskewed.map(|matrix| lattice * matrix);
@@ -33,44 +57,46 @@ pub fn field(domain: &Domain, noise: &Noise, shift: f64) -> Field {
     });
     let mut map = Map {
         offset: domain.offset,
+        period: domain.wrap,
         local,
         stretch: unskewed.map(|matrix| (matrix.stretch() as f32).next_up()),
         bias: bias.map(f64::abs).into_iter().fold(0.0, f64::max),
     };
-    map.offset = [0, 1, 2].map(|axis| if map.reads(axis) { map.offset[axis] } else { 0 });
+    for axis in 0..3 {
+        if !map.reads(axis) {
+            (map.offset[axis], map.period[axis]) = (0, 0);
+        }
+    }
 
     let seed = seed::salted(seed::combine(domain.seed, noise.seed), noise.basis.name());
-    let wavelength = if noise.fades() {
-        1.0 / (noise.frequency * domain.linear.stretch())
-    } else {
-        f64::INFINITY
+    let wavelength = match noise.fades() && domain.fades {
+        true => 1.0 / (noise.frequency * domain.linear.stretch()),
+        false => f64::INFINITY,
     };
-    let mut ratio = 1.0;
-    let octaves = amplitudes(noise).into_iter().zip(0..).map(|(amplitude, index)| {
-        let octave = Octave {
-            ratio: flush(ratio as f32),
-            strides: position.0.map(|row| {
-                [0, 1, 2].map(|axis| {
-                    Stride::new(if flush(row[axis] as f32) != 0.0 {
-                        row[axis] * ratio
-                    } else {
-                        0.0
-                    })
-                })
-            }),
-            bias: bias.map(|bias| WideCoordinate::new(bias * ratio)),
+    let (mut ratio, mut octaves) = (1.0, Vec::new());
+    for (amplitude, index) in amplitudes(&noise.octave_settings()).into_iter().zip(0..) {
+        let (ratios, tile) = tile.octave(ratio)?;
+        let stride = |row: usize, axis: usize| match flush(position.0[row][axis] as f32) {
+            0.0 => 0.0,
+            _ => position.0[row][axis] * ratios[row],
+        };
+        octaves.push(Octave {
+            ratio: flush(ratios[..kernel.dimensions].iter().copied().fold(0.0, f64::max) as f32),
+            tile,
+            strides: [0, 1, 2].map(|row| [0, 1, 2].map(|axis| Stride::new(stride(row, axis)))),
+            bias: [0, 1, 2].map(|row| WideCoordinate::new(bias[row] * ratios[row])),
             seed: seed::combine(seed, index),
             amplitude,
             wavelength: if wavelength.is_finite() { wavelength / ratio } else { wavelength },
-        };
+        });
         ratio *= noise.lacunarity;
-        octave
-    });
-    let octaves: Vec<Octave> = octaves.collect();
+    }
 
     let wave = match noise.fractal {
         Fractal::Ridged => Wave::Ridge,
         Fractal::PingPong => Wave::Triangle,
+        Fractal::Billow => Wave::Billow,
+        Fractal::Hybrid => Wave::Hybrid,
         _ => Wave::Linear,
     };
     let weighted_strength = if octaves.len() > 1 { noise.weighted_strength } else { 0.0 };
@@ -81,7 +107,7 @@ pub fn field(domain: &Domain, noise: &Noise, shift: f64) -> Field {
     };
     let ping_pong_strength = noise.ping_pong_strength;
     let mean_weight = mean_weight(kernel, wave, ping_pong_strength);
-    Field {
+    let field = Field {
         kernel,
         shape,
         map,
@@ -90,18 +116,65 @@ pub fn field(domain: &Domain, noise: &Noise, shift: f64) -> Field {
         weighted_strength,
         ping_pong_strength,
         mean_weight,
+    };
+    Ok(Lowered { field, to_lattice: lattice * to_noise })
+}
+
+/// Rounds frequencies to whole cells per period.
+struct Tiling {
+    /// Along each lattice axis, or 0.
+    periods: Vector,
+    frequency: f64,
+    /// A period's cells are a multiple of this.
+    group: f64,
+}
+
+impl Tiling {
+    fn cells(&self, ratio: f64) -> Vector {
+        let whole = |period: f64| {
+            (period * self.frequency * ratio / self.group).round().max(1.0) * self.group
+        };
+        self.periods.map(|period| if period > 0.0 { whole(period) } else { 0.0 })
+    }
+
+    fn frequencies(&self, ratio: f64) -> Vector {
+        let cells = self.cells(ratio);
+        [0, 1, 2].map(|axis| {
+            if cells[axis] > 0.0 {
+                cells[axis] / self.periods[axis]
+            } else {
+                self.frequency * ratio
+            }
+        })
+    }
+
+    /// What an octave's ratio becomes along each lattice axis, and how it repeats.
+    fn octave(&self, ratio: f64) -> Result<(Vector, Option<[TileAxis; 3]>), Problem> {
+        let (first, cells, frequencies) =
+            (self.cells(1.0), self.cells(ratio), self.frequencies(ratio));
+        if cells.iter().any(|&cells| cells > MAX_CELLS.into()) {
+            return Err("an octave has more than the limit of 2^30 cells in a tile's period");
+        }
+        let ratios =
+            [0, 1, 2].map(|axis| if cells[axis] > 0.0 { cells[axis] / first[axis] } else { ratio });
+        let axis = |axis: usize| TileAxis {
+            ratio: flush(ratios[axis] as f32),
+            period: Period::new(cells[axis] as i32),
+            frequency: frequencies[axis],
+        };
+        Ok((ratios, (cells != [0.0; 3]).then(|| [0, 1, 2].map(axis))))
     }
 }
 
 /// Powers of the gain, scaled to sum to just below 1.
-fn amplitudes(noise: &Noise) -> Vec<f64> {
-    let count = if noise.fractal == Fractal::None { 1 } else { noise.octaves };
+pub fn amplitudes(settings: &Octaves) -> Vec<f64> {
+    let count = if settings.fractal == Fractal::None { 1 } else { settings.count };
     // Counting down from the largest keeps a large gain from overflowing.
-    let falloff = if noise.gain > 1.0 { 1.0 / noise.gain } else { noise.gain };
+    let falloff = if settings.gain > 1.0 { 1.0 / settings.gain } else { settings.gain };
     let mut amplitudes: Vec<f64> = std::iter::successors(Some(1.0), |last| Some(last * falloff))
         .take(count as usize)
         .collect();
-    if noise.gain > 1.0 {
+    if settings.gain > 1.0 {
         amplitudes.reverse();
     }
     // Each octave rounds the sum and the weight a few times. This margin keeps it inside [-1, 1].
@@ -146,7 +219,8 @@ fn mean_weight(kernel: KernelId, wave: Wave, strength: f64) -> f64 {
             }
     };
     let mean_between = |low: f64, high: f64| match wave {
-        Wave::Linear => ((low + high) / 2.0 + 1.0) / 2.0,
+        Wave::Billow => ((low + high) / 2.0).abs(),
+        Wave::Linear | Wave::Hybrid => ((low + high) / 2.0 + 1.0) / 2.0,
         Wave::Ridge => 1.0 - ((low + high) / 2.0).abs(),
         Wave::Triangle if strength <= 0.5 => ((low + high) / 2.0 + 1.0) * strength,
         Wave::Triangle => {

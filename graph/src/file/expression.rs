@@ -196,7 +196,14 @@ impl Parser<'_> {
 }
 
 fn function(name: &str, span: Span) -> Result<&'static Op> {
+    // The shading languages' names work too.
+    let kind = match name {
+        "pow" => "power",
+        "mod" => "modulo",
+        "mix" => "lerp",
+        name => name,
+    };
     let functions = FUNCTIONS.iter().copied();
-    let found = functions.clone().find(|function| function.kind() == name);
+    let found = functions.clone().find(|function| function.kind() == kind);
     found.ok_or_else(|| FileError::unknown(span, "function", name, functions.map(Op::kind)))
 }

@@ -5,10 +5,10 @@ use toml::Value;
 use super::error::Result;
 use super::item::{Item, Table};
 use crate::LayerSettings;
-use crate::setting::{Setting, Settings};
+use crate::setting::{Limit, Setting, Settings};
 
-/// The vector that may be one number, which stands for all three axes.
-const UNIFORM: &str = "factor";
+/// The vectors that may be one number, which stands for all three axes.
+const UNIFORM: [&str; 2] = ["factor", "period"];
 
 /// Sets what `table` has of the settings of `owner`, and returns the keys of them all.
 pub(super) fn read<T>(
@@ -31,7 +31,9 @@ fn read_one(item: Item<'_>, setting: Setting<'_>) -> Result<()> {
     match setting {
         Setting::Number(value, limit) => *value = item.number(limit)?,
         Setting::OptionalNumber(value, limit) => *value = Some(item.number(limit)?),
-        Setting::Vector(values, limit) if item.key() == UNIFORM && item.as_list().is_none() => {
+        Setting::Vector(values, limit)
+            if UNIFORM.contains(&item.key()) && item.as_list().is_none() =>
+        {
             *values = [item.number(limit)?; 3];
         }
         Setting::Vector(values, limit) => *values = item.numbers(limit)?,
@@ -52,6 +54,16 @@ fn read_one(item: Item<'_>, setting: Setting<'_>) -> Result<()> {
             }
         }
         Setting::Seed(seed) => *seed = item.seed()?,
+        Setting::Integer(integer) => {
+            let exact = item.as_number().filter(|&number| f64::from(number as i32) == number);
+            let expected = || format!("a whole number from {} to {}", i32::MIN, i32::MAX);
+            *integer = exact.ok_or_else(|| item.mismatch(&expected()))? as i32;
+        }
+        Setting::Points(points) => {
+            let list = item.as_list().ok_or_else(|| item.mismatch("a list of pairs of numbers"))?;
+            *points =
+                list.into_iter().map(|pair| pair.numbers(Limit::Any)).collect::<Result<_>>()?;
+        }
         Setting::Flag(flag) => *flag = item.flag()?,
         Setting::OptionalFlag(flag, _) => *flag = Some(item.flag()?),
         Setting::Keyword(keyword) => {
@@ -83,11 +95,15 @@ fn write_one(key: &str, setting: Setting<'_>) -> Option<Value> {
     Some(match setting {
         Setting::Number(value, _) => (*value).into(),
         Setting::OptionalNumber(value, _) => (*value)?.into(),
-        Setting::Vector(&mut [x, y, z], _) if key == UNIFORM && x == y && y == z => x.into(),
+        Setting::Vector(&mut [x, y, z], _) if UNIFORM.contains(&key) && x == y && y == z => {
+            x.into()
+        }
         Setting::Vector(values, _) => values.to_vec().into(),
         Setting::Count(count, _) => (*count).into(),
         Setting::Periods(periods) => periods.to_vec().into(),
         Setting::Seed(seed) => write_seed(*seed),
+        Setting::Integer(integer) => (*integer).into(),
+        Setting::Points(points) => Vec::from_iter(points.iter().map(|pair| pair.to_vec())).into(),
         Setting::Flag(flag) => (*flag).into(),
         Setting::OptionalFlag(flag, _) => (*flag)?.into(),
         Setting::Keyword(keyword) => keyword.get().into(),
@@ -121,6 +137,8 @@ mod tests {
             Setting::Count(count, range) => *count = *range.end(),
             Setting::Periods(periods) => periods[1] = 3 << 16,
             Setting::Seed(seed) => *seed = u64::MAX,
+            Setting::Integer(integer) => *integer = i32::MIN,
+            Setting::Points(points) => *points = vec![[-1.0, 0.1], [0.3, -2.0]],
             Setting::Flag(flag) => *flag = !*flag,
             Setting::OptionalFlag(flag, in_effect) => *flag = Some(!in_effect),
             Setting::Keyword(keyword) => {
@@ -141,7 +159,14 @@ mod tests {
     fn every_setting_of_every_type_survives_saving() {
         let ops = |graph: &Graph| Vec::from_iter(graph.entries().iter().map(|it| it.op.clone()));
         for mut op in TYPES.clone() {
-            op.settings().into_iter().for_each(|(_, setting)| change(setting));
+            // Some settings exclude each other, so each is changed only if the node then stays valid.
+            for index in 0..op.settings().len() {
+                let mut changed = op.clone();
+                change(changed.settings().swap_remove(index).1);
+                if changed.check().is_ok() {
+                    op = changed;
+                }
+            }
             let inputs = (0..op.inputs().len()).map(|index| x() + index as f64);
             let node = Node::new(op, Vec::from_iter(inputs));
             let graph = Graph::builder().output("out", node).build().unwrap();

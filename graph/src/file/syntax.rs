@@ -28,7 +28,7 @@ pub(super) struct Operator {
 }
 
 /// A symbol comes before any that it starts with.
-pub(super) const OPERATORS: [Operator; 10] = {
+pub(super) const OPERATORS: [Operator; 11] = {
     const fn new(symbol: &'static str, function: Binary, precedence: Precedence) -> Operator {
         Operator { symbol, function, precedence, swaps: false }
     }
@@ -37,6 +37,7 @@ pub(super) const OPERATORS: [Operator; 10] = {
         new("-", Binary::Subtract, Precedence::Sum),
         new("*", Binary::Multiply, Precedence::Product),
         new("/", Binary::Divide, Precedence::Product),
+        new("%", Binary::Modulo, Precedence::Product),
         new("==", Binary::Equal, Precedence::Comparison),
         new("!=", Binary::NotEqual, Precedence::Comparison),
         new("<=", Binary::LessOrEqual, Precedence::Comparison),

@@ -157,6 +157,8 @@ impl Transfer<'_, '_> {
             Setting::Vector(values, _) => self.value(values),
             Setting::Count(count, _) => self.value(count),
             Setting::Seed(seed) => self.value(seed),
+            Setting::Integer(integer) => self.value(integer),
+            Setting::Points(points) => self.value(points),
             Setting::Flag(flag) => self.value(flag),
             Setting::OptionalFlag(flag, _) => self.value(flag),
             Setting::Label(label) => self.value(label),

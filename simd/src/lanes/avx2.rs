@@ -104,6 +104,8 @@ impl Real for Floats {
 impl Simd for Floats {
     const LANES: usize = 8;
 
+    type Narrow = Self;
+
     #[inline(always)]
     fn vectorize<R>(code: impl FnOnce() -> R) -> R {
         #[target_feature(enable = "avx2,fma")]

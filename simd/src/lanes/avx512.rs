@@ -95,6 +95,8 @@ impl Real for Floats {
 impl Simd for Floats {
     const LANES: usize = 16;
 
+    type Narrow = super::avx2::Floats;
+
     #[inline(always)]
     fn vectorize<R>(code: impl FnOnce() -> R) -> R {
         #[target_feature(enable = "avx2,fma,avx512f,avx512dq")]

@@ -23,6 +23,12 @@ pub const MAX_LANES: usize = 16;
 /// A SIMD register of `f32`. Buffers of these hold integers too, by their bits.
 pub trait Simd: Real + Pod {
     const LANES: usize;
+    /// Whether gradients run in these lanes. They go point by point in those that stand in only for
+    /// the oldest CPUs, which are not worth everyone's build time.
+    const HAS_DUALS: bool = true;
+
+    /// The lanes for large kernels that are seldom used. Whatever runs these runs them too.
+    type Narrow: Simd;
 
     /// Runs `code` as a function that may use this type's instructions. The closure, and all that
     /// it does with lanes, must be `#[inline(always)]`.

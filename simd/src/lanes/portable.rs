@@ -114,6 +114,9 @@ impl Real for Floats {
 
 impl Simd for Floats {
     const LANES: usize = 4;
+    const HAS_DUALS: bool = !cfg!(target_arch = "x86_64");
+
+    type Narrow = Self;
 
     #[inline(never)]
     fn vectorize<R>(code: impl FnOnce() -> R) -> R {

@@ -3,30 +3,63 @@
 use std::num::Wrapping;
 
 use noiseloom_compiler::bricks::BRICK_SIDE;
+use noiseloom_compiler::field::Map;
+use noiseloom_compiler::kernel::lattice::Span;
 use noiseloom_compiler::kernel::position::{Fixed, anchor_of, remainder_of};
 use noiseloom_compiler::lanes::Int;
+use noiseloom_compiler::request::{ActiveField, Grid};
 
-use super::{Block, Bricks, Tile};
+use super::{Block, Bricks, Input, Tile};
 use crate::lanes::{MAX_LANES, Simd, fixed_lanes, floats, floats_mut, reserve};
 
-/// Evenly spaced coordinates, split into anchors and remainders.
+/// Evenly spaced coordinates, a vector at a time.
+pub struct Progression<L: Simd> {
+    next: Fixed<L::Int>,
+    step: Fixed<L::Int>,
+}
+
+impl<L: Simd> Progression<L> {
+    #[inline(always)]
+    pub fn new(start: i64, step: i64) -> Self {
+        let first = std::array::from_fn(|lane| start.wrapping_add(step.wrapping_mul(lane as i64)));
+        Self {
+            next: fixed_lanes::<L>(&first),
+            step: Fixed::splat(step.wrapping_mul(L::LANES as i64)),
+        }
+    }
+
+    #[inline(always)]
+    pub fn next(&mut self) -> Fixed<L::Int> {
+        let here = self.next;
+        self.next = here.plus(self.step);
+        here
+    }
+}
+
+/// Evenly spaced coordinates as a map reads them, split into anchors and remainders.
 pub struct Line<L> {
-    /// The first coordinate, the step and the count.
-    key: (i64, i64, usize),
+    /// The first coordinate, the step, the period and the count.
+    key: ([i64; 3], usize),
     pub anchors: Vec<L>,
     pub remainders: Vec<L>,
+    /// Whether every anchor is 0.
+    is_at_origin: bool,
 }
 
 impl<L> Default for Line<L> {
     fn default() -> Self {
-        Self { key: (0, 0, 0), anchors: Vec::new(), remainders: Vec::new() }
+        Self { key: ([0; 3], 0), anchors: Vec::new(), remainders: Vec::new(), is_at_origin: true }
     }
 }
 
 impl<L: Simd> Line<L> {
-    /// Holds `count` coordinates from here on, with slack. Returns whether they are new.
-    pub fn set(&mut self, start: i64, step: i64, count: usize) -> bool {
-        if std::mem::replace(&mut self.key, (start, step, count)) == self.key {
+    /// Holds `count` of a section's coordinates from sample `first` on, with slack. Returns whether
+    /// they are new.
+    pub fn set(&mut self, section: &Grid, axis: usize, first: u32, count: u32, map: &Map) -> bool {
+        let (start, count) = (section.coordinate(axis, first), count as usize);
+        let key =
+            ([start.wrapping_add(map.offset[axis]), section.step[axis], map.period[axis]], count);
+        if std::mem::replace(&mut self.key, key) == key {
             return false;
         }
         let vectors = (count + MAX_LANES).div_ceil(L::LANES);
@@ -35,27 +68,47 @@ impl<L: Simd> Line<L> {
         L::vectorize(
             #[inline(always)]
             || {
-                let mut fixed = fixed_lanes::<L>(&std::array::from_fn(|lane| {
-                    start.wrapping_add(step.wrapping_mul(lane as i64))
-                }));
+                let mut coordinates = Progression::<L>::new(start, section.step[axis]);
                 for (anchor, remainder) in anchors.iter_mut().zip(remainders) {
+                    let fixed = map.read::<L>(axis, coordinates.next());
                     (*anchor, *remainder) = (L::from_bits(anchor_of(fixed)), remainder_of(fixed));
-                    fixed = fixed.plus(Fixed::splat(step.wrapping_mul(L::LANES as i64)));
                 }
             },
         );
+        self.is_at_origin = self.shared_anchor(0, count - 1) == Some(0);
         true
     }
 
-    /// Whether every anchor is 0.
+    /// The cells of a vector of coordinates from `first` on, in an octave of a field whose lattice
+    /// axis `axis` follows the world's axis `world`.
     #[inline(always)]
-    pub fn is_at_origin(&self) -> bool {
-        self.anchor(0) == 0 && self.anchor(self.key.2 - 1) == 0
+    pub fn span(
+        &self,
+        active: &ActiveField<'_>,
+        octave: usize,
+        (axis, world): (usize, usize),
+        first: usize,
+    ) -> Span<L> {
+        let (origin, octave) = (&active.origins[octave], &active.octaves[octave]);
+        let (mut wide, placement) = (origin[axis].splat(), octave.placement::<L>(origin));
+        if !self.is_at_origin {
+            wide = wide.advanced(
+                L::load(&floats(&self.anchors)[first..]).to_bits(),
+                octave.strides[axis][world].splat(),
+            );
+        }
+        let local = L::load(&floats(&self.remainders)[first..])
+            * L::splat(active.field.map.local[axis][world]);
+        placement.wrap(axis, wide.base().moved(local, placement.ratio(axis)).locate(axis))
     }
 
-    #[inline(always)]
-    fn anchor(&self, index: usize) -> i32 {
-        floats(&self.anchors)[index].to_bits() as i32
+    /// The anchor of the coordinates from `first` to `last`, if they share one.
+    fn shared_anchor(&self, first: usize, last: usize) -> Option<i32> {
+        let (anchors, [.., period]) = (&floats(&self.anchors)[first..=last], self.key.0);
+        // Anchors only rise, unless they wrap.
+        let others = if period == 0 { &anchors[last - first..] } else { anchors };
+        let anchor = anchors[0].to_bits();
+        others.iter().all(|other| other.to_bits() == anchor).then_some(anchor as i32)
     }
 }
 
@@ -74,8 +127,8 @@ enum Held {
     Nothing,
     /// The line, in a tile of this shape and these axes. The next tile often has the same.
     Tile([usize; 3], [usize; 3]),
-    /// The current block's coordinates, plus this offset.
-    Offset(i64),
+    /// The current block's coordinates, with this offset and period.
+    AsRead(i64, i64),
 }
 
 impl<L> Default for AxisLanes<L> {
@@ -92,7 +145,7 @@ impl<L> Default for AxisLanes<L> {
 
 impl<L: Simd> AxisLanes<L> {
     pub fn forget_unless_tile(&mut self) {
-        if let Held::Offset(_) = self.held {
+        if let Held::AsRead(..) = self.held {
             self.held = Held::Nothing;
         }
     }
@@ -103,25 +156,34 @@ impl<L: Simd> AxisLanes<L> {
         floats_mut(reserve(&mut self.remainders, (len + MAX_LANES).div_ceil(L::LANES)))
     }
 
-    /// Holds the block's coordinates along `axis`, plus `offset`.
-    pub fn set(&mut self, block: &Block<'_, L>, axis: usize, offset: i64) {
+    /// Holds these anchors, with no remainders.
+    pub fn set_anchors(&mut self, given: Input<'_, L>, vectors: usize) {
+        (self.held, self.shared_anchor) = (Held::Nothing, None);
+        let anchors = &mut reserve(&mut self.anchors, vectors + 1)[..vectors];
+        floats_mut(reserve(&mut self.remainders, vectors)).fill(0.0);
+        L::vectorize(
+            #[inline(always)]
+            || {
+                for (vector, anchor) in anchors.iter_mut().enumerate() {
+                    *anchor = L::from_bits(given.get(vector).to_int());
+                }
+            },
+        );
+    }
+
+    /// Holds the block's coordinates along `axis`, as `map` reads them.
+    pub fn set(&mut self, block: &Block<'_, L>, axis: usize, map: &Map) {
+        let as_read = Held::AsRead(map.offset[axis], map.period[axis]);
         let (held, mut stale) = match block {
-            Block::Tile(Tile { section, first, size, axes }) => {
-                let start = section.coordinate(axis, first[axis]).wrapping_add(offset);
-                (
-                    Held::Tile(size.map(|size| size as usize), *axes),
-                    self.line.set(start, section.step[axis], size[axis] as usize),
-                )
-            }
+            Block::Tile(Tile { section, first, size, axes }) => (
+                Held::Tile(size.map(|size| size as usize), *axes),
+                self.line.set(section, axis, first[axis], size[axis], map),
+            ),
             Block::Bricks(Bricks { section, .. }) => {
-                self.line.set(
-                    section.origin[axis].wrapping_add(offset),
-                    section.step[axis],
-                    section.size[axis] as usize,
-                );
-                (Held::Offset(offset), false)
+                self.line.set(section, axis, 0, section.size[axis], map);
+                (as_read, false)
             }
-            Block::Points(..) => (Held::Offset(offset), false),
+            Block::Points(..) => (as_read, false),
             Block::NearPoints(_) => return,
         };
         stale |= std::mem::replace(&mut self.held, held) != held;
@@ -135,7 +197,7 @@ impl<L: Simd> AxisLanes<L> {
         let (first, last) = match block {
             Block::Points(len, coordinates) => {
                 self.shared_anchor =
-                    split_points(&coordinates[axis], *len, offset, anchors, remainders);
+                    split_points(&coordinates[axis], *len, (map, axis), anchors, remainders);
                 return;
             }
             Block::NearPoints(_) => return,
@@ -147,9 +209,7 @@ impl<L: Simd> AxisLanes<L> {
             }
         };
         let strides = [0, 1, 2].map(|other| usize::from(other == axis));
-        let anchor = self.line.anchor(first as usize);
-        self.shared_anchor =
-            (anchor == self.line.anchor(last as usize)).then_some(Wrapping(anchor));
+        self.shared_anchor = self.line.shared_anchor(first as usize, last as usize).map(Wrapping);
         block.lay_out(floats(&self.line.remainders), strides, floats_mut(remainders));
         if self.shared_anchor.is_none() {
             block.lay_out(floats(&self.line.anchors), strides, floats_mut(anchors));
@@ -171,7 +231,7 @@ impl<L: Simd> AxisLanes<L> {
 fn split_points<L: Simd>(
     [whole, fraction]: &[Vec<L>; 2],
     len: usize,
-    offset: i64,
+    (map, axis): (&Map, usize),
     anchors: &mut [L],
     remainders: &mut [L],
 ) -> Option<Wrapping<i32>> {
@@ -181,9 +241,10 @@ fn split_points<L: Simd>(
         || {
             let (mut all, mut any) = (L::Int::splat(-1), L::Int::splat(0));
             for index in 0..vectors {
-                let fixed =
-                    Fixed { whole: whole[index].to_bits(), fraction: fraction[index].to_bits() }
-                        .shifted(offset);
+                let fixed = map.read::<L>(
+                    axis,
+                    Fixed { whole: whole[index].to_bits(), fraction: fraction[index].to_bits() },
+                );
                 let anchor = anchor_of(fixed);
                 (anchors[index], remainders[index]) = (L::from_bits(anchor), remainder_of(fixed));
                 (all, any) = (all & anchor, any | anchor);

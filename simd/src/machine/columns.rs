@@ -4,22 +4,31 @@
 //! octave, the columns hold the noise on the two lattice planes around the current row, and get a
 //! new plane only when the row enters a new cell. A sample then costs only the kernel's last step
 //! for each octave, summed in registers.
+//!
+//! The steps are linear in each axis's weights. So the same walk gives a derivative of an unweighted
+//! fBm, if it takes the derivatives of the weights along that axis.
 
+use noiseloom_compiler::dual::Dual;
 use noiseloom_compiler::kernel::arithmetic::flush;
+use noiseloom_compiler::kernel::cellular::Nearest;
 use noiseloom_compiler::kernel::fractal::{Shape, Sum};
 use noiseloom_compiler::kernel::lattice::Span;
 use noiseloom_compiler::kernel::separable::{Partial, Separable, Weights};
 use noiseloom_compiler::kernel::{Kernel, WithKernel};
-use noiseloom_compiler::lanes::Int;
-use noiseloom_compiler::program::Instruction;
+use noiseloom_compiler::lanes::{Int, Real};
+use noiseloom_compiler::query::VALUE;
 use noiseloom_compiler::request::ActiveField;
 use noiseloom_graph::from_fixed;
 
 use super::axis::Line;
+use super::cells::{self, CellColumns};
 use super::prefetch::{Address, Target};
 use super::{Context, Destination, Machine, Tile};
-use crate::lanes::{Simd, floats, reserve};
+use crate::lanes::{Simd, reserve};
 use crate::tape::Step;
+
+/// No key is this wide.
+const NO_PLANE: u64 = u64::MAX;
 
 /// Vectors of columns that share one load of a row's weights.
 const GROUP: usize = 8;
@@ -34,6 +43,8 @@ struct Spans<L> {
 
 /// A field's state from one tile to the next further along the rows.
 pub struct Columns<L> {
+    /// The lattice axis of the derivative that is computed, or [`VALUE`].
+    part: usize,
     /// The first sample and the size of the last tile, along its lanes and slices.
     footprint: Option<[(i64, u32); 2]>,
     /// The width, slices and row axis that [`Machine::grid_path_pays`] last judged, and its verdict.
@@ -46,7 +57,7 @@ pub struct Columns<L> {
     /// For each octave, the spans of the current vector of rows, with the even lattice plane first.
     rows: Vec<Spans<L>>,
     /// For each octave, the keys of the even and the odd plane that `planes` holds.
-    held: Vec<[u32; 2]>,
+    held: Vec<[u64; 2]>,
     /// For each group and octave: the values on both planes, then their slopes if there are any.
     planes: Vec<[L; GROUP]>,
     /// Where each vector of columns goes in a row of the destination, and of what is prefetched.
@@ -57,6 +68,7 @@ pub struct Columns<L> {
 impl<L> Default for Columns<L> {
     fn default() -> Self {
         Self {
+            part: VALUE,
             footprint: None,
             verdict: None,
             lines: Default::default(),
@@ -74,12 +86,10 @@ impl<L: Simd> Machine<L> {
     /// Whether a step can take the grid path here, and is faster for it. It is not when lanes are
     /// mostly empty, or few samples share a cell.
     pub fn grid_path_pays(&mut self, context: &Context<'_>, step: &Step, tile: &Tile) -> bool {
-        let (true, Instruction::Noise(field, _)) = (step.on_grid, step.instruction) else {
-            return false;
-        };
+        let Some((field, part)) = step.grid_path() else { return false };
         let [width, _, slices] = tile.shape();
         let judged = [width, slices, tile.axes[1]];
-        match &mut self.columns[field].verdict {
+        match &mut self.columns[field][part].verdict {
             Some((shape, pays)) if *shape == judged => *pays,
             verdict => {
                 verdict
@@ -92,17 +102,24 @@ impl<L: Simd> Machine<L> {
         }
     }
 
-    /// Computes a field on a tile for which [`grid_path_pays`](Self::grid_path_pays).
+    /// Computes a step on a tile for which [`grid_path_pays`](Self::grid_path_pays).
     pub fn grid_noise(
         &mut self,
         context: &Context<'_>,
-        field: usize,
+        step: &Step,
         tile: &Tile,
         into: Destination<'_>,
     ) {
-        let active = context.instance.field(field, context.detail);
+        let (field, part) = step.grid_path().expect("the grid path pays");
+        let mut active = context.instance.field(field, context.detail);
+        let columns = &mut self.columns[field][part];
+        columns.part = part;
+        if part != VALUE {
+            active.start = 0.0;
+        }
         active.field.kernel.dispatch(Walk {
-            columns: &mut self.columns[field],
+            columns,
+            cells: &mut self.cells,
             active: &active,
             tile,
             // Its own destination is fetched two rows ahead.
@@ -119,6 +136,10 @@ fn pays<L: Simd>(active: &ActiveField<'_>, tile: &Tile) -> bool {
     let (local, dimensions) = (&active.field.map.local, active.field.kernel.dimensions);
     if (0..dimensions).any(|axis| local[axis][tile.axes[axis]] == 0.0) {
         return false;
+    }
+    if active.field.kernel.cells.is_some() {
+        // A tile has at least this many rows, unless the section has fewer.
+        return cells::pays::<L>(active, tile, tile.section.size[tile.axes[1]].min(4) as usize);
     }
     // Operations for each vector, as counted in the Perlin kernels.
     let [width, _, slices] = tile.shape();
@@ -142,6 +163,7 @@ fn pays<L: Simd>(active: &ActiveField<'_>, tile: &Tile) -> bool {
 
 struct Walk<'a, L> {
     columns: &'a mut Columns<L>,
+    cells: &'a mut CellColumns<L>,
     active: &'a ActiveField<'a>,
     tile: &'a Tile,
     into: Destination<'a>,
@@ -152,11 +174,15 @@ impl<L: Simd> WithKernel for Walk<'_, L> {
     type Output = ();
 
     fn with<K: Kernel>(self, _: K) {
-        unreachable!("only separable kernels follow a grid");
+        unreachable!("this kernel has no grid path");
+    }
+
+    fn with_nearest<const D: usize>(self, kernel: Nearest<D>) {
+        self.cells.fill(kernel, self.active, self.tile, self.into);
     }
 
     fn with_separable<K: Separable>(self, _: K) {
-        let Self { columns, active, tile, into, ahead } = self;
+        let Self { columns, active, tile, into, ahead, .. } = self;
         L::vectorize(
             #[inline(always)]
             || columns.enter::<K>(active, tile),
@@ -188,8 +214,13 @@ impl<L: Simd> WithKernel for Walk<'_, L> {
 
 /// Where a row's vector starts. The last overlaps the one before, so that it can be stored whole.
 #[inline(always)]
-fn first_lane<L: Simd>(vector: usize, width: usize) -> usize {
+pub fn first_lane<L: Simd>(vector: usize, width: usize) -> usize {
     (vector * L::LANES).min(width.saturating_sub(L::LANES))
+}
+
+#[inline(always)]
+fn weights<K: Separable, F: Real>(axis: usize, offset: F, scale: f32) -> Weights<F> {
+    if axis == 0 { K::x_weights(offset, F::splat(scale)) } else { K::weights(offset) }
 }
 
 /// The entries of [`Columns::planes`] for one group and octave.
@@ -198,38 +229,40 @@ const fn plane_entries<K: Separable>() -> usize {
 }
 
 impl<L: Simd> Spans<L> {
-    /// The spans of a line's samples from `first` on, along lattice axis `axis` of an octave.
-    #[inline(always)]
+    /// The spans of a tile's samples from `first` on, along lattice axis `axis` of an octave.
     fn new<K: Separable>(
         active: &ActiveField<'_>,
         octave: usize,
         axis: usize,
         tile: &Tile,
-        line: &Line<L>,
+        columns: &Columns<L>,
         first: usize,
     ) -> Self {
-        let (world_axis, origin, scale) = (
-            tile.axes[axis],
-            active.origins[octave][axis].splat(),
-            active.coefficients[octave].scale,
-        );
-        let octave = &active.octaves[octave];
-        let base = match line.is_at_origin() {
-            true => origin,
-            false => origin.advanced(
-                L::load(&floats(&line.anchors)[first..]).to_bits(),
-                octave.strides[axis][world_axis].splat(),
-            ),
-        };
-        let local = L::load(&floats(&line.remainders)[first..])
-            * L::splat(active.field.map.local[axis][world_axis]);
-        let Span { keys, offset } = base.base().moved(local, L::splat(octave.ratio)).locate(axis);
-        let weights =
-            if axis == 0 { K::x_weights(offset, L::splat(scale)) } else { K::weights(offset) };
-        Self { keys: [L::from_bits(keys[0]), L::from_bits(keys[1])], weights }
+        let scale = active.coefficients[octave].scale;
+        L::vectorize(
+            #[inline(always)]
+            || {
+                let Span { keys, offset, .. } =
+                    columns.lines[axis].span(active, octave, (axis, tile.axes[axis]), first);
+                let weights = if columns.part == axis {
+                    let own = &active.octaves[octave];
+                    let ratio = L::splat(own.tile.map_or(own.ratio, |tile| tile[axis].ratio));
+                    let Weights { value: [a, b], slope: [c, d] } =
+                        weights::<K, _>(axis, Dual::moving(offset, ratio), scale);
+                    Weights {
+                        value: [a.parts()[0], b.parts()[0]],
+                        slope: [c.parts()[0], d.parts()[0]],
+                    }
+                } else {
+                    weights::<K, L>(axis, offset, scale)
+                };
+                Self { keys: [L::from_bits(keys[0]), L::from_bits(keys[1])], weights }
+            },
+        )
     }
 
     /// Neighbouring keys differ by an odd number, so a plane keeps its side from cell to cell.
+    /// At the seam of a tile it may not, and is computed again.
     #[inline(always)]
     fn even_side_first(self) -> Self {
         #[inline(always)]
@@ -284,14 +317,17 @@ impl<L: Simd> Columns<L> {
     /// Moves to a tile. Unless it continues the last one, that takes new spans and no planes.
     #[inline(always)]
     fn enter<K: Separable>(&mut self, active: &ActiveField<'_>, tile: &Tile) {
-        let (shape @ [width, _, slices], octaves) = (tile.shape(), active.octaves.len());
-        let starts = tile.axes.map(|axis| {
-            tile.section
-                .coordinate(axis, tile.first[axis])
-                .wrapping_add(active.field.map.offset[axis])
-        });
+        let ([width, _, slices], octaves) = (tile.shape(), active.octaves.len());
+        let starts = tile.axes.map(|axis| tile.section.coordinate(axis, tile.first[axis]));
         for axis in 0..K::DIMENSIONS {
-            self.lines[axis].set(starts[axis], tile.section.step[tile.axes[axis]], shape[axis]);
+            let world = tile.axes[axis];
+            self.lines[axis].set(
+                &tile.section,
+                world,
+                tile.first[world],
+                tile.size[world],
+                &active.field.map,
+            );
         }
         let footprint = Some([(starts[0], width as u32), (starts[2], slices as u32)]);
         if std::mem::replace(&mut self.footprint, footprint) == footprint {
@@ -307,13 +343,12 @@ impl<L: Simd> Columns<L> {
                     octave,
                     0,
                     tile,
-                    &self.lines[0],
+                    self,
                     first_lane::<L>(vector, width),
                 ));
             }
             for vector in 0..if K::DIMENSIONS == 3 { slices.div_ceil(L::LANES) } else { 0 } {
-                let spans =
-                    Spans::new::<K>(active, octave, 2, tile, &self.lines[2], vector * L::LANES);
+                let spans = Spans::new::<K>(active, octave, 2, tile, self, vector * L::LANES);
                 self.slices.extend(
                     (vector * L::LANES..slices).take(L::LANES).map(|slice| spans.lane(slice)),
                 );
@@ -322,8 +357,7 @@ impl<L: Simd> Columns<L> {
         let groups = (width.div_ceil(L::LANES) * slices).div_ceil(GROUP);
         reserve(&mut self.planes, groups * octaves * plane_entries::<K>());
         self.held.clear();
-        // No even plane has an odd key, and no odd plane an even one.
-        self.held.resize(octaves, [1, 0]);
+        self.held.resize(octaves, [NO_PLANE; 2]);
     }
 
     #[inline(always)]
@@ -342,15 +376,14 @@ impl<L: Simd> Columns<L> {
                 self.rows.clear();
                 for octave in 0..octaves {
                     self.rows.push(
-                        Spans::new::<K>(active, octave, 1, tile, &self.lines[1], row)
-                            .even_side_first(),
+                        Spans::new::<K>(active, octave, 1, tile, self, row).even_side_first(),
                     );
                 }
             }
             let mut stale = 0;
             for (spans, held) in self.rows.iter().zip(&self.held) {
                 let keys = spans.lane(row).keys();
-                stale |= keys[0] ^ held[0] | keys[1] ^ held[1];
+                stale |= u64::from(keys[0]) ^ held[0] | u64::from(keys[1]) ^ held[1];
             }
             if stale != 0 {
                 self.refresh::<K>(row, slices);
@@ -396,7 +429,7 @@ impl<L: Simd> Columns<L> {
                 let (vectors, entries) = (lanes.len() / rows.len(), plane_entries::<K>());
                 for (octave, (spans, held)) in rows.iter().zip(held).enumerate() {
                     for (side, key) in spans.lane(row).keys().into_iter().enumerate() {
-                        if std::mem::replace(&mut held[side], key) != key {
+                        if std::mem::replace(&mut held[side], key.into()) != key.into() {
                             let into = Plane {
                                 entries: &mut planes[octave * entries + side..],
                                 group_stride: rows.len() * entries,

@@ -1,13 +1,14 @@
 //! The steps that are one short loop over the block.
 
 use noiseloom_compiler::kernel::arithmetic;
-use noiseloom_compiler::kernel::position::{Fixed, coordinate_value, join};
+use noiseloom_compiler::kernel::position::{Fixed, coordinate_value};
 use noiseloom_compiler::program::Instruction;
 use noiseloom_graph::{Binary, Unary};
 
+use super::axis::Progression;
 use super::registers::Run;
 use super::{Block, Context, Machine, Repeat};
-use crate::lanes::{Simd, floats_mut};
+use crate::lanes::{MAX_LANES, Simd, floats, floats_mut, reserve};
 use crate::settling::Settling;
 use crate::tape::Step;
 
@@ -60,41 +61,15 @@ macro_rules! specialise {
 }
 
 impl<L: Simd> Machine<L> {
-    pub(super) fn elementwise(
-        &mut self,
-        context: &Context<'_>,
-        step: &Step,
-        block: &Block<'_, L>,
-        into: &mut [L],
-    ) {
-        if let Instruction::Coordinate(axis, offset) = step.instruction {
-            if let Some((tile, vectors)) =
-                block.rows_of_vectors().filter(|(tile, _)| axis == tile.axes[1] && !step.is_result)
-            {
-                for (row, vector) in
-                    (tile.first[axis]..).zip(into.chunks_mut(1).take(tile.size[axis] as usize))
-                {
-                    floats_mut(vector).fill(coordinate_value(Fixed::splat(
-                        tile.section.coordinate(axis, row).wrapping_add(offset),
-                    )));
-                }
-                self.registers.repeats[step.register] = Repeat::along_rows(vectors);
-                return;
-            }
-            self.axes[axis].set(block, axis, offset);
-        }
-        let (axes, registers, may_overflow) =
-            (&self.axes, &self.registers, step.settling == Settling::SaturateAndFlush);
+    pub(super) fn elementwise(&self, context: &Context<'_>, step: &Step, into: &mut [L]) {
+        let (registers, may_overflow) =
+            (&self.registers, step.settling == Settling::SaturateAndFlush);
         L::vectorize(
             #[inline(always)]
             move || match step.instruction {
-                Instruction::Coordinate(axis, _) => {
-                    let axis = &axes[axis];
-                    each!(into, |index| join(axis.anchor(index), axis.remainders[index]));
-                }
                 Instruction::Unary(function, a) => {
                     let a = registers.input(a);
-                    specialise!(function in Unary { Negate, Abs, Floor, Sqrt } => {
+                    specialise!(function in Unary { Negate, Abs, Floor, Sqrt, Sin, Cos, Exp, Log } => {
                         each!(into, |index| arithmetic::unary(function, a.get(index)));
                     });
                 }
@@ -105,7 +80,7 @@ impl<L: Simd> Machine<L> {
                         (Binary::Subtract, Settling::Nothing) => pairs!(into, a, b => a - b),
                         (Binary::Multiply, Settling::Nothing) => pairs!(into, a, b => a * b),
                         _ => specialise!(function in Binary {
-                            Add, Subtract, Multiply, Divide, Min, Max, Less, LessOrEqual, Equal, NotEqual
+                            Add, Subtract, Multiply, Divide, Modulo, Min, Max, Less, LessOrEqual, Equal, NotEqual
                         } => pairs!(into, a, b => arithmetic::binary(function, a, b, may_overflow))),
                     }
                 }
@@ -125,13 +100,67 @@ impl<L: Simd> Machine<L> {
                     );
                     each!(into, |index| arithmetic::fade(presence, a.get(index), b.get(index)));
                 }
-                Instruction::Constant(_)
-                | Instruction::Param(_)
-                | Instruction::Noise(..)
-                | Instruction::Source(..) => {
-                    unreachable!("uniform values have no step, and noise has its own")
+                _ => unreachable!("uniform values have no step, and the others have their own"),
+            },
+        );
+    }
+
+    /// Computes a coordinate step.
+    pub(super) fn coordinates(
+        &mut self,
+        step: &Step,
+        block: &Block<'_, L>,
+        axis: usize,
+        offset: i64,
+    ) {
+        self.registers.repeats[step.register] = Repeat::NEVER;
+        let into = &mut self.registers.blocks[step.register];
+        let (section, first, len) = match block {
+            Block::Tile(tile) => (&tile.section, tile.first[axis], tile.size[axis] as usize),
+            Block::Bricks(bricks) => (bricks.section, 0, bricks.section.size[axis] as usize),
+            Block::Points(len, coordinates) => {
+                let into = &mut into[..len.div_ceil(L::LANES)];
+                let [whole, fraction] = &coordinates[axis];
+                return L::vectorize(
+                    #[inline(always)]
+                    || {
+                        each!(into, |index| coordinate_value(
+                            Fixed {
+                                whole: whole[index].to_bits(),
+                                fraction: fraction[index].to_bits()
+                            }
+                            .shifted(offset)
+                        ))
+                    },
+                );
+            }
+            Block::NearPoints(_) => {
+                unreachable!("a program that reads coordinates has exact points")
+            }
+        };
+        let (start, spacing) =
+            (section.coordinate(axis, first).wrapping_add(offset), section.step[axis]);
+        let line = reserve(&mut self.line, (len + MAX_LANES).div_ceil(L::LANES));
+        let by_rows =
+            block.rows_of_vectors().filter(|(tile, _)| axis == tile.axes[1] && !step.is_result);
+        L::vectorize(
+            #[inline(always)]
+            || {
+                let mut coordinates = Progression::<L>::new(start, spacing);
+                each!(line, |index| coordinate_value(coordinates.next()));
+                for row in 0..if by_rows.is_some() { len } else { 0 } {
+                    into[row] = L::splat(floats(line)[row]);
                 }
             },
         );
+        match by_rows {
+            Some((_, vectors)) => {
+                self.registers.repeats[step.register] = Repeat::along_rows(vectors)
+            }
+            None => {
+                let strides = [0, 1, 2].map(|other| usize::from(other == axis));
+                block.lay_out(floats(line), strides, floats_mut(into));
+            }
+        }
     }
 }

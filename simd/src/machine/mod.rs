@@ -3,17 +3,21 @@
 
 mod axis;
 mod block;
+mod cells;
 mod columns;
 mod elementwise;
+mod locate;
 mod noise;
 mod prefetch;
 mod pyramids;
+mod queries;
 mod registers;
 mod runs;
 mod source;
 
 use noiseloom_compiler::detail::Detail;
 use noiseloom_compiler::program::{Instruction, Value};
+use noiseloom_compiler::query::Subject;
 use noiseloom_compiler::reference::Sample;
 use noiseloom_compiler::request::Instance;
 
@@ -24,11 +28,13 @@ use crate::tape::{Load, Operand, Step, Tape};
 use crate::terrain::Survey;
 use axis::AxisLanes;
 pub use block::{BRICK_CELLS, Block, Bricks, Destination, Tile};
+use cells::CellColumns;
 use columns::Columns;
 pub use noise::Selection;
 pub use prefetch::Address;
 use prefetch::Wanted;
 use pyramids::Held;
+use queries::Responses;
 pub use registers::Input;
 use registers::{Registers, Repeat};
 pub use source::BoundSource;
@@ -80,10 +86,14 @@ pub struct Machine<L: Simd> {
     /// The local coordinates of the last noise step, and that step's number for them.
     local: [Vec<L>; 3],
     local_number: Option<usize>,
+    /// Coordinates along one axis of a tile, as values.
+    line: Vec<L>,
     /// The weights of the fractal that is being summed.
     weights: Vec<L>,
-    /// One for each field.
-    columns: Vec<Columns<L>>,
+    responses: Responses<L>,
+    cells: CellColumns<L>,
+    /// For each field, one for each of its slopes and one for its value.
+    columns: Vec<[Columns<L>; 4]>,
     /// One for each source.
     held: Vec<Held>,
     pub olsen: Resampler<L>,
@@ -99,7 +109,10 @@ impl<L: Simd> Default for Machine<L> {
             wanted: Wanted::default(),
             local: Default::default(),
             local_number: None,
+            line: Vec::new(),
             weights: Vec::new(),
+            responses: Responses::default(),
+            cells: CellColumns::default(),
             columns: Vec::new(),
             held: Vec::new(),
             olsen: Resampler::default(),
@@ -118,7 +131,7 @@ impl<L: Simd> Machine<L> {
         grow(&mut self.registers.repeats, registers);
         grow(&mut self.buffers, plan.buffers.len());
         grow(&mut self.columns, code.fields.len());
-        self.columns[..code.fields.len()].iter_mut().for_each(Columns::forget);
+        self.columns[..code.fields.len()].iter_mut().flatten().for_each(Columns::forget);
         self.wanted.clear();
         grow(&mut self.held, code.sources.len());
         self.held[..code.sources.len()].iter_mut().for_each(Held::forget);
@@ -139,7 +152,7 @@ impl<L: Simd> Machine<L> {
 
     /// Begins a block: sizes the registers and reads the stage's buffers into them.
     pub fn load(&mut self, context: &Context<'_>, tape: &Tape, block: &Block<'_, L>) {
-        self.local_number = None;
+        (self.local_number, self.responses.held) = (None, None);
         self.axes.iter_mut().for_each(AxisLanes::forget_unless_tile);
         for register in &mut self.registers.blocks[..tape.registers] {
             reserve(register, (block.len() + MAX_LANES).div_ceil(L::LANES));
@@ -162,20 +175,23 @@ impl<L: Simd> Machine<L> {
 
     /// Computes a step for the whole block.
     pub fn step(&mut self, context: &Context<'_>, step: &Step, block: &Block<'_, L>) {
-        if self.copy_from_pyramid(context, step, block) {
+        if let Instruction::Coordinate(axis, offset) = step.instruction {
+            return self.coordinates(step, block, axis, offset);
+        } else if self.copy_from_pyramid(context, step, block) {
             return;
         }
-        self.with_register(step, block, |machine, into| match (step.instruction, block) {
-            (Instruction::Noise(field, _), Block::Tile(tile))
-                if machine.grid_path_pays(context, step, tile) =>
-            {
-                machine.grid_noise(context, field, tile, tile.in_register(floats_mut(into)));
+        self.with_register(step, block, |machine, into| {
+            match (block, step.shared, step.instruction.subject()) {
+                (Block::Tile(tile), ..) if machine.grid_path_pays(context, step, tile) => {
+                    machine.grid_noise(context, step, tile, tile.in_register(floats_mut(into)));
+                }
+                (_, Some(shared), _) => machine.answer(context, step, shared, block, into),
+                (.., Some(Subject::Field(_))) => {
+                    machine.scattered_noise(context, step, block, Selection::All, into)
+                }
+                (.., Some(Subject::Source(_))) => machine.source(context, step, block, into),
+                (.., None) => machine.elementwise(context, step, into),
             }
-            (Instruction::Noise(..), _) => {
-                machine.scattered_noise(context, step, block, Selection::All, into)
-            }
-            (Instruction::Source(..), _) => machine.source(context, step, block, into),
-            _ => machine.elementwise(context, step, block, into),
         });
     }
 

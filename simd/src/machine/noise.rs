@@ -3,21 +3,17 @@
 use std::num::Wrapping;
 use std::ops::Range;
 
-use noiseloom_compiler::field::Map;
+use noiseloom_compiler::field::Placement;
 use noiseloom_compiler::kernel::arithmetic::flush;
 use noiseloom_compiler::kernel::fractal::{Shape, Sum};
 use noiseloom_compiler::kernel::lattice::{LatticeCoordinate, Span};
 use noiseloom_compiler::kernel::{Kernel, WithKernel};
-use noiseloom_compiler::lanes::{Int, Real};
-use noiseloom_compiler::program::Instruction;
+use noiseloom_compiler::query::Subject;
 use noiseloom_compiler::request::ActiveField;
 
-use super::{Address, BRICK_CELLS, Block, Context, Input, Machine};
+use super::{Address, BRICK_CELLS, Block, Context, Machine};
 use crate::lanes::{Pair, Simd, Turn, floats_mut, reserve};
 use crate::tape::Step;
-
-/// The last turn of a pipelined loop locates a turn that never comes.
-const SPARE_VECTORS: usize = 2;
 
 /// The part of a block to compute.
 #[derive(Clone, Copy)]
@@ -91,43 +87,15 @@ impl<L: Simd> Machine<L> {
         step: &Step,
         block: &Block<'_, L>,
     ) -> ActiveField<'a> {
-        let Instruction::Noise(field, _) = step.instruction else {
+        let Some(Subject::Field(field)) = step.instruction.subject() else {
             unreachable!("not a noise step")
         };
         let active = context.instance.field(field, context.detail);
-        let field = active.field;
         reserve(&mut self.weights, block.len().div_ceil(L::LANES));
         if !active.octaves.is_empty() {
-            self.locate(step, &field.map, field.kernel.dimensions, block);
+            self.locate(context, step, block);
         }
         active
-    }
-
-    /// Sets the anchors and the local coordinates of a noise or source step.
-    pub(super) fn locate(
-        &mut self,
-        step: &Step,
-        map: &Map,
-        dimensions: usize,
-        block: &Block<'_, L>,
-    ) {
-        let (displacement, vectors) = (step.instruction.operands(), block.len().div_ceil(L::LANES));
-        for axis in (0..3).filter(|&axis| map.reads(axis)) {
-            self.axes[axis].set(block, axis, map.offset[axis]);
-        }
-        if self.local_number.replace(step.coordinates) != Some(step.coordinates) {
-            let inputs: [Input<'_, L>; 6] = std::array::from_fn(|index| match index {
-                0..3 => Input::varying(&self.axes[index].remainders),
-                _ => self.registers.input(displacement[index - 3]),
-            });
-            for (coefficients, local) in map.local.iter().zip(&mut self.local).take(dimensions) {
-                local_coordinates(
-                    coefficients,
-                    &inputs,
-                    &mut reserve(local, vectors + SPARE_VECTORS)[..vectors],
-                );
-            }
-        }
     }
 
     /// Adds the active octave with this index. The first starts the totals, and the last flushes them.
@@ -153,54 +121,6 @@ impl<L: Simd> Machine<L> {
     }
 }
 
-/// `local_coordinate` for a block, with the terms that are 0 left out before the loop.
-fn local_coordinates<L: Simd>(coefficients: &[f32; 6], inputs: &[Input<'_, L>; 6], into: &mut [L]) {
-    #[inline(always)]
-    fn sum<L: Simd, const TERMS: usize>(terms: &[(f32, Input<'_, L>); 6], into: &mut [L]) {
-        let mut dense: [&[L]; TERMS] = [&[]; TERMS];
-        for (dense, (_, input)) in dense.iter_mut().zip(terms) {
-            if let Some(vectors) = input.dense(into.len()) {
-                *dense = vectors;
-            }
-        }
-        macro_rules! each {
-            (|$term:ident, $index:ident| $input:expr) => {
-                for $index in 0..into.len() {
-                    let mut sum = L::splat(0.0);
-                    for $term in 0..TERMS {
-                        let product = $input * L::splat(terms[$term].0);
-                        sum = if $term == 0 { product } else { sum + product };
-                    }
-                    into[$index] = sum;
-                }
-            };
-        }
-        if dense.iter().all(|vectors| vectors.len() == into.len()) {
-            each!(|term, index| dense[term][index]);
-        } else {
-            each!(|term, index| terms[term].1.get(index));
-        }
-    }
-
-    let (mut terms, mut count) = ([(0.0, inputs[0]); 6], 0);
-    for term in coefficients.iter().copied().zip(*inputs).filter(|term| term.0 != 0.0) {
-        terms[count] = term;
-        count += 1;
-    }
-    L::vectorize(
-        #[inline(always)]
-        move || match count {
-            0 => into.fill(L::splat(0.0)),
-            1 => sum::<L, 1>(&terms, into),
-            2 => sum::<L, 2>(&terms, into),
-            3 => sum::<L, 3>(&terms, into),
-            4 => sum::<L, 4>(&terms, into),
-            5 => sum::<L, 5>(&terms, into),
-            _ => sum::<L, 6>(&terms, into),
-        },
-    );
-}
-
 struct AddOctave<'a, L: Simd> {
     machine: &'a mut Machine<L>,
     active: &'a ActiveField<'a>,
@@ -213,24 +133,21 @@ impl<L: Simd> WithKernel for AddOctave<'_, L> {
     type Output = ();
 
     fn with<K: Kernel>(mut self, kernel: K) {
-        let (axes, field) = (&self.machine.axes, self.active.field);
+        let field = self.active.field;
         let (octave, origin) =
             (&self.active.octaves[self.octave], &self.active.origins[self.octave]);
         // If the block shares its anchors, the wide part of the map is done once, in scalars.
-        let shared = [0, 1, 2].map(|axis| {
-            if field.map.reads(axis) { axes[axis].shared_anchor } else { Some(Wrapping(0)) }
+        let bases = self.machine.shared_anchors(&field.map).map(|anchors| {
+            octave.bases(
+                origin,
+                K::DIMENSIONS,
+                Some(&anchors).filter(|&&anchors| anchors != [Wrapping(0); 3]),
+            )
         });
-        let bases = match shared {
-            [Some(Wrapping(0)), Some(Wrapping(0)), Some(Wrapping(0))] => {
-                Some([0, 1, 2].map(|axis| octave.base(origin, axis, None)))
-            }
-            [Some(x), Some(y), Some(z)] => {
-                Some([0, 1, 2].map(|axis| octave.base(origin, axis, Some(&[x, y, z]))))
-            }
-            _ => None,
-        };
         let power_of_two = octave.ratio >= 1.0 && octave.ratio.to_bits().trailing_zeros() >= 23;
-        let usual = power_of_two && matches!(field.shape, Shape::Plain | Shape::Ridged);
+        let usual = power_of_two
+            && octave.tile.is_none()
+            && matches!(field.shape, Shape::Plain | Shape::Ridged);
 
         macro_rules! run {
             ($call:expr) => {
@@ -241,27 +158,24 @@ impl<L: Simd> WithKernel for AddOctave<'_, L> {
             };
         }
         while let Some(run) = self.selection.next::<L>(self.totals.len()) {
-            match &bases {
-                // Pairs gain 8% on the long chains of 3D, given 32 registers.
+            match bases.as_ref().filter(|_| usual) {
+                // Pairs gain 4% on the long chains of 3D, given 32 registers.
                 Some(bases)
-                    if usual && L::LANES == 16 && K::DIMENSIONS == 3 && run.len() % 2 == 0 =>
+                    if const { K::IS_SMALL && L::LANES == 16 && K::DIMENSIONS == 3 }
+                        && run.len() % 2 == 0 =>
                 {
                     run!(self.usual::<K, Pair<L>>(kernel, bases, run.clone()))
                 }
-                Some(bases) if usual => run!(self.usual::<K, L>(kernel, bases, run.clone())),
-                Some(bases) => run!(self.general(kernel, Some(bases), run.clone())),
-                None => run!(self.general(kernel, None, run.clone())),
+                Some(bases) if const { K::IS_SMALL } => {
+                    run!(self.usual::<K, L>(kernel, bases, run.clone()))
+                }
+                _ => run!(self.general(kernel, bases.as_ref(), run.clone())),
             }
         }
     }
 }
 
 type Bases<F> = [LatticeCoordinate<F>; 3];
-
-#[inline(always)]
-fn splat<F: Real>(base: &LatticeCoordinate<f32>) -> LatticeCoordinate<F> {
-    LatticeCoordinate { cell: F::Int::splat(base.cell.0), offset: F::splat(base.offset) }
-}
 
 /// Keeps a branch that always goes one way from being turned into vector operations, whose units
 /// are the ones that a kernel is short of.
@@ -295,7 +209,7 @@ impl<L: Simd> AddOctave<'_, L> {
             K::locate(&at)
         }
 
-        let bases = [splat(&bases[0]), splat(&bases[1]), splat(&bases[2])];
+        let bases = LatticeCoordinate::splat_all(bases);
         let (ratio, scale) = (
             T::splat(self.active.octaves[self.octave].ratio),
             T::splat(self.active.coefficients[self.octave].scale),
@@ -348,11 +262,13 @@ impl<L: Simd> AddOctave<'_, L> {
     fn general<K: Kernel>(&mut self, kernel: K, bases: Option<&Bases<f32>>, run: Range<usize>) {
         let (shape, coefficients) =
             (self.active.field.shape, self.active.coefficients[self.octave].splat::<L>());
-        let (map, (is_first, is_last)) = (&self.active.field.map, self.ends());
-        let reads = [map.reads(0), map.reads(1), map.reads(2)];
-        let mut next = self.locate::<K>(bases, reads, run.start);
+        let (is_first, is_last) = self.ends();
+        let placement =
+            self.active.octaves[self.octave].placement(&self.active.origins[self.octave]);
+        let mut next = self.locate::<K>(bases, &placement, run.start);
         for vector in run {
-            let cell = std::mem::replace(&mut next, self.locate::<K>(bases, reads, vector + 1));
+            let cell =
+                std::mem::replace(&mut next, self.locate::<K>(bases, &placement, vector + 1));
             let (total, weight) = (&mut self.totals[vector], &mut self.machine.weights[vector]);
             let before = if is_first {
                 Sum::new(L::splat(self.active.start))
@@ -369,25 +285,18 @@ impl<L: Simd> AddOctave<'_, L> {
     fn locate<K: Kernel>(
         &self,
         bases: Option<&Bases<f32>>,
-        reads: [bool; 3],
+        placement: &Placement<L>,
         vector: usize,
     ) -> [Span<L>; 3] {
         let (octave, origin) =
             (&self.active.octaves[self.octave], &self.active.origins[self.octave]);
-        let mut anchors = [L::Int::splat(0); 3];
-        for axis in 0..3 {
-            if bases.is_none() && reads[axis] {
-                anchors[axis] = self.machine.axes[axis].anchor(vector);
+        let bases = match bases {
+            Some(bases) => LatticeCoordinate::splat_all(bases),
+            None => {
+                let (anchors, _) = self.machine.site(&self.active.field.map, K::DIMENSIONS, vector);
+                octave.bases(origin, K::DIMENSIONS, Some(&anchors))
             }
-        }
-        let mut at = [LatticeCoordinate { cell: L::Int::splat(0), offset: L::splat(0.0) }; 3];
-        for axis in 0..K::DIMENSIONS {
-            let base = match bases {
-                Some(bases) => splat(&bases[axis]),
-                None => octave.base(origin, axis, Some(&anchors)),
-            };
-            at[axis] = base.moved(self.machine.local[axis][vector], L::splat(octave.ratio));
-        }
-        K::locate(&at)
+        };
+        placement.cell::<K>(bases, &self.machine.local(K::DIMENSIONS, vector))
     }
 }

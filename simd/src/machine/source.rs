@@ -2,8 +2,7 @@
 
 use noiseloom_compiler::bounds::Probe;
 use noiseloom_compiler::kernel::interval::Interval;
-use noiseloom_compiler::lanes::Int;
-use noiseloom_compiler::program::Instruction;
+use noiseloom_compiler::query::Subject;
 use noiseloom_compiler::source::{Source, SourceKernel, WithSource};
 
 use super::{Block, Context, Machine};
@@ -19,11 +18,10 @@ impl<L: Simd> Machine<L> {
         block: &Block<'_, L>,
         into: &mut [L],
     ) {
-        let Instruction::Source(index, _) = step.instruction else {
+        let Subject::Source(index) = self.locate(context, step, block) else {
             unreachable!("not a source step")
         };
         let active = context.instance.source(index, context.detail);
-        self.locate(step, &active.source.map, active.source.dimensions, block);
         active.dispatch(SampleBlock { machine: self, source: active.source, into });
     }
 }
@@ -38,20 +36,13 @@ impl<L: Simd> WithSource for SampleBlock<'_, L> {
     type Output = ();
 
     fn with<K: SourceKernel>(self, kernel: &K) {
-        let Self { machine: Machine { axes, local, .. }, source, into } = self;
+        let Self { machine, source, into } = self;
         L::vectorize(
             #[inline(always)]
             || {
                 for (vector, result) in into.iter_mut().enumerate() {
-                    let mut anchors = [L::Int::splat(0); 3];
-                    for axis in 0..3 {
-                        if source.map.reads(axis) {
-                            anchors[axis] = axes[axis].anchor(vector);
-                        }
-                    }
-                    let local =
-                        [local[0][vector], local[1][vector], local[source.dimensions - 1][vector]];
-                    *result = kernel.sample(&source.position(&anchors, &local));
+                    let (anchors, local) = machine.site(&source.map, source.dimensions, vector);
+                    *result = kernel.sample(&source.site(&anchors, &local));
                 }
             },
         );
@@ -68,7 +59,7 @@ impl<L: Simd> WithSource for BoundSource<'_, L> {
         let Self(source, probe) = self;
         L::vectorize(
             #[inline(always)]
-            || kernel.bound(&source.position(&probe.anchors, &probe.local), probe.radius),
+            || kernel.bound(&source.site(&probe.anchors, &probe.local), probe),
         )
     }
 }

@@ -149,7 +149,7 @@ impl<'a> GridRoute<'a> {
             let fixed = Fixed::splat(coordinate.wrapping_add(source.map.offset[world]));
             (anchors[world], inputs[world]) = (anchor_of(fixed), remainder_of(fixed));
         }
-        let base = source.lattice.base(&source.lattice.bias, axis, Some(&anchors));
+        let base = source.lattice.bases(&source.lattice.bias, 3, Some(&anchors))[axis];
         Place::new(
             base.moved(local_coordinate(&source.map.local[axis], &inputs), source.lattice.ratio),
             0,

@@ -14,7 +14,7 @@ pub fn measure<F: Real, const D: usize>(metric: Metric, vector: &[F; 3]) -> F {
         Metric::Chebyshev if D == 2 => x.abs().max(y.abs()),
         Metric::Chebyshev => x.abs().max(y.abs()).max(z.abs()),
         _ if D == 2 => x * x + y * y,
-        // As in separable noise, y comes last, so that a column of a grid could keep the rest.
+        // As in separable noise, y comes last, so that a column of a grid can keep the rest.
         _ => x * x + z * z + y * y,
     }
 }

@@ -15,7 +15,8 @@ use noiseloom_graph::{Keyword, Metric, Noise, Returns};
 use super::distribution::Distribution;
 use super::{Facts, WithKernel};
 use distance::edge_limit;
-use nearest::Nearest;
+pub use nearest::Nearest;
+pub use points::Layer;
 use points::{RADIUS_UNIT, full_radius};
 pub use quantiles::QUANTILES;
 pub use search::{NearestPoint, Search};
@@ -47,6 +48,11 @@ impl Cells {
         Self { metric: noise.metric, returns: noise.returns, radius }
     }
 
+    /// What the kernel gives.
+    pub fn returns(self) -> Returns {
+        self.returns
+    }
+
     /// Part of a GLSL identifier, which differs for every two settings.
     pub fn identifier(self) -> String {
         format!("{}_{}_{}", self.metric, self.returns, self.radius)
@@ -57,7 +63,7 @@ impl Cells {
     pub(super) fn dispatch<const D: usize, W: WithKernel>(self, code: W) -> W::Output {
         match (self.metric, self.returns) {
             (Metric::Euclidean | Metric::Squared, Returns::F1) => {
-                code.with(Nearest::<D>::new(self))
+                code.with_nearest(Nearest::<D>::new(self))
             }
             _ => code.with(Search::<D>::new(self)),
         }

@@ -98,13 +98,38 @@ pub struct Nearest<const D: usize> {
 }
 
 impl<const D: usize> Nearest<D> {
-    pub fn new(cells: Cells) -> Self {
+    pub(super) fn new(cells: Cells) -> Self {
         Self { cells, factor: 2.0 / cells.largest(D) }
+    }
+
+    /// What a column of samples can keep of a cell's point: the squares across the column, and how
+    /// far the point is above the centre of its layer.
+    #[inline(always)]
+    pub fn along_column<F: Real>(self, x: Layer<F>, y_key: F::Int, z: Layer<F>) -> [F; 2] {
+        let y = Layer { key: y_key, offset: F::splat(0.0) };
+        let [x, y, z] = Point::new::<D>([x, y, z], self.cells.radius()).vector;
+        [if D == 2 { x * x } else { x * x + z * z }, y]
+    }
+
+    /// The squared distance of such a point from the row whose layer is at `offset`.
+    #[inline(always)]
+    pub fn on_row<F: Real>([across, above]: [F; 2], offset: F) -> F {
+        let along = above + offset;
+        across + along * along
+    }
+
+    /// The result, from the least squared distance.
+    #[inline(always)]
+    pub fn finish<F: Real>(self, squared: F, scale: F) -> F {
+        // A branch here would pull the arithmetic of every cell down to it, and out of the registers.
+        let is_squared = F::Mask::splat(self.cells.metric == Metric::Squared);
+        F::select(is_squared, squared, squared.sqrt()) * (scale * F::splat(self.factor)) - scale
     }
 }
 
 impl<const D: usize> Kernel for Nearest<D> {
     const DIMENSIONS: usize = D;
+    const IS_SMALL: bool = D == 2;
 
     fn facts(self) -> Facts {
         self.cells.facts(D)
@@ -114,9 +139,6 @@ impl<const D: usize> Kernel for Nearest<D> {
     fn sample_cell<F: Real>(self, cell: &[Span<F>; 3], scale: F) -> F {
         let mut least = Least::<F, D> { radius: self.cells.radius(), squared: F::splat(f32::MAX) };
         visit_contenders::<F, D>(cell, &mut least);
-        // A branch here would pull the arithmetic of every cell down to it, and out of the registers.
-        let is_squared = F::Mask::splat(self.cells.metric == Metric::Squared);
-        F::select(is_squared, least.squared, least.squared.sqrt()) * (scale * F::splat(self.factor))
-            - scale
+        self.finish(least.squared, scale)
     }
 }

@@ -40,7 +40,8 @@ pub const STEPS: [i32; 6] = [0, 1, -1, 2, -2, 3];
 /// The cells at one step along one axis.
 #[derive(Clone, Copy)]
 pub struct Layer<F: Real> {
-    key: F::Int,
+    /// Their share of the hash.
+    pub key: F::Int,
     /// From the sample to their centres.
     pub offset: F,
 }
@@ -68,8 +69,14 @@ impl<F: Real> Layer<F> {
         }
     }
 
+    /// The layer that is `steps` above the sample's own.
     #[inline(always)]
-    pub fn select(mask: F::Mask, then: Self, otherwise: Self) -> Self {
+    pub fn stepped(span: &Span<F>, axis: usize, steps: i32) -> Self {
+        Self { key: span.key(axis, steps), offset: Self::own(span).offset + F::splat(steps as f32) }
+    }
+
+    #[inline(always)]
+    pub(super) fn select(mask: F::Mask, then: Self, otherwise: Self) -> Self {
         Self {
             key: F::Int::select(mask, then.key, otherwise.key),
             offset: F::select(mask, then.offset, otherwise.offset),

@@ -1,0 +1,55 @@
+//! FastNoiseLite's values against that library, and gradients against the value alone.
+
+use noiseloom::Threads;
+use noiseloom::prelude::*;
+
+use crate::fields::BASES;
+use crate::peers::{self, Fbm};
+use crate::{Contender, Row, example, standard};
+
+pub fn rows() -> Vec<Row> {
+    [lite::<2>(), lite::<3>(), gradients::<2>(), gradients::<3>()].into_iter().flatten().collect()
+}
+
+/// The settings of `stacks/fastnoise-lite.toml`, with each basis.
+fn lite<const D: usize>() -> Vec<Row> {
+    let region = standard::<D>(0.0);
+    let bases = BASES.into_iter().zip([Basis::Perlin, Basis::Value, Basis::OpenSimplex2]);
+    let row = |((name, peer), basis)| {
+        let noise = FastNoiseLite::new(basis).frequency(0.003).fractal(Fractal::Fbm).octaves(6);
+        let stack = noise.compile().unwrap().with_seed(1337).with_threads(Threads::One);
+        let fbm = Fbm { basis: peer, dimensions: D, octaves: 6, frequency: 0.003 };
+        // A sixteenth of the samples is enough to time the peer.
+        let columns: [Vec<f32>; 3] = std::array::from_fn(|axis| {
+            let positions = region.positions().unwrap().take(region.len() / 16);
+            positions.map(|position| position.to_f64()[axis % D] as f32).collect()
+        });
+        Row {
+            name: format!("fastnoise_lite {name} {D}D"),
+            ours: Contender::region("noiseloom", &stack, region),
+            against: Contender::filling("fastnoise-lite", region.len() / 16, move |out| {
+                peers::lite_points(&fbm, columns.each_ref().map(Vec::as_slice), out)
+            }),
+        }
+    };
+    bases.map(row).collect()
+}
+
+fn gradients<const D: usize>() -> Vec<Row> {
+    let region = standard::<D>(0.0);
+    let stacks = BASES.map(|(name, _)| format!("fbm-{name}")).into_iter().chain(["warped".into()]);
+    let row = |name: String| {
+        let (stack, len) = (example(&name), region.len());
+        let sloped =
+            stack.with_gradient().unwrap().outputs(&["value", "dx", "dy", "dz"][..=D]).unwrap();
+        let with_gradient = Contender::filling("noiseloom", len * (D + 1), move |out| {
+            sloped.fill_outputs(&mut Vec::from_iter(out.chunks_mut(len)), region).unwrap()
+        });
+        Row {
+            name: format!("gradient {name} {D}D"),
+            ours: Contender { samples: len, ..with_gradient },
+            against: Contender::region("the value alone", &stack, region),
+        }
+    };
+    stacks.map(row).collect()
+}

@@ -1,0 +1,286 @@
+//! Derivatives, by the chain rule over the instructions of a node.
+//!
+//! A gradient node lowers its source in a domain with a [`Differential`]. There each leaf notes how
+//! its position depends on the node's coordinates, and everything else follows from the operands.
+//! The optimiser then merges these instructions with those of the plain value.
+
+use std::collections::HashMap;
+
+use noiseloom_graph::{Axis, Binary, Op, Unary};
+
+use super::domain::Domain;
+use super::emit::{Emitter, ZERO};
+use crate::matrix::{Matrix, Vector};
+use crate::program::{Instruction, Sampling, Value};
+use crate::query::{Answer, Ask, Query, Subject};
+
+/// Marks a domain below a gradient node.
+#[derive(Clone, Copy, Debug)]
+pub struct Differential {
+    /// Which coordinates derivatives are taken along: those of the domain with this index.
+    pub of: usize,
+    /// The derivatives of the domain's undisplaced position along those.
+    pub linear: Matrix,
+}
+
+/// How a value depends on the coordinates other than through its operands.
+#[derive(Clone, Copy)]
+pub enum Leaf {
+    /// It is a coordinate with these derivatives.
+    Coordinate(Vector),
+    /// It is sampled at a lattice position with these derivatives.
+    Sampled(Matrix),
+    /// It is itself a derivative.
+    Derivative,
+}
+
+#[derive(Default)]
+pub struct Derivatives {
+    /// By [`Differential::of`] and value.
+    leaves: HashMap<(usize, Value), Leaf>,
+    /// For each [`Differential::of`], its first leaf. No earlier value depends on one.
+    first: HashMap<usize, Value>,
+    /// By [`Differential::of`], axis and value.
+    known: HashMap<(usize, usize, Value), Value>,
+}
+
+/// Why a derivative cannot be taken. It completes a sentence about the gradient node.
+pub type Problem = &'static str;
+
+impl Emitter {
+    /// Notes that `value` is a leaf, if the domain is below a gradient node. It must be new, since
+    /// the note holds for all who use it. Adding 0 makes a value new, and folds away.
+    pub fn note_leaf(
+        &mut self,
+        domain: &Domain,
+        value: Value,
+        leaf: impl FnOnce(Matrix) -> Leaf,
+    ) -> Value {
+        if let Some(Differential { of, linear }) = domain.differential {
+            self.derivatives.leaves.insert((of, value), leaf(linear));
+            self.derivatives.first.entry(of).or_insert(value);
+        }
+        value
+    }
+
+    /// A gradient, slope or normal node in the domain with index `of`, whose source is lowered.
+    pub fn differentiate(
+        &mut self,
+        op: &Op,
+        of: usize,
+        domain: &Domain,
+        source: Value,
+    ) -> Result<Value, Problem> {
+        let mut along = |axis: usize| match domain.axes.contains(axis) {
+            true => self.derivative(of, axis, source),
+            false => Ok(ZERO),
+        };
+        let result = if let Op::Gradient(axis) = *op {
+            along(axis as usize)?
+        } else {
+            let gradient = [along(0)?, along(1)?, along(2)?];
+            match *op {
+                Op::Normal { axis, up } => self.normal(gradient, axis, up),
+                _ => self.length(gradient),
+            }
+        };
+        let own = self.add(result, ZERO);
+        Ok(self.note_leaf(domain, own, |_| Leaf::Derivative))
+    }
+
+    fn length(&mut self, vector: [Value; 3]) -> Value {
+        let squared =
+            vector.into_iter().fold(ZERO, |sum, part| self.scale_and_offset(part, part, sum));
+        self.unary(Unary::Sqrt, squared)
+    }
+
+    fn normal(&mut self, gradient: [Value; 3], axis: Axis, up: Axis) -> Value {
+        let [one, minus_one] = [1.0, -1.0].map(|number| self.constant(number));
+        let across = [0, 1, 2].map(|other| {
+            self.subtract(if other == up as usize { one } else { ZERO }, gradient[other])
+        });
+        let length = self.length(across);
+        // Rounding can pass 1, and bounds would not see that the quotient is small.
+        let unit = self.divide(across[axis as usize], length);
+        let unit = self.max(unit, minus_one);
+        self.min(unit, one)
+    }
+
+    /// A work list stands in for recursion, which a deep graph would overflow.
+    fn derivative(&mut self, of: usize, axis: usize, root: Value) -> Result<Value, Problem> {
+        let first = self.derivatives.first.get(&of).copied().unwrap_or(Value(u32::MAX));
+        let known = |emitter: &Self, value: Value| match value < first {
+            true => Some(ZERO),
+            false => emitter.derivatives.known.get(&(of, axis, value)).copied(),
+        };
+        let mut pending = vec![root];
+        while let Some(&value) = pending.last() {
+            let leaf = self.derivatives.leaves.get(&(of, value)).copied();
+            let operands = moving_operands(self.code.instructions[value.index()], leaf);
+            if known(self, value).is_some() {
+                pending.pop();
+            } else if let Some(&missing) =
+                operands.iter().find(|&&operand| known(self, operand).is_none())
+            {
+                pending.push(missing);
+            } else {
+                let of_operands = operands.map(|operand| known(self, operand).unwrap_or(ZERO));
+                let derivative = match leaf {
+                    Some(Leaf::Derivative) => {
+                        return Err(
+                            "its source uses a gradient, and second derivatives are not available; take the gradient of a node below that one",
+                        );
+                    }
+                    Some(Leaf::Coordinate(row)) => self.constant(row[axis]),
+                    Some(Leaf::Sampled(linear)) => {
+                        self.of_sample(value, linear.column(axis), of_operands)?
+                    }
+                    None => self.of_arithmetic(value, of_operands),
+                };
+                self.derivatives.known.insert((of, axis, value), derivative);
+            }
+        }
+        Ok(known(self, root).unwrap_or(ZERO))
+    }
+
+    fn of_sample(
+        &mut self,
+        value: Value,
+        direct: Vector,
+        of_displacement: [Value; 3],
+    ) -> Result<Value, Problem> {
+        let instruction = self.code.instructions[value.index()];
+        let Sampling { subject, map, displacement, anchors, .. } =
+            self.code.sampling(&instruction).expect("the leaf was sampled");
+        let local = map.local;
+        let limit = match subject {
+            Subject::Field(index) => self.code.fields[index].slope(),
+            Subject::Source(index) => self.code.sources[index].slope(),
+        };
+        let Some(limit) = limit else { return Ok(ZERO) };
+        if limit > MAX_SLOPE {
+            return Err(
+                "its source has octaves that are too fine for a derivative; use fewer of them",
+            );
+        }
+        let query = Query { subject, ask: Ask::Slopes, anchored: anchors.is_some() };
+        let ([a, b, c], [d, e, f]) = (displacement, anchors.unwrap_or([ZERO; 3]));
+        let mut sum = ZERO;
+        for (part, row) in local.into_iter().enumerate() {
+            let direct = self.constant(direct[part]);
+            let rate =
+                self.add_terms(direct, [row[3], row[4], row[5]].map(f64::from), of_displacement);
+            if rate != ZERO {
+                let slope = self.code.push(Instruction::Answer(
+                    Answer { query, part, limit: limit.to_bits() },
+                    [a, b, c, d, e, f],
+                ));
+                sum = self.scale_and_offset(slope, rate, sum);
+            }
+        }
+        Ok(sum)
+    }
+
+    fn of_arithmetic(&mut self, value: Value, [da, db, _]: [Value; 3]) -> Value {
+        if [da, db] == [ZERO; 2] {
+            return ZERO;
+        }
+        match self.code.instructions[value.index()] {
+            Instruction::Unary(function, a) => self.of_unary(function, value, a, da),
+            Instruction::Binary(function, operands) => {
+                self.of_binary(function, value, operands, [da, db])
+            }
+            Instruction::Select([condition, ..]) => self.select(condition, da, db),
+            Instruction::Fade(layer, _) => self.code.push(Instruction::Fade(layer, [da, db])),
+            _ => ZERO,
+        }
+    }
+
+    fn of_unary(&mut self, function: Unary, value: Value, a: Value, da: Value) -> Value {
+        let negated = self.unary(Unary::Negate, da);
+        match function {
+            Unary::Negate => negated,
+            Unary::Floor => ZERO,
+            Unary::Abs => {
+                let is_negative = self.binary(Binary::Less, a, ZERO);
+                self.select(is_negative, negated, da)
+            }
+            Unary::Sqrt => {
+                let twice = self.add(value, value);
+                self.divide(da, twice)
+            }
+            Unary::Sin => {
+                let cosine = self.unary(Unary::Cos, a);
+                self.multiply(cosine, da)
+            }
+            Unary::Cos => {
+                let sine = self.unary(Unary::Sin, a);
+                self.multiply(sine, negated)
+            }
+            Unary::Exp => self.multiply(value, da),
+            Unary::Log => {
+                let positive = self.max(a, ZERO);
+                self.divide(da, positive)
+            }
+        }
+    }
+
+    fn of_binary(
+        &mut self,
+        function: Binary,
+        value: Value,
+        [a, b]: [Value; 2],
+        [da, db]: [Value; 2],
+    ) -> Value {
+        match function {
+            Binary::Add | Binary::Subtract => self.binary(function, da, db),
+            Binary::Multiply => {
+                let first = self.multiply(da, b);
+                self.scale_and_offset(a, db, first)
+            }
+            Binary::Divide => {
+                let lost = self.multiply(value, db);
+                let difference = self.subtract(da, lost);
+                self.divide(difference, b)
+            }
+            Binary::Modulo => {
+                let removed = self.subtract(a, value);
+                let count = self.divide(removed, b);
+                let lost = self.multiply(count, db);
+                let (difference, is_defined) = (self.subtract(da, lost), self.unary(Unary::Abs, b));
+                self.select(is_defined, difference, ZERO)
+            }
+            Binary::Min | Binary::Max => {
+                let (low, high) = if function == Binary::Min { (a, b) } else { (b, a) };
+                let a_wins = self.binary(Binary::Less, low, high);
+                self.select(a_wins, da, db)
+            }
+            Binary::Less | Binary::LessOrEqual | Binary::Equal | Binary::NotEqual => ZERO,
+        }
+    }
+}
+
+/// A kernel's intermediate derivatives stay far from overflowing below this.
+const MAX_SLOPE: f32 = 1e24;
+
+/// The operands whose derivatives count, padded with 0.
+fn moving_operands(instruction: Instruction, leaf: Option<Leaf>) -> [Value; 3] {
+    use Binary::{Equal, Less, LessOrEqual, NotEqual};
+    match (leaf, instruction) {
+        (Some(Leaf::Sampled(_)), _) => [0, 1, 2].map(|index| instruction.operands()[index]),
+        (Some(_), _)
+        | (
+            _,
+            Instruction::Unary(Unary::Floor, _)
+            | Instruction::Binary(Less | LessOrEqual | Equal | NotEqual, _),
+        ) => [ZERO; 3],
+        (_, Instruction::Unary(_, a)) => [a, ZERO, ZERO],
+        (
+            _,
+            Instruction::Binary(_, [a, b])
+            | Instruction::Fade(_, [a, b])
+            | Instruction::Select([_, a, b]),
+        ) => [a, b, ZERO],
+        _ => [ZERO; 3],
+    }
+}

@@ -1,0 +1,181 @@
+//! The nodes that sample a field or a source, and the domains that such samples make.
+
+use noiseloom_graph::{self as graph, Entry, Fractal, Noise, Unary};
+
+use super::domain::Domain;
+use super::emit::{Emitter, ZERO, unsupported};
+use super::gradient::Leaf;
+use super::noise::{self, Lowered};
+use super::source;
+use crate::field::{Field, Map};
+use crate::limits::{MAX_SOURCES, MAX_TOTAL_OCTAVES};
+use crate::matrix::{Matrix, Vector, dot};
+use crate::program::{Instruction, Value};
+use crate::query::{
+    Answer, Ask, NEAREST_ANCHOR_LIMIT, NEAREST_REMAINDER_LIMIT, Query, Subject, VALUE,
+};
+use crate::source::{Pattern, SourceKind};
+use crate::{CompileError, seed};
+
+impl Emitter {
+    /// `shift` moves the first axis, in cells of the first octave. With `only`, the other octaves
+    /// are left out.
+    pub fn noise(
+        &mut self,
+        entry: &Entry,
+        domain: &Domain,
+        settings: &Noise,
+        shift: f64,
+        only: Option<usize>,
+    ) -> Result<Value, CompileError> {
+        // Ridged noise has a faster formula, and is the same upside down.
+        if settings.fractal == Fractal::Billow && settings.weighted_strength == 0.0 {
+            let ridged =
+                self.noise(entry, domain, &settings.fractal(Fractal::Ridged), shift, only)?;
+            return Ok(self.unary(Unary::Negate, ridged));
+        }
+        let Lowered { mut field, to_lattice } =
+            noise::field(domain, settings, shift).map_err(unsupported(entry))?;
+        if let Some(octave) = only {
+            field.octaves = vec![field.octaves.swap_remove(octave)];
+        }
+        if domain.flat {
+            return Ok(self.constant(field.mean().into()));
+        }
+        let displacement = displacement_read(&field.map, domain);
+        let subject = self.push_field(entry, field)?;
+        let value = self.sample(subject, displacement, domain.anchors, 1.0);
+        Ok(self.note_leaf(domain, value, |linear| Leaf::Sampled(to_lattice * linear)))
+    }
+
+    pub fn source(
+        &mut self,
+        entry: &Entry,
+        domain: &Domain,
+        settings: &graph::Source,
+    ) -> Result<Value, CompileError> {
+        let (source, to_lattice) = source::source(domain, settings).map_err(unsupported(entry))?;
+        let (mut displacement, mut anchors) =
+            (displacement_read(&source.map, domain), domain.anchors);
+        match source.kind {
+            SourceKind::Lite(_) => {
+                (displacement, anchors) = ([ZERO; 3], None);
+                for (input, axis) in displacement.iter_mut().zip(domain.axes.iter()) {
+                    *input = self.coordinate(domain, axis);
+                }
+            }
+            SourceKind::Pattern(Pattern::Distance(_)) => {}
+            // These have the mean 0. The two above have none that is known, so they never fade.
+            _ if domain.flat => return Ok(ZERO),
+            _ => {}
+        }
+        if self.code.sources.len() == MAX_SOURCES {
+            return Err(CompileError::TooLarge {
+                what: "sources other than lattice noise",
+                limit: MAX_SOURCES,
+            });
+        }
+        let limit = source.range().magnitude();
+        let subject = Subject::Source(self.code.push_source(source, entry.describe()));
+        let value = self.sample(subject, displacement, anchors, limit);
+        Ok(self.note_leaf(domain, value, |linear| Leaf::Sampled(to_lattice * linear)))
+    }
+
+    /// The domain that a warp moves to.
+    pub fn warp(
+        &mut self,
+        entry: &Entry,
+        mut domain: Domain,
+        (strength, offsets): (f64, Vector),
+        settings: &Noise,
+        progressive: bool,
+    ) -> Result<Domain, CompileError> {
+        let strength = self.constant(strength);
+        let settings = settings.seed(seed::salted(settings.seed, "warp"));
+        let steps = match progressive && settings.fractal != Fractal::None {
+            _ if strength == ZERO => Vec::new(),
+            true => (0..settings.octaves as usize).map(Some).collect(),
+            false => vec![None],
+        };
+        for only in steps {
+            let mut displacement = [ZERO; 3];
+            for (axis, offset) in domain.axes.iter().zip(offsets) {
+                let channel = self.noise(entry, &domain, &settings, offset, only)?;
+                displacement[axis] = self.multiply(channel, strength);
+            }
+            domain = self.displaced(domain, displacement);
+        }
+        Ok(domain)
+    }
+
+    /// The domain whose position is the nearest point of `cells`.
+    ///
+    /// The point's lattice coordinates take the place of the world's, split into anchor and
+    /// remainder in the same way. So they are as precise far out as near.
+    pub fn lookup(
+        &mut self,
+        entry: &Entry,
+        domain: Domain,
+        cells: &Noise,
+    ) -> Result<Domain, CompileError> {
+        let Lowered { field, to_lattice } =
+            noise::field(&domain, cells, 0.0).map_err(unsupported(entry))?;
+        let ([a, b, c], [d, e, f]) =
+            (displacement_read(&field.map, &domain), domain.anchors.unwrap_or([ZERO; 3]));
+        let query = Query {
+            subject: self.push_field(entry, field)?,
+            ask: Ask::Nearest,
+            anchored: domain.anchors.is_some(),
+        };
+        let [displacement, anchors] = [(0, NEAREST_REMAINDER_LIMIT), (3, NEAREST_ANCHOR_LIMIT)]
+            .map(|(first, limit)| {
+                [0, 1, 2].map(|axis| match axis < domain.axes.count() {
+                    true => self.code.push(Instruction::Answer(
+                        Answer { query, part: first + axis, limit: limit.to_bits() },
+                        [a, b, c, d, e, f],
+                    )),
+                    false => ZERO,
+                })
+            });
+        // The rows are at right angles to each other.
+        let inverse = Matrix::from_fn(|row, column| match to_lattice.0[column] {
+            axis if axis[row] == 0.0 => 0.0,
+            axis => axis[row] / dot(axis, axis),
+        });
+        domain
+            .at_point(inverse, displacement, anchors)
+            .ok_or_else(|| CompileError::TransformOverflow { node: entry.describe() })
+    }
+
+    fn push_field(&mut self, entry: &Entry, field: Field) -> Result<Subject, CompileError> {
+        if self.code.octave_count() + field.octaves.len() > MAX_TOTAL_OCTAVES {
+            return Err(CompileError::TooLarge { what: "octaves", limit: MAX_TOTAL_OCTAVES });
+        }
+        Ok(Subject::Field(self.code.push_field(field, entry.describe())))
+    }
+
+    fn sample(
+        &mut self,
+        subject: Subject,
+        displacement: [Value; 3],
+        anchors: Option<[Value; 3]>,
+        limit: f32,
+    ) -> Value {
+        self.code.push(match (anchors, subject, displacement) {
+            (None, Subject::Field(field), _) => Instruction::Noise(field, displacement),
+            (None, Subject::Source(source), _) => Instruction::Source(source, displacement),
+            (Some([d, e, f]), _, [a, b, c]) => {
+                let query = Query { subject, ask: Ask::Value, anchored: true };
+                Instruction::Answer(
+                    Answer { query, part: VALUE, limit: limit.to_bits() },
+                    [a, b, c, d, e, f],
+                )
+            }
+        })
+    }
+}
+
+/// The domain's displacement, without the parts that have no effect through `map`.
+fn displacement_read(map: &Map, domain: &Domain) -> [Value; 3] {
+    [0, 1, 2].map(|axis| if map.reads(3 + axis) { domain.displacement[axis] } else { ZERO })
+}

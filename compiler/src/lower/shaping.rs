@@ -1,0 +1,247 @@
+//! The nodes that are a few instructions of arithmetic.
+//!
+//! Where a clamp's ends tie with its value, `min` and `max` give their second operand. That is the
+//! value here, so that it keeps its derivative.
+
+use noiseloom_graph::{Binary, Fractal, Octaves, Shaping, Unary};
+
+use super::emit::{Emitter, ZERO};
+use super::noise::amplitudes;
+use crate::program::{Instruction, Value};
+
+/// Whole exponents up to this are multiplied out when they are written as numbers.
+const SMALL_EXPONENT: f32 = 16.0;
+
+/// Declares a method for each function of two values.
+macro_rules! functions {
+    ($($method:ident => $function:ident),+) => {$(
+        pub fn $method(&mut self, a: Value, b: Value) -> Value {
+            self.binary(Binary::$function, a, b)
+        }
+    )+};
+}
+
+impl Emitter {
+    functions!(add => Add, subtract => Subtract, multiply => Multiply, divide => Divide, min => Min, max => Max);
+
+    pub fn unary(&mut self, function: Unary, value: Value) -> Value {
+        self.code.push(Instruction::Unary(function, value))
+    }
+
+    pub fn select(&mut self, condition: Value, then: Value, otherwise: Value) -> Value {
+        self.code.push(Instruction::Select([condition, then, otherwise]))
+    }
+
+    pub fn shaping(&mut self, function: Shaping, inputs: &[Value]) -> Value {
+        let [a, b, c, d, e] =
+            std::array::from_fn(|index| inputs.get(index).copied().unwrap_or(ZERO));
+        match function {
+            Shaping::Clamp => self.clamp(a, b, c),
+            Shaping::Lerp => self.lerp(a, b, c),
+            Shaping::Remap => {
+                let (along, from, to) =
+                    (self.subtract(a, b), self.subtract(c, b), self.subtract(e, d));
+                let scale = self.divide(to, from);
+                self.scale_and_offset(along, scale, d)
+            }
+            Shaping::Smoothstep => self.smoothstep(a, b, c),
+            Shaping::SmoothMin => {
+                let (lower, rounding) = (self.min(a, b), self.rounding(a, b, c));
+                self.subtract(lower, rounding)
+            }
+            Shaping::SmoothMax => {
+                let (higher, rounding) = (self.max(b, a), self.rounding(a, b, c));
+                self.add(higher, rounding)
+            }
+            Shaping::Terrace => self.terrace(a, b, c),
+            Shaping::Power => self.power(a, b),
+            Shaping::SoftSelect => self.soft_select(a, [b, c], d),
+        }
+    }
+
+    pub fn lerp(&mut self, from: Value, to: Value, t: Value) -> Value {
+        let rest = self.line(t, -1.0, 1.0);
+        let kept = self.multiply(from, rest);
+        self.scale_and_offset(to, t, kept)
+    }
+
+    /// `value * scale + offset`.
+    fn line(&mut self, value: Value, scale: f64, offset: f64) -> Value {
+        let offset = self.constant(offset);
+        if scale == -1.0 {
+            return self.subtract(offset, value);
+        }
+        let scale = self.constant(scale);
+        self.scale_and_offset(value, scale, offset)
+    }
+
+    fn clamp(&mut self, value: Value, low: Value, high: Value) -> Value {
+        let raised = self.max(low, value);
+        self.min(high, raised)
+    }
+
+    fn within(&mut self, value: Value, low: f64, high: f64) -> Value {
+        let (low, high) = (self.constant(low), self.constant(high));
+        self.clamp(value, low, high)
+    }
+
+    fn smoothstep(&mut self, low: Value, high: Value, value: Value) -> Value {
+        let (along, width) = (self.subtract(value, low), self.subtract(high, low));
+        let t = self.divide(along, width);
+        let t = self.within(t, 0.0, 1.0);
+        let (squared, rest) = (self.multiply(t, t), self.line(t, -2.0, 3.0));
+        let smooth = self.multiply(squared, rest);
+        let (smooth, sharp) =
+            (self.within(smooth, 0.0, 1.0), self.binary(Binary::Less, low, value));
+        let has_width = self.unary(Unary::Abs, width);
+        self.select(has_width, smooth, sharp)
+    }
+
+    /// How far a smooth minimum is below the sharp one: a parabola that ends at `width` from the tie.
+    fn rounding(&mut self, a: Value, b: Value, width: Value) -> Value {
+        let (apart, width) = (self.subtract(a, b), self.max(ZERO, width));
+        let apart = self.unary(Unary::Abs, apart);
+        let apart = self.divide(apart, width);
+        let near = self.line(apart, -1.0, 1.0);
+        let near = self.within(near, 0.0, 1.0);
+        let (squared, depth) = (self.multiply(near, near), self.line(width, 0.25, 0.0));
+        self.multiply(squared, depth)
+    }
+
+    fn terrace(&mut self, value: Value, step: Value, smoothness: Value) -> Value {
+        let steps = self.divide(value, step);
+        let (whole, one) = (self.unary(Unary::Floor, steps), self.constant(1.0));
+        let (inside, smoothness) = (self.subtract(steps, whole), self.within(smoothness, 0.0, 1.0));
+        let foot = self.subtract(one, smoothness);
+        let ramp = self.smoothstep(foot, one, inside);
+        let ramp = self.select(smoothness, ramp, ZERO);
+        let steps = self.add(whole, ramp);
+        let (terraced, has_steps) = (self.multiply(steps, step), self.unary(Unary::Abs, step));
+        self.select(has_steps, terraced, value)
+    }
+
+    fn power(&mut self, base: Value, exponent: Value) -> Value {
+        let one = self.constant(1.0);
+        if let Instruction::Constant(bits) = self.code.instructions[exponent.index()]
+            && let count = f32::from_bits(bits)
+            && count.fract() == 0.0
+            && (0.0..=SMALL_EXPONENT).contains(&count)
+        {
+            return (0..=SMALL_EXPONENT.log2() as u32).rev().fold(one, |product, bit| {
+                let squared = self.multiply(product, product);
+                if count as u32 >> bit & 1 == 1 { self.multiply(squared, base) } else { squared }
+            });
+        }
+        let size = self.unary(Unary::Abs, base);
+        let log = self.unary(Unary::Log, size);
+        let log = self.multiply(log, exponent);
+        let (power, of_zero) =
+            (self.unary(Unary::Exp, log), self.binary(Binary::Equal, exponent, ZERO));
+        let power = self.select(size, power, of_zero);
+
+        let two = self.constant(2.0);
+        let parity = self.binary(Binary::Modulo, exponent, two);
+        let [is_even, is_odd] = [ZERO, one].map(|rest| self.binary(Binary::Equal, parity, rest));
+        let sign = self.subtract(is_even, is_odd);
+        let (signed, is_negative) =
+            (self.multiply(power, sign), self.binary(Binary::Less, base, ZERO));
+        self.select(is_negative, signed, power)
+    }
+
+    /// Outside the blend it is a plain selection, which is exact and lets terrain drop the loser.
+    fn soft_select(
+        &mut self,
+        condition: Value,
+        [then, otherwise]: [Value; 2],
+        width: Value,
+    ) -> Value {
+        let width = self.max(ZERO, width);
+        let (low, high) = (self.line(width, -0.5, 0.0), self.line(width, 0.5, 0.0));
+        let share = self.smoothstep(low, high, condition);
+        let blend = self.lerp(otherwise, then, share);
+        let (least, most) = (self.min(then, otherwise), self.max(then, otherwise));
+        let blend = self.clamp(blend, least, most);
+        let [above_low, above_high] = [low, high].map(|edge| self.subtract(condition, edge));
+        let below = self.select(above_low, blend, otherwise);
+        self.select(above_high, then, below)
+    }
+
+    /// A cubic between each two points, held between their outputs.
+    pub fn curve(&mut self, points: &[[f64; 2]], value: Value) -> Value {
+        let points: Vec<_> =
+            points.iter().map(|point| point.map(|number| f64::from(number as f32))).collect();
+        let (slopes, mut result) = (monotone_slopes(&points), self.constant(points[0][1]));
+        for (index, pair) in points.windows(2).enumerate() {
+            let ([x, y], width, rise) = (pair[0], pair[1][0] - pair[0][0], pair[1][1] - pair[0][1]);
+            let (start, end) = (slopes[index] * width, slopes[index + 1] * width);
+            let (input, scale) = (self.constant(x), self.constant(1.0 / width));
+            let along = self.subtract(value, input);
+            let t = self.multiply(along, scale);
+            let mut cubic = self.line(t, start + end - 2.0 * rise, 3.0 * rise - 2.0 * start - end);
+            for term in [start, y] {
+                let term = self.constant(term);
+                cubic = self.scale_and_offset(cubic, t, term);
+            }
+            let cubic = self.within(cubic, y.min(pair[1][1]), y.max(pair[1][1]));
+            let is_before = self.binary(Binary::Less, value, input);
+            result = self.select(is_before, result, cubic);
+        }
+        let [input, output] = points[points.len() - 1].map(|number| self.constant(number));
+        let is_before = self.binary(Binary::Less, value, input);
+        self.select(is_before, result, output)
+    }
+
+    /// The sum of a node's octaves, by the formulas of [`crate::kernel::fractal`].
+    pub fn fractal(&mut self, settings: &Octaves, octaves: &[Value]) -> Value {
+        if settings.fractal == Fractal::None {
+            return octaves[0];
+        }
+        let (mut total, mut weight, one) = (ZERO, self.constant(1.0), self.constant(1.0));
+        for (&octave, amplitude) in octaves.iter().zip(amplitudes(settings)) {
+            let size = self.unary(Unary::Abs, octave);
+            let worth = match settings.fractal {
+                Fractal::Ridged => self.line(size, -2.0, 1.0),
+                Fractal::Billow => self.line(size, 2.0, -1.0),
+                Fractal::PingPong => {
+                    let (strength, two) = (settings.ping_pong_strength, self.constant(2.0));
+                    let phase = self.line(octave, strength, strength);
+                    let phase = self.binary(Binary::Modulo, phase, two);
+                    let from_peak = self.subtract(phase, one);
+                    let from_peak = self.unary(Unary::Abs, from_peak);
+                    self.line(from_peak, -2.0, 1.0)
+                }
+                _ => octave,
+            };
+            let amplitude = self.constant(amplitude);
+            let amplitude = self.multiply(amplitude, weight);
+            total = self.scale_and_offset(worth, amplitude, total);
+
+            let (worth, half) = (self.within(worth, -1.0, 1.0), settings.weighted_strength / 2.0);
+            let damping = match settings.fractal {
+                Fractal::Hybrid => self.add(worth, one),
+                _ => self.line(worth, half, 1.0 - half),
+            };
+            weight = self.multiply(weight, damping);
+            weight = self.min(one, weight);
+        }
+        total
+    }
+}
+
+/// The slope at each point that keeps every cubic monotone: a weighted harmonic mean of the secants
+/// on both sides, 0 at a peak, and the one secant at an end.
+fn monotone_slopes(points: &[[f64; 2]]) -> Vec<f64> {
+    let width = |index: usize| points[index + 1][0] - points[index][0];
+    let secant = |index: usize| (points[index + 1][1] - points[index][1]) / width(index);
+    let inner = (1..points.len() - 1).map(|index| {
+        let (before, after) = (secant(index - 1), secant(index));
+        let weights =
+            [2.0 * width(index) + width(index - 1), width(index) + 2.0 * width(index - 1)];
+        if before * after > 0.0 {
+            (weights[0] + weights[1]) / (weights[0] / before + weights[1] / after)
+        } else {
+            0.0
+        }
+    });
+    [secant(0)].into_iter().chain(inner).chain([secant(points.len() - 2)]).collect()
+}

@@ -1,0 +1,209 @@
+//! The nodes without inputs that are not lattice noise.
+
+use crate::limits::MAX_OCTAVES;
+use crate::noise::setters;
+use crate::setting::{Limit, Setting, Settings, Violation};
+use crate::{Basis, Fractal, Node, Olsen, Op, POSITION_LIMIT, Rotation};
+
+/// A function of the position, with its settings.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Source {
+    /// Olsen noise.
+    Olsen(Olsen),
+    /// See [`White`].
+    White(White),
+    /// See [`checkerboard`].
+    Checkerboard {
+        /// The side of a square.
+        size: f64,
+    },
+    /// See [`distance`].
+    Distance {
+        /// Where the distance is measured from.
+        point: [f64; 3],
+        /// Subtracted from the distance.
+        radius: f64,
+    },
+    /// See [`FastNoiseLite`].
+    FastNoiseLite(FastNoiseLite),
+}
+
+impl Source {
+    pub(crate) fn kinds() -> [Self; 5] {
+        [
+            Self::Olsen(Olsen::new()),
+            Self::White(White::new()),
+            Self::Checkerboard { size: 1.0 },
+            Self::Distance { point: [0.0; 3], radius: 0.0 },
+            Self::FastNoiseLite(FastNoiseLite::new(Basis::OpenSimplex2)),
+        ]
+    }
+
+    pub(crate) fn kind(&self) -> &'static str {
+        match self {
+            Self::Olsen(_) => "olsen",
+            Self::White(_) => "white",
+            Self::Checkerboard { .. } => "checkerboard",
+            Self::Distance { .. } => "distance",
+            Self::FastNoiseLite(_) => "fastnoise_lite",
+        }
+    }
+
+    pub(crate) fn settings(&mut self) -> Settings<'_> {
+        match self {
+            Self::Olsen(olsen) => olsen.settings(),
+            Self::White(White { seed, frequency }) => vec![
+                ("seed", Setting::Seed(seed)),
+                ("frequency", Setting::Number(frequency, Limit::Positive)),
+            ],
+            Self::Checkerboard { size } => vec![("size", Setting::Number(size, Limit::Positive))],
+            Self::Distance { point, radius } => vec![
+                (
+                    "point",
+                    Setting::Vector(
+                        point,
+                        Limit::Between(1.0 - POSITION_LIMIT, POSITION_LIMIT - 1.0),
+                    ),
+                ),
+                ("radius", Setting::Number(radius, Limit::Between(0.0, POSITION_LIMIT))),
+            ],
+            Self::FastNoiseLite(noise) => noise.settings(),
+        }
+    }
+
+    pub(crate) fn check(&self) -> Result<(), Violation> {
+        match self {
+            Self::Olsen(olsen) => olsen.check_periods(3),
+            Self::FastNoiseLite(noise) => noise.check(),
+            _ => Ok(()),
+        }
+    }
+}
+
+/// Squares or cubes of side `size` that are 1 and -1 in turn. The one at the origin is 1.
+pub fn checkerboard(size: f64) -> Node {
+    Node::new(Op::Source(Source::Checkerboard { size }), [])
+}
+
+/// The distance to `point` less `radius`, which is negative inside that sphere.
+///
+/// The subtraction is done in wide integers, so the surface of a planet is as smooth as a pebble's.
+pub fn distance(point: [f64; 3], radius: f64) -> Node {
+    Node::new(Op::Source(Source::Distance { point, radius }), [])
+}
+
+/// An independent random value from -1 to 1 in each cell of a square or cubic lattice.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+#[must_use]
+pub struct White {
+    /// Mixed with the stack's seed. Default 0.
+    pub seed: u64,
+    /// Cells per world unit. Default 1.
+    pub frequency: f64,
+}
+
+impl White {
+    /// One value for each world unit.
+    pub const fn new() -> Self {
+        Self { seed: 0, frequency: 1.0 }
+    }
+
+    setters!(seed: u64, frequency: f64);
+}
+
+impl Default for White {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+/// Noise with the very values of the FastNoiseLite library, for worlds that were made with it.
+///
+/// It has that library's defaults and its limits: `f32` coordinates, 32-bit seeds and no level of
+/// detail. New work is better served by [`Noise`](crate::Noise).
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+#[must_use]
+pub struct FastNoiseLite {
+    /// [`Basis::OpenSimplex2`], [`Basis::Perlin`] or [`Basis::Value`].
+    pub basis: Basis,
+    /// Added to the low 32 bits of the stack's seed. Default 0.
+    pub seed: i32,
+    /// Default 0.01.
+    pub frequency: f64,
+    /// How a 3D lattice is turned.
+    pub rotation: Rotation,
+    /// [`Fractal::None`], [`Fractal::Fbm`], [`Fractal::Ridged`] or [`Fractal::PingPong`].
+    pub fractal: Fractal,
+    /// From 1 to 128. Default 3.
+    pub octaves: u32,
+    /// Default 2.
+    pub lacunarity: f64,
+    /// Default 0.5.
+    pub gain: f64,
+    /// Default 0.
+    pub weighted_strength: f64,
+    /// Default 2.
+    pub ping_pong_strength: f64,
+}
+
+impl FastNoiseLite {
+    /// One octave of `basis` with the default settings.
+    pub const fn new(basis: Basis) -> Self {
+        Self {
+            basis,
+            seed: 0,
+            frequency: 0.01,
+            rotation: Rotation::None,
+            fractal: Fractal::None,
+            octaves: 3,
+            lacunarity: 2.0,
+            gain: 0.5,
+            weighted_strength: 0.0,
+            ping_pong_strength: 2.0,
+        }
+    }
+
+    setters!(
+        seed: i32,
+        frequency: f64,
+        rotation: Rotation,
+        fractal: Fractal,
+        octaves: u32,
+        lacunarity: f64,
+        gain: f64,
+        weighted_strength: f64,
+        ping_pong_strength: f64
+    );
+
+    fn settings(&mut self) -> Settings<'_> {
+        vec![
+            ("basis", Setting::Keyword(&mut self.basis)),
+            ("seed", Setting::Integer(&mut self.seed)),
+            ("frequency", Setting::Number(&mut self.frequency, Limit::Any)),
+            ("rotation", Setting::Keyword(&mut self.rotation)),
+            ("fractal", Setting::Keyword(&mut self.fractal)),
+            ("octaves", Setting::Count(&mut self.octaves, 1..=MAX_OCTAVES)),
+            ("lacunarity", Setting::Number(&mut self.lacunarity, Limit::Any)),
+            ("gain", Setting::Number(&mut self.gain, Limit::Any)),
+            ("weighted_strength", Setting::Number(&mut self.weighted_strength, Limit::Any)),
+            ("ping_pong_strength", Setting::Number(&mut self.ping_pong_strength, Limit::Any)),
+        ]
+    }
+
+    fn check(&self) -> Result<(), Violation> {
+        if !matches!(self.basis, Basis::OpenSimplex2 | Basis::Perlin | Basis::Value) {
+            let problem = format!("must be open_simplex2, perlin or value, not {}", self.basis);
+            return Err(Violation { key: "basis", problem });
+        }
+        if !matches!(
+            self.fractal,
+            Fractal::None | Fractal::Fbm | Fractal::Ridged | Fractal::PingPong
+        ) {
+            let problem = format!("must be none, fbm, ridged or ping_pong, not {}", self.fractal);
+            return Err(Violation { key: "fractal", problem });
+        }
+        Ok(())
+    }
+}
