@@ -96,7 +96,9 @@ pub enum DecodeError {
     #[non_exhaustive]
     Directory { origin: [u32; 3], entry: u32 },
     /// A solid cell names no solid entry of the palette.
-    #[error("the cell at {position:?} has the shape {shape:#010x}, which is not in the palette")]
+    #[error(
+        "the cell at {position:?} has the shape {shape:#010x}, which is not in the palette; was the number of materials given?"
+    )]
     #[non_exhaustive]
     Cell { position: [u32; 3], shape: u32 },
 }

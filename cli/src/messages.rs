@@ -4,7 +4,9 @@ use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
+use std::time::Duration;
 
+use indicatif::{ProgressBar, ProgressFinish};
 use miette::{GraphicalReportHandler, LabeledSpan, NamedSource, miette};
 use noiseloom::FileError;
 
@@ -26,6 +28,14 @@ pub fn print(line: impl Display) -> Result {
 /// Prints a remark to standard error.
 pub fn note(line: impl Display) {
     writeln!(io::stderr(), "{line}").ok();
+}
+
+/// Shows on a terminal, until it is dropped, that work of unknown length goes on.
+pub fn spinner(work: &'static str) -> ProgressBar {
+    let spinner =
+        ProgressBar::new_spinner().with_message(work).with_finish(ProgressFinish::AndClear);
+    spinner.enable_steady_tick(Duration::from_millis(100));
+    spinner
 }
 
 /// Prints the error, and gives the exit code for it.

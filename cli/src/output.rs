@@ -47,7 +47,10 @@ fn replace(
     fill: impl FnOnce(&mut Writer) -> io::Result<()>,
 ) -> io::Result<()> {
     // A link stays a link, to the new file.
-    let path: PathBuf = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+    let path: PathBuf = path.canonicalize().or_else(|_| {
+        let dangling = fs::read_link(path).map(|target| path.with_file_name("").join(target));
+        std::path::absolute(dangling.as_deref().unwrap_or(path))
+    })?;
     let old = fs::metadata(&path).ok();
     if old.as_ref().is_some_and(|old| !old.is_file()) {
         return Err(io::Error::other("it exists, and is not a file"));

@@ -7,7 +7,6 @@
 
 use std::ops::{Add, Mul, Neg, Sub};
 
-use crate::inline_methods;
 use crate::lanes::{Real, SignedTable};
 
 /// A value and its derivatives.
@@ -29,7 +28,7 @@ macro_rules! slopes {
     };
 }
 
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 fn plus<F: Real>(a: Option<F>, b: Option<F>) -> Option<F> {
     match (a, b) {
         (Some(a), Some(b)) => Some(a + b),
@@ -37,7 +36,7 @@ fn plus<F: Real>(a: Option<F>, b: Option<F>) -> Option<F> {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 fn minus<F: Real>(a: Option<F>, b: Option<F>) -> Option<F> {
     match (a, b) {
         (Some(a), Some(b)) => Some(a - b),
@@ -46,12 +45,12 @@ fn minus<F: Real>(a: Option<F>, b: Option<F>) -> Option<F> {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 fn times<F: Real>(slope: Option<F>, factor: F) -> Option<F> {
     Some(slope? * factor)
 }
 
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 fn choose<F: Real>(mask: F::Mask, a: Option<F>, b: Option<F>) -> Option<F> {
     let zero = F::splat(0.0);
     match (a, b) {
@@ -62,58 +61,61 @@ fn choose<F: Real>(mask: F::Mask, a: Option<F>, b: Option<F>) -> Option<F> {
 
 impl<F: Real> Dual<F> {
     /// A value that does not change.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn constant(value: F) -> Self {
         Self { value, slopes: [None; 3] }
     }
 
-    /// The coordinate along `axis`.
-    #[inline(always)]
-    pub fn variable(value: F, axis: usize) -> Self {
+    /// A value that changes at this rate along `axis` alone.
+    #[cfg_attr(not(unoptimized), inline(always))]
+    pub fn moving(value: F, axis: usize, rate: F) -> Self {
         let mut slopes = [None; 3];
-        slopes[axis] = Some(F::splat(1.0));
+        slopes[axis] = Some(rate);
         Self { value, slopes }
     }
 
-    /// A value that changes at this rate along the first axis.
-    #[inline(always)]
-    pub fn moving(value: F, rate: F) -> Self {
-        Self { value, slopes: [Some(rate), None, None] }
-    }
-
     /// The three coordinates.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn variables([x, y, z]: [F; 3]) -> [Self; 3] {
-        [Self::variable(x, 0), Self::variable(y, 1), Self::variable(z, 2)]
+        let one = F::splat(1.0);
+        [Self::moving(x, 0, one), Self::moving(y, 1, one), Self::moving(z, 2, one)]
     }
 
-    /// The inverse of [`parts`](Self::parts).
-    #[inline(always)]
-    pub fn from_parts([x, y, z, value]: [F; 4]) -> Self {
-        Self { value, slopes: [Some(x), Some(y), Some(z)] }
+    /// The inverse of [`parts`](Self::parts). A loop carries those, since it would otherwise have
+    /// to test which derivatives are there.
+    #[cfg_attr(not(unoptimized), inline(always))]
+    pub fn from_parts([x, y, z, value]: [F; 4], dimensions: usize) -> Self {
+        Self { value, slopes: [Some(x), Some(y), if dimensions == 2 { None } else { Some(z) }] }
     }
 
     /// The three derivatives and then the value.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn parts(self) -> [F; 4] {
         let [x, y, z] = slopes!(slope in self => slope.unwrap_or(F::splat(0.0)));
         [x, y, z, self.value]
     }
 
-    /// The same with its first derivatives spelled out. What a loop carries must be, or the loop
-    /// would have to test which are there.
-    #[inline(always)]
-    pub fn dense(mut self, dimensions: usize) -> Self {
-        for axis in 0..dimensions {
-            self.slopes[axis] = Some(self.slopes[axis].unwrap_or(F::splat(0.0)));
-        }
-        self
+    /// The same value along coordinates that are stretched by these factors.
+    #[cfg_attr(not(unoptimized), inline(always))]
+    pub fn stretched(self, [x, y, z]: [F; 3]) -> Self {
+        let [a, b, c] = self.slopes;
+        Self { slopes: [times(a, x), times(b, y), times(c, z)], ..self }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn chosen(value: F, mask: F::Mask, a: Self, b: Self) -> Self {
         Self { value, slopes: slopes!(a in a, b in b => choose(mask, a, b)) }
     }
+}
+
+/// Like [`inline_methods`](crate::inline_methods), but see the build script.
+macro_rules! methods {
+    ($(fn $name:ident($($parameters:tt)*) -> $result:ty = $body:expr;)+) => {$(
+        #[cfg_attr(not(unoptimized), inline(always))]
+        fn $name($($parameters)*) -> $result {
+            $body
+        }
+    )+};
 }
 
 macro_rules! operator {
@@ -121,7 +123,7 @@ macro_rules! operator {
         impl<F: Real> $trait for Dual<F> {
             type Output = Self;
 
-            #[inline(always)]
+            #[cfg_attr(not(unoptimized), inline(always))]
             fn $method($($parameters)*) -> Self {
                 Self { value: $value, slopes: $slopes }
             }
@@ -139,7 +141,7 @@ impl<F: Real> Real for Dual<F> {
     type Mask = F::Mask;
     type Int = F::Int;
 
-    inline_methods! {
+    methods! {
         fn splat(value: f32) -> Self = Self::constant(F::splat(value));
         fn floor(self) -> Self = Self::constant(self.value.floor());
         fn less(self, other: Self) -> F::Mask = self.value.less(other.value);
@@ -156,7 +158,7 @@ impl<F: Real> Real for Dual<F> {
         fn max(self, other: Self) -> Self = Self::chosen(self.value.max(other.value), other.less(self), self, other);
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn divide(self, divisor: Self) -> Self {
         let (value, inverse) =
             (self.value.divide(divisor.value), F::splat(1.0).divide(divisor.value));
@@ -167,7 +169,7 @@ impl<F: Real> Real for Dual<F> {
     }
 
     /// At 0 it counts as flat.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn sqrt(self) -> Self {
         let (value, zero) = (self.value.sqrt(), F::splat(0.0));
         let is_positive = zero.less(value);
@@ -179,13 +181,13 @@ impl<F: Real> Real for Dual<F> {
         Self { value, slopes: slopes!(slope in self => times(slope, factor)) }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn add_exact_product(self, factor: Self, addend: Self) -> Self {
         let value = self.value.add_exact_product(factor.value, addend.value);
         Self { value, ..self * factor + addend }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn floor_to_int(self) -> (F::Int, Self) {
         let (whole, floor) = self.value.floor_to_int();
         (whole, Self::constant(floor))

@@ -5,7 +5,6 @@ use std::ops::Range;
 
 use noiseloom_graph::Returns;
 
-use crate::dual::Dual;
 use crate::kernel::fractal::{Shape, Wave};
 use crate::kernel::lattice::{LatticeCoordinate, Span};
 use crate::kernel::position::{
@@ -230,7 +229,7 @@ impl<F: Real> Placement<F> {
 
     /// Makes a span along `axis` repeat, if the octave does.
     #[inline(always)]
-    pub fn wrap(&self, axis: usize, span: Span<F>) -> Span<F> {
+    fn wrap(&self, axis: usize, span: Span<F>) -> Span<F> {
         match &self.tile {
             Some(tile) => span.wrapped(axis, tile[axis].period, tile[axis].start),
             None => span,
@@ -239,35 +238,14 @@ impl<F: Real> Placement<F> {
 
     /// The cell that holds a sample.
     #[inline(always)]
-    pub fn cell<K: Kernel>(
-        &self,
-        mut at: [LatticeCoordinate<F>; 3],
-        local: &[F; 3],
-    ) -> [Span<F>; 3] {
-        for axis in 0..K::DIMENSIONS {
-            at[axis] = at[axis].moved(local[axis], self.ratio(axis));
-        }
-        let mut cell = K::locate(&at);
-        for axis in 0..K::DIMENSIONS {
-            cell[axis] = self.wrap(axis, cell[axis]);
-        }
-        cell
-    }
-
-    /// The same, for coordinates that carry derivatives.
-    #[inline(always)]
-    pub fn constant(self) -> Placement<Dual<F>> {
-        #[inline(always)]
-        fn axis<F: Real>(
-            Repetition { ratio, period, start }: Repetition<F>,
-        ) -> Repetition<Dual<F>> {
-            Repetition { ratio: Dual::constant(ratio), period, start }
-        }
-        let mut constant = Placement { ratio: Dual::constant(self.ratio), tile: None };
-        if let Some([x, y, z]) = self.tile {
-            constant.tile = Some([axis(x), axis(y), axis(z)]);
-        }
-        constant
+    pub fn cell<K: Kernel>(&self, at: [LatticeCoordinate<F>; 3], local: &[F; 3]) -> [Span<F>; 3] {
+        let [x, y, z] = K::locate(&[
+            at[0].moved(local[0], self.ratio(0)),
+            at[1].moved(local[1], self.ratio(1)),
+            at[2].moved(local[2], self.ratio(2)),
+        ]);
+        let z = if const { K::DIMENSIONS == 2 } { z } else { self.wrap(2, z) };
+        [self.wrap(0, x), self.wrap(1, y), z]
     }
 }
 
@@ -321,6 +299,15 @@ impl Octave {
             bases[axis] = wide.base();
         }
         bases
+    }
+
+    /// Its frequency over the first octave's, along one lattice axis.
+    #[inline(always)]
+    pub fn ratio_along(&self, axis: usize) -> f32 {
+        match &self.tile {
+            Some(tile) => tile[axis].ratio,
+            None => self.ratio,
+        }
     }
 
     /// How the octave finds cells.

@@ -85,33 +85,40 @@ pub fn with_slopes<F: Real>([x, y, z, value]: [F; 4]) -> Results<F> {
     [x, y, z, value, value, value]
 }
 
-/// A sum with its derivatives, before the first octave.
+/// The [`parts`](Dual::parts) of a [`Sum`]'s total and weight.
+pub type SlopedSum<F> = [[F; 4]; 2];
+
+/// Before the first octave.
 #[inline(always)]
-pub fn start_slopes<F: Real>(start: F, dimensions: usize) -> Sum<Dual<F>> {
+pub fn start_slopes<F: Real>(start: F) -> SlopedSum<F> {
     let Sum { total, weight } = Sum::new(Dual::constant(start));
-    Sum { total: total.dense(dimensions), weight: weight.dense(dimensions) }
+    [total.parts(), weight.parts()]
 }
 
 /// Adds an octave to a sum with its derivatives along the local coordinates.
 #[inline(always)]
 pub fn add_slopes<K: Kernel, F: Real>(
     kernel: K,
-    sum: Sum<Dual<F>>,
+    [total, weight]: SlopedSum<F>,
     shape: Shape,
     (placement, bases): Placed<F>,
     local: [F; 3],
     coefficients: &Coefficients<F>,
-) -> Sum<Dual<F>> {
-    let mut dual_bases = [LatticeCoordinate::origin(); 3];
-    for axis in 0..3 {
-        dual_bases[axis] = LatticeCoordinate {
-            cell: bases[axis].cell,
-            offset: Dual::constant(bases[axis].offset),
-        };
-    }
-    let cell = placement.constant().cell::<K>(dual_bases, &Dual::variables(local));
-    let coefficients = coefficients.constant();
-    sum.add(shape, kernel.sample_cell(&cell, coefficients.scale), &coefficients)
+) -> SlopedSum<F> {
+    // A grid has the ratios in its weights. Other kernels are cheaper with them applied once, last.
+    let ratios = [placement.ratio(0), placement.ratio(1), placement.ratio(2)];
+    let rates = if K::IS_SEPARABLE { ratios } else { [F::splat(1.0); 3] };
+    let ([x, y, z], coefficients) = (placement.cell::<K>(bases, &local), coefficients.constant());
+    let cell = [x.moving(0, rates[0]), y.moving(1, rates[1]), z.moving(2, rates[2])];
+    let noise = kernel.sample_cell(&cell, coefficients.scale);
+    let noise = if K::IS_SEPARABLE { noise } else { noise.stretched(ratios) };
+
+    let before = Sum {
+        total: Dual::from_parts(total, K::DIMENSIONS),
+        weight: Dual::from_parts(weight, K::DIMENSIONS),
+    };
+    let Sum { total, weight } = before.add(shape, noise, &coefficients);
+    [total.parts(), weight.parts()]
 }
 
 /// Where a block's samples have their anchors.
@@ -131,7 +138,7 @@ pub fn slopes<K: Kernel, F: Real>(
     anchors: Anchors<'_, F::Int>,
     local: [F; 3],
 ) -> [F; 4] {
-    let mut sum = start_slopes(F::splat(active.start), K::DIMENSIONS);
+    let mut sum = start_slopes(F::splat(active.start));
     for (index, (octave, origin)) in active.octaves.iter().zip(active.origins).enumerate() {
         let bases = match anchors {
             Anchors::Shared(bases) => LatticeCoordinate::splat_all(&bases[index]),
@@ -147,7 +154,7 @@ pub fn slopes<K: Kernel, F: Real>(
             &coefficients,
         );
     }
-    sum.total.parts()
+    sum[0]
 }
 
 /// The most cells that the remainder of a nearest point is from 0.

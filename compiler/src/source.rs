@@ -232,7 +232,7 @@ impl Pattern {
         for axis in 0..3 {
             dual[axis] = LatticeCoordinate {
                 cell: at[axis].cell,
-                offset: Dual::variable(at[axis].offset, axis),
+                offset: Dual::moving(at[axis].offset, axis, F::splat(1.0)),
             };
         }
         self.sample(source, &dual, seed).parts()
@@ -300,29 +300,25 @@ impl SourceKernel for (Pattern, &ActiveSource<'_>) {
 /// FastNoiseLite's noise with one kernel and seed.
 struct Lite<'a, K>(&'a lite::Settings, i32, std::marker::PhantomData<K>);
 
-impl<K: lite::Kernel> Lite<'_, K> {
-    #[inline(always)]
-    fn sum<F: Real>(&self, mut state: State<F>) -> F {
-        for _ in 0..self.0.octave_count() {
-            state = self.0.octave_with::<K, F>(state);
-        }
-        state.sum
-    }
-}
-
 impl<K: lite::Kernel> SourceKernel for Lite<'_, K> {
     #[inline(always)]
     fn sample<F: Real>(&self, site: &Site<F>) -> F {
-        flush(self.sum(self.0.start(site.local, F::Int::splat(self.1))))
+        let mut state = self.0.start(site.local, F::Int::splat(self.1));
+        for _ in 0..self.0.octave_count() {
+            state = self.0.octave_with::<K, F>(state);
+        }
+        self.0.finish(state)
     }
 
     #[inline(always)]
     fn slopes<F: Real>(&self, site: &Site<F>) -> [F; 4] {
-        let mut state = self.0.start(Dual::variables(site.local), F::Int::splat(self.1));
-        for number in state.position.iter_mut().chain([&mut state.amplitude, &mut state.sum]) {
-            *number = number.dense(K::DIMENSIONS);
+        let mut parts = self.0.start(Dual::variables(site.local), F::Int::splat(self.1)).parts();
+        for octave in 0..self.0.octave_count() {
+            let seed = F::Int::splat(self.1.wrapping_add_unsigned(octave));
+            parts =
+                self.0.octave_with::<K, _>(State::from_parts(parts, seed, K::DIMENSIONS)).parts();
         }
-        self.sum(state).parts()
+        parts[lite::SUM]
     }
 
     #[inline(always)]

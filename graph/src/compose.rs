@@ -212,6 +212,7 @@ pub trait Compose: Into<Node> + Sealed {
     }
 
     /// Component `axis` of the unit normal of the surface whose height along `up` is this node.
+    /// In 2D, up is always the axis that the plane lacks.
     fn normal(self, axis: Axis, up: Axis) -> Node {
         Node::new(Op::Normal { axis, up }, [self.into()])
     }

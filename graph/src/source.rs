@@ -75,6 +75,10 @@ impl Source {
         match self {
             Self::Olsen(olsen) => olsen.check_periods(3),
             Self::FastNoiseLite(noise) => noise.check(),
+            Self::Checkerboard { size } if !Limit::Any.allows(1.0 / size) => Err(Violation {
+                key: "size",
+                problem: format!("must be at least 3e-39, not {size:?}"),
+            }),
             _ => Ok(()),
         }
     }

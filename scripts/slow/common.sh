@@ -90,5 +90,10 @@ install_and_render() {
         fail "the picture is not a PNG of 96x64"
     [ "$(od -An -v -w4 -t x4 simd.f32 | sort -u | wc -l)" -gt 6000 ] || fail "the values are not noise"
     cmp simd.f32 scalar.f32
+    # Unoptimised, the largest kernels must still fit the stack of a thread of the pool.
+    printf '%s\n' 'version = 1' 'output = "all"' '[nodes]' 'a = { type = "noise", basis = "cellular" }' \
+        'b = { type = "noise", basis = "cellular", returns = "edge" }' 'c = { type = "fastnoise_lite", basis = "perlin" }' \
+        'all = { type = "slope", source = "a + b + c" }' >slopes.toml
+    installed/bin/noiseloom render slopes.toml --size 16x16x8 --threads 2 -o slopes.f32
     echo "The installed program rendered $(basename "$1")"
 }

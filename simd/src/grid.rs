@@ -191,18 +191,21 @@ impl<L: Simd> Machine<L> {
                     let first =
                         tile.place(results[0].as_mut(), array.size, tape.axes, array.section);
                     self.wanted.tile = Some(first.target());
-                    self.wanted
-                        .runs
-                        .extend(tile.is_one_run(&first).then(|| Address::of(first.samples)));
-                    self.run(context, tape, &Block::Tile(tile), &[]);
-                    self.wanted.clear();
-                    for (&result, into) in tape.results.iter().zip(&mut *results) {
-                        self.store(
-                            result,
-                            &tile,
-                            tile.place(into.as_mut(), array.size, tape.axes, array.section),
-                        );
+                    let run = tile.is_one_run(&first).then(|| Address::of(first.samples));
+                    self.wanted.runs.extend(run);
+                    if tape.results.len() == 1 {
+                        self.run_into(context, tape, &tile, first);
+                    } else {
+                        self.run(context, tape, &Block::Tile(tile), &[]);
+                        for (&result, into) in tape.results.iter().zip(&mut *results) {
+                            self.store(
+                                result,
+                                &tile,
+                                tile.place(into.as_mut(), array.size, tape.axes, array.section),
+                            );
+                        }
                     }
+                    self.wanted.clear();
                 }
             }
         }

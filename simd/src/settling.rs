@@ -4,7 +4,7 @@
 
 use noiseloom_compiler::kernel::arithmetic::SMALLEST;
 use noiseloom_compiler::program::{Instruction, Program};
-use noiseloom_graph::Binary;
+use noiseloom_graph::{Binary, FIXED_ONE};
 
 /// What a step has to do to its result.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -21,7 +21,7 @@ pub fn settling(program: &Program) -> Vec<Settling> {
     let settling = program.code.values().map(|(value, instruction)| {
         let unflushed = match *instruction {
             Instruction::Constant(bits) => f32::from_bits(bits).abs(),
-            Instruction::Coordinate(..) => 1.0 / (1 << 24) as f32,
+            Instruction::Coordinate(..) => 1.0 / FIXED_ONE as f32,
             // What cancels leaves at least the last place of half the larger term.
             Instruction::Binary(Binary::Add | Binary::Subtract, [a, b]) => {
                 let (a, b) = (least[a.index()], least[b.index()]);

@@ -8,9 +8,12 @@ use noiseloom_compiler::program::{Code, Instruction, Program, Sampling, Value};
 use noiseloom_compiler::query::{Answer, Ask, Query, Subject, VALUE};
 use noiseloom_compiler::schedule::{Schedule, Stage};
 use noiseloom_compiler::source::SourceKind;
-use noiseloom_graph::Axes;
+use noiseloom_graph::{Axes, Binary};
 
 use crate::settling::{Settling, settling};
+
+/// The most steps of a chain, which holds back the registers of them all.
+pub const MAX_LINKS: usize = 8;
 
 /// Where a step finds a value.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -34,6 +37,10 @@ pub struct Step {
     pub on_grid: bool,
     /// Set if it takes its value from a query's results.
     pub shared: Option<Shared>,
+    /// Whether it can be a link of a chain.
+    pub is_link: bool,
+    /// Whether it and the next step are links, and only that one reads it.
+    pub feeds_next: bool,
     /// A result is copied out as it lies, so its register must hold every sample.
     pub is_result: bool,
 }
@@ -89,11 +96,12 @@ impl Tape {
             stage.values.iter().copied().filter(|value| program.axes[value.index()] != Axes::NONE);
         let order = with_answers_together(code, varying.collect());
 
-        let mut last_reader = HashMap::new();
+        let (mut last_reader, mut reads) = (HashMap::new(), vec![0; code.instructions.len()]);
         for &(value, _) in &order {
-            last_reader.extend(
-                code.instructions[value.index()].operands().iter().map(|&operand| (operand, value)),
-            );
+            for &operand in code.instructions[value.index()].operands() {
+                last_reader.insert(operand, value);
+                reads[operand.index()] += 1;
+            }
         }
         for result in &results {
             last_reader.remove(result);
@@ -111,8 +119,27 @@ impl Tape {
                 .map_or(Operand::Uniform(value), |&register| Operand::Register(register))
         };
         let (mut steps, mut free, mut registers) = (Vec::new(), Vec::new(), loads.len());
+        let is_link = |value: Value| {
+            use Binary::{Add, Max, Min, Multiply, Subtract};
+            match code.instructions[value.index()] {
+                Instruction::Binary(Add | Subtract | Multiply, _) => {
+                    settling[value.index()] != Settling::SaturateAndFlush
+                }
+                instruction => matches!(instruction, Instruction::Binary(Min | Max, _)),
+            }
+        };
+        // A chain reads its operands while it writes, so they are free only after its last link.
+        let mut read_by_chain = Vec::new();
         let (mut coordinates, mut last_mapping) = (0, None);
-        for (value, shared) in order {
+        for (index, &(value, shared)) in order.iter().enumerate() {
+            let is_only_reader =
+                |next: Value| reads[value.index()] == 1 && last_reader.get(&value) == Some(&next);
+            let feeds_next = is_link(value)
+                && steps.iter().rev().take_while(|step: &&Step| step.feeds_next).count() + 1
+                    < MAX_LINKS
+                && order
+                    .get(index + 1)
+                    .is_some_and(|next| is_link(next.0) && is_only_reader(next.0));
             let instruction = code.instructions[value.index()];
             if let Some(Sampling { map, dimensions, displacement, anchors, .. }) =
                 code.sampling(&instruction)
@@ -150,13 +177,18 @@ impl Tape {
                 settling: settling[value.index()],
                 on_grid,
                 shared,
+                is_link: is_link(value),
+                feeds_next,
                 is_result: is_result(value),
             });
             let done = instruction
                 .operands()
                 .iter()
                 .filter(|operand| last_reader.get(operand) == Some(&value));
-            free.extend(done.filter_map(|operand| register_of.remove(operand)));
+            read_by_chain.extend(done.filter_map(|operand| register_of.remove(operand)));
+            if !feeds_next {
+                free.append(&mut read_by_chain);
+            }
             register_of.insert(value, register);
         }
         let results = results.into_iter().map(|result| operand(&register_of, result)).collect();

@@ -8,7 +8,7 @@ use crate::{Error, Stack};
 
 impl Stack {
     /// Self-contained GLSL that gives every output at a position of `D` dimensions, with the bits of
-    /// the CPU. Each of its names starts with `prefix`, so several stacks fit in one shader.
+    /// the CPU. Each global name starts with `prefix`, so several stacks fit in one shader.
     ///
     /// The seed and the parameters are arguments. The level of detail is fixed in the text, where
     /// [`Lod::Auto`](crate::Lod::Auto) gives full detail. The manual's page on embedding lists the
@@ -32,6 +32,6 @@ impl Stack {
             params: self.graph().params(),
             output_names: &self.output_names().collect::<Vec<_>>(),
         };
-        Ok(export.text(prefix))
+        Ok(export.text(prefix)?)
     }
 }

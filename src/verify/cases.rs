@@ -26,12 +26,10 @@ pub fn cases() -> Result<Vec<Case>, Error> {
     let mut groups: Vec<(&str, Outputs)> =
         Basis::ALL.iter().map(|&basis| (basis.name(), noise(basis))).collect();
     groups.extend([("arithmetic", arithmetic()), ("domains", domains()), ("layers", blends())]);
-    groups.extend([
-        ("olsen", olsen()),
-        ("cells", cells()),
-        ("patterns", patterns()),
-        ("fastnoise_lite", lite()),
-    ]);
+    groups.extend([("olsen", olsen()), ("patterns", patterns()), ("fastnoise_lite", lite())]);
+    // A driver's time to compile grows faster than the shader, and these kernels are large.
+    let cells = cells();
+    groups.extend(cells.iter().map(|output| (output.0.as_str(), vec![output.clone()])));
     groups.extend([("shaping", shaping()), ("fractals", fractals()), ("tiles", tiles())]);
     groups.extend([("gradients", gradients()), ("gradients of sources", source_gradients())]);
     let places = [
@@ -215,7 +213,7 @@ fn cells() -> Outputs {
             cells.metric(metric) + cells.metric(metric).returns(Returns::Edge).on_xz(),
         ));
     }
-    outputs
+    outputs.into_iter().map(|(name, node)| (format!("cellular {name}"), node)).collect()
 }
 
 fn patterns() -> Outputs {

@@ -39,7 +39,7 @@ impl Stack {
         const { assert!(D == 2 || D == 3, "a region has 2 or 3 dimensions") };
         let part = Request::fields(self.prepare(D, Outputs::All)?, Work::Fields).job.main;
         part.check_size()?;
-        let source = shader::standalone(&part.instance, lod_spacing(self.lod(), 0.0)?);
+        let source = shader::standalone(&part.instance, lod_spacing(self.lod(), 0.0)?)?;
         Ok(spirv::compile(&source)?.to_vec())
     }
 
@@ -52,6 +52,17 @@ impl Stack {
             Ok(())
         })?;
         Ok(has_all)
+    }
+
+    /// What the stored shaders of each request that an artifact covers must have been made for.
+    #[doc(hidden)]
+    pub fn shader_signatures(&self) -> Result<Vec<String>, Error> {
+        let mut signatures = Vec::new();
+        self.for_each_request(|request| {
+            signatures.push(format!("{:032x}", request.signature()?));
+            Ok(())
+        })?;
+        Ok(signatures)
     }
 
     /// Visits each request that an artifact covers.

@@ -94,7 +94,8 @@ impl Producer {
         Ok(self.shaders.support(&self.shaders.plan_terrain(&self.stack, terrain, slots)?.0))
     }
 
-    /// Records every output of the stack in each slot's region.
+    /// Records every output of the stack in each slot's region. That changes the bound compute
+    /// pipeline, descriptor sets and push constants.
     ///
     /// # Safety
     ///

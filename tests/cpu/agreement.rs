@@ -289,3 +289,14 @@ fn first_use_from_many_threads_and_inside_rayon_tasks() {
         .into_par_iter()
         .for_each(|_| assert_same_bits(&values(&shared, region), &expected, "nested"));
 }
+
+#[test]
+fn the_smallest_values_are_flushed_on_every_path() {
+    let region = Region3::new([-3.0 / 2f64.powi(32); 3], [19, 3, 2], 1.0 / 2f64.powi(32));
+    for exponent in -80..-40 {
+        let scale = 1.1 * 2f64.powi(exponent);
+        let [a, b] = [x() * scale, y() * (scale * 1.000_000_2)];
+        let graph = Graph::builder().output("product", &a).output("difference", (&a - b) * 1e-3);
+        check_entry_points(&graph.compile().unwrap(), region, "tiny").unwrap();
+    }
+}

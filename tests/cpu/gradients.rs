@@ -187,6 +187,9 @@ fn slope_and_normal_describe_the_ground() {
         [Axis::X, Axis::Y, Axis::Z].map(|axis| at((&ground).normal(axis, Axis::Y))),
         [-0.6, 0.8, 0.0]
     );
+    // In the plane xy, up is z.
+    let flat = (&ground).normal(Axis::Z, Axis::Y).compile().unwrap().with_plane(Plane::Xy);
+    assert_eq!(flat.sample([5.0, 6.0]).unwrap(), 0.8);
     // A crease has the slope of one of its sides, and a step has none.
     assert_eq!(
         [at((x() - 5.0).abs().gradient(Axis::X)), at(x().floor().gradient(Axis::X))],

@@ -27,7 +27,7 @@ fn white_noise_is_uniform_and_unrelated_to_its_neighbours_and_to_other_seeds() {
 
 #[test]
 fn a_checkerboard_has_equal_squares_on_whole_coordinates_near_and_far() {
-    for (size, start) in [1, 3, 10, 49]
+    for (size, start) in [1, 3, 10, 49, 1000, 65_536, 1_000_000]
         .into_iter()
         .flat_map(|size| [-3000, 2_000_000_000].map(|start| (size, start)))
     {

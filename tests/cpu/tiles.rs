@@ -18,7 +18,7 @@ fn sources() -> Vec<Node> {
         perlin.warp_progressive(warp, Noise::value().fbm(2)),
         perlin.translate([3.3, 900.0, -1.0]).scale([0.7, -1.5, 1.0]).rotate([0.0, 0.0, 1.0], 90.0),
         (perlin * perlin.seed(1)).fractal_sum(Octaves::new(Fractal::Fbm, 2)),
-        perlin.on_xz() + perlin.tile([50.0, 0.0, 0.0]),
+        perlin.on_xz() + perlin.tile([50.0, 6.4, 0.0]),
     ]
 }
 
@@ -107,7 +107,7 @@ fn explain_shows_the_rounded_frequencies() {
     let stack = Noise::perlin().fbm(2).tile([256.0, 100.0, 0.0]).compile().unwrap();
     let text = stack.explain(Region2::chunk([0, 0], 8, 1.0)).unwrap();
     assert!(
-        text.contains("octave 1 repeats after 3, 1 cells, at frequency 0.01171875, 0.01"),
+        text.contains("octave 1 repeats after 3, 2 cells, at frequency 0.01171875, 0.02"),
         "{text}"
     );
     assert!(
@@ -137,5 +137,19 @@ fn what_cannot_tile_is_refused_by_name_with_what_to_use() {
     }
     for period in [[0.0; 3], [-1.0, 5.0, 5.0], [1e-4, 5.0, 5.0], [1e9; 3], [f64::NAN; 3]] {
         assert!(perlin.tile(period).compile().unwrap_err().to_string().contains("`period`"));
+    }
+}
+
+#[test]
+fn a_tile_that_is_smaller_than_a_cell_has_two_and_fades_by_them() {
+    let region = Region2::new([0.0; 2], [16; 2], 4.0);
+    for noise in [
+        Noise::value(),
+        Noise::cubic_value(),
+        Noise::cellular().returns(Returns::CellValue).lod(true),
+    ] {
+        let stack = noise.frequency(0.001).tile([64.0; 3]).compile().unwrap();
+        assert!((0..9).all(|seed| deviation(&values(&stack.with_seed(seed), region)) > 0.01));
+        assert_eq!(deviation(&values(&stack.with_lod(Lod::Spacing(16.0)), region)), 0.0);
     }
 }

@@ -127,3 +127,24 @@ fn the_artifacts_of_earlier_releases_open_whole() {
         assert_same_terrain(&mut lab.gpu(), &stack, &painted(3), &[chunk]);
     }
 }
+
+/// A change here leaves released artifacts without their shaders. See `docs/embedding.md`.
+#[test]
+fn every_node_keeps_its_tables_and_passes() {
+    let stacks = noiseloom::verify::cases().unwrap().into_iter().map(|case| {
+        // The sum brings every node into the density, and the minimum lets culling drop one.
+        let nodes = case.stack.output_names().map(|name| case.stack.graph().node(name).unwrap());
+        let sum = nodes.reduce(|sum, node| sum + node).unwrap();
+        let graph =
+            Graph::builder().output("density", (&sum).min(Noise::value())).output("material", sum);
+        (case.name, graph.compile().unwrap())
+    });
+    let line = |(name, stack): (String, Stack)| {
+        let signatures = stack.shader_signatures().unwrap();
+        format!(
+            "{} {name}",
+            Vec::from_iter(signatures.iter().map(|signature| &signature[..12])).join(" ")
+        )
+    };
+    insta::assert_snapshot!(Vec::from_iter(stacks.map(line)).join("\n"));
+}

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use noiseloom::Region;
 use noiseloom::prelude::*;
-use noiseloom::verify::{Passes, Random, random_graph, with_passes};
+use noiseloom::verify::{Passes, Random, with_passes};
 
 use crate::lab::Lab;
 use crate::support::*;
@@ -34,9 +34,8 @@ fn random_regions<const D: usize>(random: &mut Random) -> Vec<Region<D>> {
 fn random_graphs_have_the_bits_of_the_cpu() {
     let lab = Lab::new();
     let mut gpu = lab.gpu();
-    for seed in 0..12 {
-        let (stack, random) =
-            (random_graph(seed).unwrap().compile().unwrap(), &mut Random::new(seed));
+    for (seed, stack) in random_stacks(0).take(12) {
+        let random = &mut Random::new(seed);
         match seed % 3 {
             0 => assert_same_fields::<2>(&mut gpu, &stack, &random_regions(random)),
             _ => assert_same_fields::<3>(&mut gpu, &stack, &random_regions(random)),

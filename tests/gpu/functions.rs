@@ -20,6 +20,8 @@ fn run(
     let first = rows.len() * 8;
     let source = format!(
         "#version 450
+precision mediump float;
+precision mediump int;
 {functions}
 layout(local_size_x = 1) in;
 layout(binding = 0) buffer Words {{ uint words[]; }};
@@ -107,10 +109,10 @@ fn floats_and_far_positions_round_as_on_the_cpu() {
         put(0, near.o_noise);
         put(1, near.o_along);
         put(2, a_at_far(ivec2(-3, 2000000511), vec2(number(0), 1.25), a_defaults()).o_noise);
-        put(3, a_at_fixed(ivec2(-3, 2000000512), uvec2(word(0), 1u << 30), a_defaults()).o_noise);",
+        put(3, a_at_fixed(ivec2(-3, 2000000512), uvec2(word(0), push[0]), a_defaults()).o_noise);",
         &rows,
         4,
-        push(&[]),
+        push(&[1 << 30]),
     );
     let at = |place: &dyn Fn(f32) -> [f64; 2]| {
         cpu(&stack, &Vec::from_iter(offsets.iter().map(|&it| place(it))))
@@ -152,6 +154,22 @@ fn no_name_from_a_stack_becomes_code() {
         put(0, outputs.o_in);
         put(1, outputs.o1);";
     assert_eq!(run(&glsl, statements, &[[0; 8]], 2, push(&[])), [2046.0, 4092.0].map(f32::to_bits));
+}
+
+#[test]
+fn a_stack_whose_table_no_shader_can_hold_is_refused() {
+    let octaves = |seed| Noise::value().seed(seed).lacunarity(1.0).fbm(128);
+    let stack =
+        (1..35).fold(Node::from(octaves(0)), |sum, seed| sum + octaves(seed)).compile().unwrap();
+    assert_refused(stack.to_glsl::<3>("a"), "exported table");
+    assert_refused(stack.to_spirv::<3>(), "limit of 4096");
+}
+
+#[test]
+fn an_output_that_is_chosen_twice_has_two_members() {
+    let glsl =
+        x().compile().unwrap().outputs(&["value", "value"]).unwrap().to_glsl::<2>("a").unwrap();
+    assert!(glsl.contains("float o_value;\n    float o1;"));
 }
 
 #[test]

@@ -76,6 +76,7 @@ pub fn assert_exact(module: &[u32]) -> usize {
             [_, "=", operation, ..] => {
                 assert!(!["OpDot", "OpVectorTimesScalar", "OpFMod"].contains(&operation));
             }
+            ["OpDecorate", _, "RelaxedPrecision"] => panic!("{instruction:?}"),
             ["OpCapability", capability] => assert!(!capability.contains("64"), "{capability}"),
             _ => {}
         }

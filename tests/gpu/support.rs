@@ -3,6 +3,7 @@
 use std::fmt::Debug;
 
 use noiseloom::prelude::*;
+use noiseloom::verify::random_graph;
 use noiseloom::vulkan::Gpu;
 use noiseloom::{Bricks, Region};
 
@@ -38,6 +39,13 @@ fn bits<const D: usize>(
     let mut buffers: Vec<_> = lengths.map(|len| vec![f32::from_bits(GUARD); len]).collect();
     fill(&mut buffers.iter_mut().map(Vec::as_mut_slice).collect::<Vec<_>>());
     buffers.into_iter().flatten().map(f32::to_bits).collect()
+}
+
+/// Random stacks with their seeds, without those that a software driver takes minutes to compile.
+/// `verify` covers the large kernels.
+pub fn random_stacks(first_seed: u64) -> impl Iterator<Item = (u64, Stack)> {
+    let stacks = (first_seed..).map(|seed| (seed, random_graph(seed).unwrap().compile().unwrap()));
+    stacks.filter(|(_, stack)| stack.to_glsl::<3>("a").unwrap().lines().count() < 3000)
 }
 
 pub fn cpu_bits<const D: usize>(stack: &Stack, regions: &[Region<D>]) -> Vec<u32> {

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use noiseloom::prelude::*;
-use noiseloom::verify::{Random, random_graph};
+use noiseloom::verify::Random;
 use noiseloom::{Bricks, ChunkState};
 
 use crate::lab::Lab;
@@ -51,9 +51,8 @@ fn a_world_with_a_heightmap_and_caves_has_the_bytes_of_the_cpu() {
 fn culling_changes_no_byte_of_random_graphs() {
     let lab = Lab::new();
     let (mut gpu, mut states) = (lab.gpu(), HashSet::new());
-    for seed in 100..108 {
-        let (stack, mut random) =
-            (random_graph(seed).unwrap().compile().unwrap(), Random::new(seed));
+    for (seed, stack) in random_stacks(100).take(8) {
+        let mut random = Random::new(seed);
         let regions =
             [(0.0, 0.3), (-530.0, 1.0), (FAR_EDGE - 20.0, 1.0), (70.0, 6.0)].map(|(at, step)| {
                 let lod = random.pick(&[Lod::Off, Lod::Auto]);

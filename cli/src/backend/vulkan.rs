@@ -47,6 +47,7 @@ impl Device {
     }
 
     pub fn verify(&mut self) -> Result<Verdict> {
+        let _spinner = crate::messages::spinner("compiling and comparing");
         let outcome = self.0.verify()?;
         Ok(Verdict {
             words: outcome.compared,

@@ -21,9 +21,9 @@ pub struct Args {
     /// (the last two are 2D with --plane)
     #[arg(short = 'o', value_name = "FILE")]
     file: PathBuf,
-    /// What the names in a .glsl file start with
-    #[arg(long, value_name = "NAME", default_value = "stack")]
-    prefix: String,
+    /// What the names in a .glsl file start with [default: stack]
+    #[arg(long, value_name = "NAME")]
+    prefix: Option<String>,
     #[command(flatten)]
     source: Source,
 }
@@ -33,19 +33,24 @@ impl Args {
         let formats =
             [("noiseloom", Format::Artifact), ("glsl", Format::Glsl), ("spv", Format::Spirv)];
         let format = output::format_of(&self.file, &formats)?;
-        let stack = self.source.load_all()?;
+        if self.prefix.is_some() && !matches!(format, Format::Glsl) {
+            return Err("--prefix needs a .glsl file".into());
+        }
+        let (stack, prefix) = (self.source.load_all()?, self.prefix.as_deref().unwrap_or("stack"));
+        let spinner = messages::spinner("compiling");
         let bytes = match format {
             Format::Artifact => vulkan::artifact(&stack),
             Format::Glsl => {
                 let text = if self.source.plane.is_some() {
-                    stack.to_glsl::<2>(&self.prefix)
+                    stack.to_glsl::<2>(prefix)
                 } else {
-                    stack.to_glsl::<3>(&self.prefix)
+                    stack.to_glsl::<3>(prefix)
                 };
                 text.map(String::into_bytes).map_err(Into::into)
             }
             Format::Spirv => vulkan::spirv(&stack, self.source.plane.is_some()),
         };
+        drop(spinner);
         let bytes = bytes.map_err(|error| self.source.blame(error))?;
         output::write(&self.file, bytes.len() as u64, |file| file.write_all(&bytes))?;
         messages::note(format_args!("wrote {} ({} bytes)", self.file.display(), bytes.len()));

@@ -32,7 +32,10 @@ impl Bands<'_> {
                 .with_style(style.expect("the template is valid"))
                 .with_finish(ProgressFinish::AndClear);
         let (start, mut values) = (Instant::now(), Vec::new());
-        for band in self.area.bands(BAND_SAMPLES) {
+        // Enough bands for the bar to move, each with whole rows if the largest would have them.
+        let row = self.area.extent().into_iter().find(|&size| size > 1).unwrap_or(1);
+        let share = (self.area.samples() / 32).max(row.max(1 << 18).into());
+        for band in self.area.bands(share.min(BAND_SAMPLES.into()) as u32) {
             let sampled = if self.apron { band.with_apron(self.area) } else { band };
             values.resize(sampled.samples() as usize, 0.0);
             self.backend.fill(self.stack, &mut [&mut values], sampled).map_err(io::Error::other)?;

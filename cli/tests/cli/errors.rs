@@ -55,6 +55,7 @@ const BAD_COMMANDS: &[(&str, &str)] = &[
     ("bench terrain.toml --terrain --height 1e6", "cross the surface"),
     ("export terrain.toml -o old.png", "one of .noiseloom, .glsl, .spv"),
     ("export terrain.toml --prefix a;b -o new.glsl", "the prefix \"a;b\""),
+    ("export terrain.toml --prefix a -o new.spv", "--prefix needs"),
     ("explain terrain.toml --side 8", "--terrain"),
     ("verify --backend scalar", "scalar is the reference"),
 ];

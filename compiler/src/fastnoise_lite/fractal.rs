@@ -2,6 +2,7 @@
 
 use super::transform::{Transform, drop_below};
 use super::{Fractal, Kernel, Settings, WithKernel};
+use crate::dual::Dual;
 use crate::kernel::arithmetic::flush;
 use crate::lanes::{Int, Real};
 
@@ -19,6 +20,46 @@ pub struct State<F: Real> {
     pub amplitude: F,
     /// The octaves so far.
     pub sum: F,
+}
+
+/// The place of the sum among a state's [`numbers`](State::numbers).
+pub const SUM: usize = 4;
+
+impl<F: Real> State<F> {
+    /// Its floats, for a loop to carry.
+    #[inline(always)]
+    pub fn numbers(self) -> [F; 5] {
+        let [x, y, z] = self.position;
+        [x, y, z, self.amplitude, self.sum]
+    }
+
+    /// The inverse of [`numbers`](Self::numbers).
+    #[inline(always)]
+    pub fn from_numbers([x, y, z, amplitude, sum]: [F; 5], seed: F::Int) -> Self {
+        Self { position: [x, y, z], seed, amplitude, sum }
+    }
+}
+
+impl<F: Real> State<Dual<F>> {
+    /// The parts of its [`numbers`](Self::numbers).
+    #[inline(always)]
+    pub fn parts(self) -> [[F; 4]; 5] {
+        let [x, y, z, amplitude, sum] = self.numbers();
+        [x.parts(), y.parts(), z.parts(), amplitude.parts(), sum.parts()]
+    }
+
+    /// The inverse of [`parts`](Self::parts).
+    #[inline(always)]
+    pub fn from_parts(parts: [[F; 4]; 5], seed: F::Int, dimensions: usize) -> Self {
+        let numbers = [
+            Dual::from_parts(parts[0], dimensions),
+            Dual::from_parts(parts[1], dimensions),
+            Dual::from_parts(parts[2], dimensions),
+            Dual::from_parts(parts[3], dimensions),
+            Dual::from_parts(parts[4], dimensions),
+        ];
+        Self::from_numbers(numbers, seed)
+    }
 }
 
 /// A triangle wave from 0 to 1 with a period of 2. Below 0 it is a sawtooth from 0 to -2. It is exact.

@@ -27,7 +27,7 @@ mod transform;
 use noiseloom_graph::Rotation;
 
 pub use bounds::BoxState;
-pub use fractal::State;
+pub use fractal::{SUM, State};
 use separable::{Perlin, Value};
 use simplex::{Simplex2, Simplex3};
 

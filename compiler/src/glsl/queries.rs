@@ -4,13 +4,11 @@ use std::array;
 
 use super::library::{Library, formula_name, position, site};
 use super::trace::{self, Flag, Float};
-use crate::dual::Dual;
 use crate::explain::list;
 use crate::field::Field;
-use crate::kernel::fractal::Sum;
 use crate::kernel::{Kernel, WithKernel};
 use crate::lanes::{Mask, Real};
-use crate::query::{self, Ask, Query, Results, Subject, given_anchors, with_slopes};
+use crate::query::{self, Ask, Query, Results, SlopedSum, Subject, given_anchors, with_slopes};
 
 impl Library<'_> {
     /// Traces a query's results at the position `at`.
@@ -53,32 +51,22 @@ impl Library<'_> {
     fn slopes_function(&mut self, field: &Field) -> String {
         struct Add<'a, 'b>(&'a Library<'b>, &'a Field);
         impl WithKernel for Add<'_, '_> {
-            type Output = Sum<Dual<Float>>;
+            type Output = SlopedSum<Float>;
 
             fn with<K: Kernel>(self, kernel: K) -> Self::Output {
                 let Self(library, field) = self;
-                let [total, weight] = ["sum[0]", "sum[1]"].map(|vector| {
-                    Dual::from_parts(array::from_fn(|part| Float::of(format!("{vector}[{part}]"))))
-                });
+                let sum = ["sum[0]", "sum[1]"]
+                    .map(|vector| array::from_fn(|part| Float::of(format!("{vector}[{part}]"))));
                 let (placed, local) = library.octave_in_loop(field);
                 let coefficients = library.table.coefficients("octave");
-                query::add_slopes(
-                    kernel,
-                    Sum { total, weight },
-                    field.shape,
-                    placed,
-                    local,
-                    &coefficients,
-                )
+                query::add_slopes(kernel, sum, field.shape, placed, local, &coefficients)
             }
         }
-        let pack = |sum: Sum<Dual<Float>>| {
-            format!("mat2x4({}, {})", list(sum.total.parts()), list(sum.weight.parts()))
-        };
+        let pack = |sum: SlopedSum<Float>| format!("mat2x4({}, {})", list(sum[0]), list(sum[1]));
         let name = formula_name(field);
         self.written(&format!("vec4 nl_slopes_{name}(nl_Site site)"), |library| {
             let start = library.traced("mat2x4 nl_slopes_start(float start)", |_| {
-                pack(query::start_slopes(Float::of("start"), 3))
+                pack(query::start_slopes(Float::of("start")))
             });
             let add = format!(
                 "mat2x4 nl_add_slopes_{name}(mat2x4 sum, int octave, nl_Base base, nl_Site site)"

@@ -9,6 +9,7 @@ use super::records::{
 };
 use super::table;
 use super::trace::{Float, literal};
+use crate::CompileError;
 use crate::bricks::{self, ChunkState, choose_material};
 use crate::culling::Culling;
 use crate::detail::Detail;
@@ -176,7 +177,7 @@ fn stage(mut library: Library<'_>, schedule: &Schedule, index: usize, work: Work
 
 /// A shader that computes a program's outputs in one dispatch, and needs no table: the run-time
 /// values and the level of detail are constants in it. `docs/embedding.md` gives its interface.
-pub fn standalone(instance: &Instance<'_>, spacing: f64) -> String {
+pub fn standalone(instance: &Instance<'_>, spacing: f64) -> Result<String, CompileError> {
     let (program, mut words, mut detail) = (instance.program, Vec::new(), Detail::default());
     table::write_stack(instance, &mut words);
     let detail_start = words.len() / 4;
@@ -190,14 +191,14 @@ pub fn standalone(instance: &Instance<'_>, spacing: f64) -> String {
         None => "0".into(),
     });
     let (host, main) = STANDALONE.split_once("// VALUES").expect("the shader marks their place");
-    format!(
+    Ok(format!(
         "#version 450\n#define RESULTS {}\n#define DETAIL_START {detail_start}\n\
          #define TO_WORLD(v) ivec3({})\nuvec4 table[] = {};\n{PRELUDE}{GRID}{}{main}",
         program.code.outputs.len(),
         list(to_world),
-        table::constant(words),
+        table::constant(words)?,
         hosted_by(host, library),
-    )
+    ))
 }
 
 fn hosted(library: Library<'_>) -> String {

@@ -8,10 +8,9 @@ use super::trace::{self, Float, Integer};
 use crate::bounds::Probe;
 use crate::dual::Dual;
 use crate::explain::list;
-use crate::fastnoise_lite::{BoxState, Settings, State};
+use crate::fastnoise_lite::{BoxState, SUM, Settings, State};
 use crate::kernel::arithmetic::flush;
 use crate::kernel::interval::Interval;
-use crate::lanes::Real;
 use crate::olsen::half_cell_slope;
 use crate::source::{Site, SourceKind};
 
@@ -23,7 +22,7 @@ impl Library<'_> {
             SourceKind::Olsen(ladder) => olsen::sample(self, index, ladder, &site.at),
             SourceKind::Pattern(pattern) => flush(pattern.sample(source, &site.at, seed)),
             SourceKind::Lite(settings) => {
-                let pack = |state: State<Float>| numbers(state).to_vec();
+                let pack = |state: State<Float>| state.numbers().to_vec();
                 let start = pack(settings.start(site.local, seed.low));
                 let end = self.over_lite_octaves(
                     &format!("nl_lite_{index}"),
@@ -31,10 +30,13 @@ impl Library<'_> {
                     start,
                     seed.low,
                     |before, seed| {
-                        pack(settings.octave(state(array::from_fn(|at| before[at]), seed)))
+                        pack(
+                            settings
+                                .octave(State::from_numbers(array::from_fn(|at| before[at]), seed)),
+                        )
                     },
                 );
-                flush(end[SUM])
+                settings.finish(State::from_numbers(array::from_fn(|at| end[at]), seed.low))
             }
         }
     }
@@ -53,22 +55,22 @@ impl Library<'_> {
             }),
             SourceKind::Pattern(pattern) => pattern.slopes(source, &site.at, seed),
             SourceKind::Lite(settings) => {
-                let pack = |state: State<Dual<Float>>| numbers(state).map(Dual::parts).concat();
+                let pack = |state: State<Dual<Float>>| state.parts().concat();
                 let start = pack(settings.start(Dual::variables(site.local), seed.low));
-                let end =
-                    self.over_lite_octaves(
-                        &format!("nl_lite_slopes_{index}"),
-                        settings,
-                        start,
-                        seed.low,
-                        |before, seed| {
-                            let before = before.as_chunks().0;
-                            pack(settings.octave(state(
-                                array::from_fn(|at| Dual::from_parts(before[at])),
-                                seed,
-                            )))
-                        },
-                    );
+                let end = self.over_lite_octaves(
+                    &format!("nl_lite_slopes_{index}"),
+                    settings,
+                    start,
+                    seed.low,
+                    |before, seed| {
+                        let before = before.as_chunks().0;
+                        pack(settings.octave(State::from_parts(
+                            array::from_fn(|at| before[at]),
+                            seed,
+                            settings.dimensions,
+                        )))
+                    },
+                );
                 end.as_chunks().0[SUM]
             }
         }
@@ -137,15 +139,4 @@ impl Library<'_> {
         let call = format!("{name}(float[{len}]({}), {seed})", list(start));
         trace::elements(&trace::named(&format!("float[{len}]"), call), len)
     }
-}
-
-/// The place of the sum among a state's [`numbers`].
-const SUM: usize = 4;
-
-fn numbers<F: Real>(State { position: [x, y, z], amplitude, sum, .. }: State<F>) -> [F; 5] {
-    [x, y, z, amplitude, sum]
-}
-
-fn state<F: Real>([x, y, z, amplitude, sum]: [F; 5], seed: F::Int) -> State<F> {
-    State { position: [x, y, z], seed, amplitude, sum }
 }

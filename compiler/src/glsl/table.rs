@@ -13,6 +13,7 @@ use std::fmt::Display;
 use std::num::Wrapping;
 
 use super::trace::{Float, Integer};
+use crate::CompileError;
 use crate::detail::Detail;
 use crate::explain::list;
 use crate::field::{Placement, Repetition, lattice_origin};
@@ -142,13 +143,21 @@ pub fn write_own_seeds(code: &Code, words: &mut Vec<u32>) {
 }
 
 /// Whole quads as a GLSL array.
-pub fn constant(mut words: Vec<u32>) -> String {
+pub fn constant(mut words: Vec<u32>) -> Result<String, CompileError> {
+    // An instruction of SPIR-V has at most 65,535 words, and glslang does not check that.
+    const MAX_QUADS: usize = 65_000;
+    if words.len() > 4 * MAX_QUADS {
+        return Err(CompileError::TooLarge {
+            what: "rows in an exported table, where an octave takes 16",
+            limit: MAX_QUADS,
+        });
+    }
     // GLSL has no empty arrays.
     words.resize(words.len().max(4), 0);
     let quads = words.chunks(4).map(|quad| {
         format!("\n    uvec4({})", list(quad.iter().map(|word| format!("{word:#x}u"))))
     });
-    format!("uvec4[]({})", list(quads))
+    Ok(format!("uvec4[]({})", list(quads)))
 }
 
 /// Appends the detail words.

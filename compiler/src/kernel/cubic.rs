@@ -24,14 +24,14 @@ struct Planes<F: Real> {
 
 impl<F: Real> Planes<F> {
     #[inline(always)]
-    fn new(span: &Span<F>, axis: usize) -> Self {
+    fn new(span: &Span<F>) -> Self {
         let (t, rest) = (span.offset, F::splat(1.0) - span.offset);
         let dip = t * rest * F::splat(-0.5);
         let (before, after) = (dip * rest, dip * t);
         // A straight line's weights, and a second difference for each end of the cell.
         let (low, high) = (rest + (after - before - before), t + (before - after - after));
         Self {
-            keys: [span.key(axis, -1), span.keys[0], span.keys[1], span.key(axis, 2)],
+            keys: [span.key(-1), span.keys[0], span.keys[1], span.key(2)],
             weights: [before, low, high, after],
         }
     }
@@ -60,8 +60,7 @@ impl<const D: usize> Kernel for Cubic<D> {
 
     #[inline(always)]
     fn sample_cell<F: Real>(self, cell: &[Span<F>; 3], scale: F) -> F {
-        let (x, y, z) =
-            (Planes::new(&cell[0], 0), Planes::new(&cell[1], 1), Planes::new(&cell[2], 2));
+        let (x, y, z) = (Planes::new(&cell[0]), Planes::new(&cell[1]), Planes::new(&cell[2]));
         let mut sum = F::splat(0.0);
         for layer in 0..if D == 2 { 1 } else { 4 } {
             let mut plane = F::splat(0.0);

@@ -8,6 +8,7 @@
 //! so their hashes are somewhat alike.
 
 use super::tile::Period;
+use crate::dual::Dual;
 use crate::lanes::{Int, Real, SignedTable};
 
 const AXIS_FACTORS: [i32; 3] = [0x715a_169b, 0x4755_8997, 0x5fbe_3ecd];
@@ -55,7 +56,10 @@ impl<F: Real> LatticeCoordinate<F> {
         let factor = F::Int::splat(AXIS_FACTORS[axis]);
         let cell = self.cell + cells;
         let low = cell * factor;
-        Span { keys: [low, low + factor], offset: self.offset - floor, cell, wrapped: None }
+        let (high, twice) = (low + factor, factor + factor);
+        let around =
+            [low - factor - twice, low - twice, low - factor, low, high, low + twice, high + twice];
+        Span { keys: [low, high], offset: self.offset - floor, cell, around }
     }
 }
 
@@ -68,8 +72,9 @@ pub struct Span<F: Real> {
     pub offset: F,
     /// The index of the low side.
     pub cell: F::Int,
-    /// In a lattice that repeats, the keys of the planes up to [`MAX_STEPS`] from the low side.
-    pub(super) wrapped: Option<[F::Int; 2 * MAX_STEPS + 1]>,
+    /// The keys of the planes up to [`MAX_STEPS`] from the low side. Those that a kernel does not
+    /// read cost nothing.
+    pub(super) around: [F::Int; 2 * MAX_STEPS + 1],
 }
 
 /// How far from a sample's cell a kernel may look.
@@ -80,23 +85,27 @@ impl<F: Real> Span<F> {
     #[inline(always)]
     pub fn wrapped(self, axis: usize, period: Period<F::Int>, start: F::Int) -> Self {
         let (own, factor) = (period.wrap(self.cell - start), F::Int::splat(AXIS_FACTORS[axis]));
-        let (mut keys, mut below, mut above) =
-            ([(start + own) * factor; 2 * MAX_STEPS + 1], own, own);
-        for steps in 1..MAX_STEPS + 1 {
-            (below, above) = (period.previous(below), period.next(above));
-            keys[MAX_STEPS - steps] = (start + below) * factor;
-            keys[MAX_STEPS + steps] = (start + above) * factor;
+        let (below, above) = (period.previous(own), period.next(own));
+        let (lower, higher) = (period.previous(below), period.next(above));
+        let mut around =
+            [period.previous(lower), lower, below, own, above, higher, period.next(higher)];
+        for key in &mut around {
+            *key = (start + *key) * factor;
         }
-        Self { keys: [keys[MAX_STEPS], keys[MAX_STEPS + 1]], wrapped: Some(keys), ..self }
+        Self { keys: [around[MAX_STEPS], around[MAX_STEPS + 1]], around, ..self }
     }
 
-    /// The key of the lattice plane `steps` above the cell's low side, along lattice axis `axis`.
+    /// The same cell, for a sample that moves along `axis` at this rate.
     #[inline(always)]
-    pub fn key(&self, axis: usize, steps: i32) -> F::Int {
-        match &self.wrapped {
-            Some(keys) => keys[(MAX_STEPS as i32 + steps) as usize],
-            None => self.keys[0] + F::Int::splat(AXIS_FACTORS[axis].wrapping_mul(steps)),
-        }
+    pub fn moving(self, axis: usize, rate: F) -> Span<Dual<F>> {
+        let offset = Dual::moving(self.offset, axis, rate);
+        Span { keys: self.keys, offset, cell: self.cell, around: self.around }
+    }
+
+    /// The key of the lattice plane `steps` above the cell's low side.
+    #[inline(always)]
+    pub fn key(&self, steps: i32) -> F::Int {
+        self.around[(MAX_STEPS as i32 + steps) as usize]
     }
 }
 

@@ -37,6 +37,8 @@ pub trait Kernel: Copy {
     /// Whether it is so short that what surrounds it counts. Only then do back ends compile it into
     /// several loops, each of which adds to every user's build time.
     const IS_SMALL: bool = false;
+    /// Whether it is [`Separable`].
+    const IS_SEPARABLE: bool = false;
 
     /// What the compiler needs to know about the function.
     fn facts(self) -> Facts;

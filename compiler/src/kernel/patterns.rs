@@ -6,7 +6,10 @@ use crate::lanes::{Int, Real};
 
 /// How far the borders of a pattern's cells are moved down, in cells. A sample that lies on one,
 /// as whole coordinates often do, then falls into the upper cell whichever way its position rounds.
-pub const BORDER_MARGIN: f64 = 1.0 / 4096.0;
+pub fn border_margin(cells_per_unit: f32) -> f64 {
+    // A 256th of a unit, within what the anchors resolve and what nobody sees in a small cell.
+    (f64::from(cells_per_unit) / 256.0).clamp(1.0 / (1 << 21) as f64, 1.0 / 4096.0)
+}
 
 /// A bijection in which every bit affects every other. The constants are those of `lowbias32`.
 #[inline(always)]

@@ -39,8 +39,8 @@ impl<F: Real> Side<F> {
 
     /// The plane `steps` above the cell's low side, along lattice axis `axis`.
     #[inline(always)]
-    pub fn at(span: &Span<F>, axis: usize, steps: i32) -> Self {
-        Self { key: span.key(axis, steps), offset: span.offset - F::splat(steps as f32) }
+    pub fn at(span: &Span<F>, steps: i32) -> Self {
+        Self { key: span.key(steps), offset: span.offset - F::splat(steps as f32) }
     }
 
     #[inline(always)]

@@ -45,8 +45,8 @@ impl Kernel for SmoothSimplex2 {
         let past_y = upper & one.less(y_lean) | !upper & y_lean.less(zero);
         let (x_near, y_near) = (Side::high_if(upper, x), Side::high_if(upper, y));
         let (x_far, y_far) = (Side::high_if(!upper, x), Side::high_if(!upper, y));
-        let x_past = Side::select(upper, Side::at(x, 0, 2), Side::at(x, 0, -1));
-        let y_past = Side::select(upper, Side::at(y, 1, 2), Side::at(y, 1, -1));
+        let x_past = Side::select(upper, Side::at(x, 2), Side::at(x, -1));
+        let y_past = Side::select(upper, Side::at(y, 2), Side::at(y, -1));
 
         let ends = bump_2d(Side::low(x), Side::low(y)) + bump_2d(Side::high(x), Side::high(y));
         let sides = bump_2d(Side::select(past_x, x_past, x_far), y_near)
@@ -100,13 +100,10 @@ fn cube<F: Real>([x, y, z]: &[[Side<F>; 2]; 3]) -> F {
 
 /// The centres of the cells on either side of the sample.
 #[inline(always)]
-fn centres<F: Real>(span: &Span<F>, axis: usize) -> [Side<F>; 2] {
+fn centres<F: Real>(span: &Span<F>) -> [Side<F>; 2] {
     let moved = Span { offset: span.offset - F::splat(0.5), ..*span };
     let (below, own) = (moved.offset.less(F::splat(0.0)), Side::low(&moved));
-    [
-        Side::select(below, Side::at(&moved, axis, -1), own),
-        Side::select(below, own, Side::high(&moved)),
-    ]
+    [Side::select(below, Side::at(&moved, -1), own), Side::select(below, own, Side::high(&moved))]
 }
 
 impl Kernel for SmoothSimplex3 {
@@ -129,7 +126,7 @@ impl Kernel for SmoothSimplex3 {
             [Side::low(y), Side::high(y)],
             [Side::low(z), Side::high(z)],
         ];
-        let mut centres = [centres(x, 0), centres(y, 1), centres(z, 2)];
+        let mut centres = [centres(x), centres(y), centres(z)];
         for side in &mut centres[0] {
             side.key = side.key ^ F::Int::splat(CENTRE_KEY);
         }

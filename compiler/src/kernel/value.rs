@@ -29,6 +29,7 @@ const FACTS_3D: Facts = Facts {
 impl<const D: usize> Kernel for Value<D> {
     const DIMENSIONS: usize = D;
     const IS_SMALL: bool = true;
+    const IS_SEPARABLE: bool = true;
 
     fn facts(self) -> Facts {
         if D == 2 { FACTS_2D } else { FACTS_3D }

@@ -90,9 +90,14 @@ impl Domain {
 
     pub fn tiled(mut self, periods: Vector) -> Result<Self, Problem> {
         for axis in self.axes.iter().filter(|&axis| periods[axis] > 0.0) {
-            let period = from_fixed(to_fixed(periods[axis]));
-            if self.periods[axis] % period != 0.0 {
-                return Err("its period must divide that of the tile around it");
+            let (mut period, outer) = (from_fixed(to_fixed(periods[axis])), self.periods[axis]);
+            if outer > 0.0 {
+                // Both periods were rounded, and 0.1 should still divide 1.
+                let count = (outer / period).round().max(1.0);
+                if (outer / count - period).abs() > from_fixed(1) {
+                    return Err("its period must divide that of the tile around it");
+                }
+                period = outer / count;
             }
             self.periods[axis] = period;
             // The world itself repeats if one of its axes moves only this one, by an exact period.

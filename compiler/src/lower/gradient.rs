@@ -80,7 +80,10 @@ impl Emitter {
         } else {
             let gradient = [along(0)?, along(1)?, along(2)?];
             match *op {
-                Op::Normal { axis, up } => self.normal(gradient, axis, up),
+                Op::Normal { axis, up } => {
+                    let lacking = (0..3).find(|&axis| !domain.axes.contains(axis));
+                    self.normal(gradient, axis, lacking.unwrap_or(up as usize))
+                }
                 _ => self.length(gradient),
             }
         };
@@ -94,11 +97,10 @@ impl Emitter {
         self.unary(Unary::Sqrt, squared)
     }
 
-    fn normal(&mut self, gradient: [Value; 3], axis: Axis, up: Axis) -> Value {
+    fn normal(&mut self, gradient: [Value; 3], axis: Axis, up: usize) -> Value {
         let [one, minus_one] = [1.0, -1.0].map(|number| self.constant(number));
-        let across = [0, 1, 2].map(|other| {
-            self.subtract(if other == up as usize { one } else { ZERO }, gradient[other])
-        });
+        let across = [0, 1, 2]
+            .map(|other| self.subtract(if other == up { one } else { ZERO }, gradient[other]));
         let length = self.length(across);
         // Rounding can pass 1, and bounds would not see that the quotient is small.
         let unit = self.divide(across[axis as usize], length);

@@ -69,25 +69,27 @@ pub fn field_in_groups(
     }
 
     let seed = seed::salted(seed::combine(domain.seed, noise.seed), noise.basis.name());
-    let wavelength = match noise.fades() && domain.fades {
-        true => 1.0 / (noise.frequency * domain.linear.stretch()),
-        false => f64::INFINITY,
+    let stretch = if noise.fades() && domain.fades { domain.linear.stretch() } else { 0.0 };
+    let wavelength = |ratio: f64| {
+        let highest =
+            tile.frequencies(ratio)[..kernel.dimensions].iter().copied().fold(0.0, f64::max);
+        if stretch == 0.0 { f64::INFINITY } else { 1.0 / (highest * stretch) }
     };
     let (mut ratio, mut octaves) = (1.0, Vec::new());
     for (amplitude, index) in amplitudes(&noise.octave_settings()).into_iter().zip(0..) {
-        let (ratios, tile) = tile.octave(ratio)?;
+        let (ratios, axes) = tile.octave(ratio)?;
         let stride = |row: usize, axis: usize| match flush(position.0[row][axis] as f32) {
             0.0 => 0.0,
             _ => position.0[row][axis] * ratios[row],
         };
         octaves.push(Octave {
             ratio: flush(ratios[..kernel.dimensions].iter().copied().fold(0.0, f64::max) as f32),
-            tile,
+            tile: axes,
             strides: [0, 1, 2].map(|row| [0, 1, 2].map(|axis| Stride::new(stride(row, axis)))),
             bias: [0, 1, 2].map(|row| WideCoordinate::new(bias[row] * ratios[row])),
             seed: seed::combine(seed, index),
             amplitude,
-            wavelength: if wavelength.is_finite() { wavelength / ratio } else { wavelength },
+            wavelength: wavelength(ratio),
         });
         ratio *= noise.lacunarity;
     }
@@ -130,9 +132,10 @@ struct Tiling {
 }
 
 impl Tiling {
+    /// A single cell would have the same point at all its corners, and be flat.
     fn cells(&self, ratio: f64) -> Vector {
         let whole = |period: f64| {
-            (period * self.frequency * ratio / self.group).round().max(1.0) * self.group
+            ((period * self.frequency * ratio / self.group).round() * self.group).max(2.0)
         };
         self.periods.map(|period| if period > 0.0 { whole(period) } else { 0.0 })
     }

@@ -7,7 +7,7 @@ use super::gradient::Problem;
 use super::noise::{self, Lowered};
 use crate::fastnoise_lite as lite;
 use crate::field::{Field, Map, Octave};
-use crate::kernel::patterns::BORDER_MARGIN;
+use crate::kernel::patterns::border_margin;
 use crate::kernel::position::WideCoordinate;
 use crate::matrix::Matrix;
 use crate::olsen::Ladder;
@@ -79,10 +79,9 @@ fn place(
         noise::field_in_groups(domain, &noise, 0.0, if is_checkerboard { 2.0 } else { 1.0 })?;
     let mut lattice = Octave { seed, ..octaves.swap_remove(0) };
     if is_checkerboard || kind == SourceKind::Pattern(Pattern::White) {
-        lattice
-            .bias
-            .iter_mut()
-            .for_each(|bias| bias.fraction += WideCoordinate::new(BORDER_MARGIN).fraction);
+        lattice.bias.iter_mut().for_each(|bias| {
+            bias.fraction += WideCoordinate::new(border_margin(map.stretch[0])).fraction
+        });
     }
     Ok((Source { kind, dimensions: kernel.dimensions, map, lattice }, to_lattice))
 }

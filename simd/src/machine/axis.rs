@@ -90,7 +90,7 @@ impl<L: Simd> Line<L> {
         first: usize,
     ) -> Span<L> {
         let (origin, octave) = (&active.origins[octave], &active.octaves[octave]);
-        let (mut wide, placement) = (origin[axis].splat(), octave.placement::<L>(origin));
+        let mut wide = origin[axis].splat();
         if !self.is_at_origin {
             wide = wide.advanced(
                 L::load(&floats(&self.anchors)[first..]).to_bits(),
@@ -99,7 +99,14 @@ impl<L: Simd> Line<L> {
         }
         let local = L::load(&floats(&self.remainders)[first..])
             * L::splat(active.field.map.local[axis][world]);
-        placement.wrap(axis, wide.base().moved(local, placement.ratio(axis)).locate(axis))
+        let span = wide.base().moved(local, L::splat(octave.ratio_along(axis))).locate(axis);
+        match &octave.tile {
+            None => span,
+            Some(tile) => {
+                let start = origin[axis].cell.wrapping_sub(octave.bias[axis].cell);
+                span.wrapped(axis, tile[axis].period.splat(), L::Int::splat(start))
+            }
+        }
     }
 
     /// The anchor of the coordinates from `first` to `last`, if they share one.

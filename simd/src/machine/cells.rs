@@ -61,10 +61,10 @@ pub fn pays<L: Simd>(active: &ActiveField<'_>, tile: &Tile, rows: usize) -> bool
 
 impl<L: Simd> Layers<L> {
     #[inline(always)]
-    fn new(span: &Span<L>, axis: usize) -> Self {
+    fn new(span: &Span<L>) -> Self {
         let mut layers = Self { keys: [span.offset; 3], offsets: [span.offset; 3] };
         for (index, steps) in STEPS.into_iter().enumerate() {
-            let Layer { key, offset } = Layer::stepped(span, axis, steps);
+            let Layer { key, offset } = Layer::stepped(span, steps);
             (layers.keys[index], layers.offsets[index]) = (L::from_bits(key), offset);
         }
         layers
@@ -155,8 +155,7 @@ impl<L: Simd> CellColumns<L> {
                 for vector in 0..count.div_ceil(L::LANES) {
                     let first =
                         if axis == 0 { first_lane::<L>(vector, count) } else { vector * L::LANES };
-                    layers
-                        .push(Layers::new(&line.span(active, octave, (axis, world), first), axis));
+                    layers.push(Layers::new(&line.span(active, octave, (axis, world), first)));
                 }
             },
         );

@@ -223,6 +223,24 @@ fn weights<K: Separable, F: Real>(axis: usize, offset: F, scale: f32) -> Weights
     if axis == 0 { K::x_weights(offset, F::splat(scale)) } else { K::weights(offset) }
 }
 
+/// The derivatives of the weights, where the offset changes at `rate`.
+#[inline(never)]
+fn sloped_weights<K: Separable, L: Simd>(
+    axis: usize,
+    offset: L,
+    rate: f32,
+    scale: f32,
+) -> Weights<L> {
+    L::vectorize(
+        #[inline(always)]
+        || {
+            let Weights { value: [a, b], slope: [c, d] } =
+                weights::<K, _>(axis, Dual::moving(offset, 0, L::splat(rate)), scale);
+            Weights { value: [a.parts()[0], b.parts()[0]], slope: [c.parts()[0], d.parts()[0]] }
+        },
+    )
+}
+
 /// The entries of [`Columns::planes`] for one group and octave.
 const fn plane_entries<K: Separable>() -> usize {
     if K::HAS_SLOPES { 4 } else { 2 }
@@ -230,6 +248,7 @@ const fn plane_entries<K: Separable>() -> usize {
 
 impl<L: Simd> Spans<L> {
     /// The spans of a tile's samples from `first` on, along lattice axis `axis` of an octave.
+    #[inline(always)]
     fn new<K: Separable>(
         active: &ActiveField<'_>,
         octave: usize,
@@ -238,27 +257,19 @@ impl<L: Simd> Spans<L> {
         columns: &Columns<L>,
         first: usize,
     ) -> Self {
+        let Span { keys, offset, .. } =
+            columns.lines[axis].span(active, octave, (axis, tile.axes[axis]), first);
         let scale = active.coefficients[octave].scale;
-        L::vectorize(
-            #[inline(always)]
-            || {
-                let Span { keys, offset, .. } =
-                    columns.lines[axis].span(active, octave, (axis, tile.axes[axis]), first);
-                let weights = if columns.part == axis {
-                    let own = &active.octaves[octave];
-                    let ratio = L::splat(own.tile.map_or(own.ratio, |tile| tile[axis].ratio));
-                    let Weights { value: [a, b], slope: [c, d] } =
-                        weights::<K, _>(axis, Dual::moving(offset, ratio), scale);
-                    Weights {
-                        value: [a.parts()[0], b.parts()[0]],
-                        slope: [c.parts()[0], d.parts()[0]],
-                    }
-                } else {
-                    weights::<K, L>(axis, offset, scale)
-                };
-                Self { keys: [L::from_bits(keys[0]), L::from_bits(keys[1])], weights }
-            },
-        )
+        let weights = match columns.part == axis {
+            true => sloped_weights::<K, L>(
+                axis,
+                offset,
+                active.octaves[octave].ratio_along(axis),
+                scale,
+            ),
+            false => weights::<K, L>(axis, offset, scale),
+        };
+        Self { keys: [L::from_bits(keys[0]), L::from_bits(keys[1])], weights }
     }
 
     /// Neighbouring keys differ by an odd number, so a plane keeps its side from cell to cell.

@@ -4,6 +4,7 @@
 mod axis;
 mod block;
 mod cells;
+mod chain;
 mod columns;
 mod elementwise;
 mod locate;
@@ -155,7 +156,10 @@ impl<L: Simd> Machine<L> {
         (self.local_number, self.responses.held) = (None, None);
         self.axes.iter_mut().for_each(AxisLanes::forget_unless_tile);
         for register in &mut self.registers.blocks[..tape.registers] {
-            reserve(register, (block.len() + MAX_LANES).div_ceil(L::LANES));
+            reserve(
+                register,
+                (block.len() + MAX_LANES).div_ceil(L::LANES).next_multiple_of(chain::STRIP),
+            );
         }
         for (register, &Load { buffer, is_result }) in tape.loads.iter().enumerate() {
             let (axes, into) =
@@ -222,10 +226,44 @@ impl<L: Simd> Machine<L> {
         substitutes: &[(Value, f32)],
     ) {
         self.load(context, tape, block);
-        for step in &tape.steps {
-            match substitutes.iter().find(|(value, _)| *value == step.value) {
-                Some(&(_, value)) => self.substitute(step, block, value),
-                None => self.step(context, step, block),
+        self.run_steps(context, &tape.steps, block, substitutes);
+    }
+
+    /// Runs a tape of one result for a tile, and puts that in its place.
+    pub fn run_into(
+        &mut self,
+        context: &Context<'_>,
+        tape: &Tape,
+        tile: &Tile,
+        into: Destination<'_>,
+    ) {
+        let (block, result) = (Block::Tile(*tile), tape.results[0]);
+        let last = tape.steps.chunk_by(|step, _| step.feeds_next).next_back().unwrap_or_default();
+        let is_direct = last
+            .last()
+            .is_some_and(|step| step.is_link && result == Operand::Register(step.register));
+        self.load(context, tape, &block);
+        self.run_steps(context, &tape.steps[..tape.steps.len() - last.len()], &block, &[]);
+        if is_direct && tile.shape()[0].is_multiple_of(L::LANES) && self.can_chain(last) {
+            return self.chain_into(last, tile, into);
+        }
+        self.run_steps(context, last, &block, &[]);
+        self.store(result, tile, into);
+    }
+
+    fn run_steps(
+        &mut self,
+        context: &Context<'_>,
+        steps: &[Step],
+        block: &Block<'_, L>,
+        substitutes: &[(Value, f32)],
+    ) {
+        for steps in steps.chunk_by(|step, _| step.feeds_next) {
+            match (steps, substitutes.iter().find(|(value, _)| *value == steps[0].value)) {
+                ([step], Some(&(_, value))) => self.substitute(step, block, value),
+                ([step], None) => self.step(context, step, block),
+                _ if self.can_chain(steps) => self.chain(steps, block),
+                _ => steps.iter().for_each(|step| self.step(context, step, block)),
             }
         }
     }

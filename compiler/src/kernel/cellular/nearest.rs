@@ -23,8 +23,8 @@ impl<T: FnMut([Layer<f32>; 3])> Visitor<f32> for T {
 
 /// The sample's own layer, the one across its nearer side and the one behind it.
 #[inline(always)]
-fn layers<F: Real>(span: &Span<F>, axis: usize) -> [Layer<F>; 3] {
-    [Layer::own(span), Layer::ranked(span, axis, 1), Layer::ranked(span, axis, 2)]
+fn layers<F: Real>(span: &Span<F>) -> [Layer<F>; 3] {
+    [Layer::own(span), Layer::ranked(span, 1), Layer::ranked(span, 2)]
 }
 
 /// Visits the 6 or 14 cells whose points can be nearest. They are those around the nearest corner,
@@ -34,8 +34,8 @@ pub fn visit_contenders<F: Real, const D: usize>(
     cell: &[Span<F>; 3],
     visitor: &mut impl Visitor<F>,
 ) {
-    let ([x0, x1, x2], [y0, y1, y2]) = (layers(&cell[0], 0), layers(&cell[1], 1));
-    let [z0, z1, z2] = layers(&cell[2], 2);
+    let ([x0, x1, x2], [y0, y1, y2]) = (layers(&cell[0]), layers(&cell[1]));
+    let [z0, z1, z2] = layers(&cell[2]);
     let (a, b, c) = (x0.offset.abs(), y0.offset.abs(), z0.offset.abs());
     let (xy, xz, yz) = (a.less_or_equal(b), a.less_or_equal(c), b.less_or_equal(c));
 

@@ -54,9 +54,9 @@ impl<F: Real> Layer<F> {
         Self { key: span.keys[0], offset: F::splat(4.5) - (span.offset + F::splat(4.0)) }
     }
 
-    /// The layer of this rank along lattice axis `axis`.
+    /// The layer of this rank.
     #[inline(always)]
-    pub fn ranked(span: &Span<F>, axis: usize, rank: usize) -> Self {
+    pub fn ranked(span: &Span<F>, rank: usize) -> Self {
         let (own, steps) = (Self::own(span), STEPS[rank]);
         if steps == 0 {
             return own;
@@ -64,15 +64,15 @@ impl<F: Real> Layer<F> {
         let upwards = own.offset.less(F::splat(0.0));
         let direction = F::select(upwards, F::splat(1.0), F::splat(-1.0));
         Self {
-            key: F::Int::select(upwards, span.key(axis, steps), span.key(axis, -steps)),
+            key: F::Int::select(upwards, span.key(steps), span.key(-steps)),
             offset: direction.add_exact_product(F::splat(steps as f32), own.offset),
         }
     }
 
     /// The layer that is `steps` above the sample's own.
     #[inline(always)]
-    pub fn stepped(span: &Span<F>, axis: usize, steps: i32) -> Self {
-        Self { key: span.key(axis, steps), offset: Self::own(span).offset + F::splat(steps as f32) }
+    pub fn stepped(span: &Span<F>, steps: i32) -> Self {
+        Self { key: span.key(steps), offset: Self::own(span).offset + F::splat(steps as f32) }
     }
 
     #[inline(always)]

@@ -67,7 +67,7 @@ impl<const D: usize> Search<D> {
         let mut layers = [[Layer::own(&cell[0]); STEPS.len()]; D];
         for rank in 0..STEPS.len() {
             for axis in 0..D {
-                layers[axis][rank] = Layer::ranked(&cell[axis], axis, rank);
+                layers[axis][rank] = Layer::ranked(&cell[axis], rank);
             }
         }
         layers
