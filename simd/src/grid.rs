@@ -129,6 +129,30 @@ impl<L: Simd> Machine<L> {
         }
     }
 
+    /// Whether a step gains from the grid's regularity here, judged by the part's first column.
+    fn walks_grid(&mut self, context: &Context<'_>, tape: &Tape, step: &Step, part: Tile) -> bool {
+        if step.grid_path().is_none() {
+            return step.on_grid;
+        }
+        let first = part.columns(COLUMNS.min(tape.block())).next().unwrap_or(part);
+        self.grid_path_pays(context, step, &first)
+    }
+
+    /// The offset of the first noise that is computed point by point and has the grid's anchors.
+    fn scattered_offset(
+        &mut self,
+        context: &Context<'_>,
+        tape: &Tape,
+        whole: Tile,
+    ) -> Option<[i64; 3]> {
+        let noise = tape.steps.iter().filter(|step| step.instruction.is_noise());
+        noise
+            .filter(|step| !self.walks_grid(context, tape, step, whole))
+            .filter_map(|step| context.instance.program.code.sampling(&step.instruction))
+            .find(|sampling| sampling.anchors.is_none() && sampling.map.period == [0; 3])
+            .map(|sampling| sampling.map.offset)
+    }
+
     /// Without a grid path, blocks in the order of the array are quicker to lay out and store.
     fn choose_columns(
         &mut self,
@@ -136,14 +160,8 @@ impl<L: Simd> Machine<L> {
         tape: &Tape,
         part: Tile,
     ) -> impl Iterator<Item = Tile> + use<L> {
-        let for_grid_path = part.columns(COLUMNS.min(tape.block()));
-        let first = for_grid_path.clone().next().unwrap_or(part);
-        let pays = |step: &Step| match step.grid_path() {
-            Some(_) => self.grid_path_pays(context, step, &first),
-            None => step.on_grid,
-        };
-        if tape.steps.iter().any(pays) {
-            return for_grid_path;
+        if tape.steps.iter().any(|step| self.walks_grid(context, tape, step, part)) {
+            return part.columns(COLUMNS.min(tape.block()));
         }
         let [lanes, rows, slices] = part.axes;
         Tile { axes: [lanes, slices, rows], ..part }.columns(tape.block())
@@ -169,7 +187,7 @@ impl<L: Simd> Machine<L> {
         axes[..tape.axes.count()].rotate_left(thin % 3);
         let whole = Tile { section: *section, first: [0; 3], size, axes };
 
-        for part in whole.split_at_anchors(context, tape) {
+        for part in whole.split_at_anchors(self.scattered_offset(context, tape, whole)) {
             for column in self.choose_columns(context, tape, part) {
                 let [lanes, rows, slices] = column.axes;
                 // A lone field needs no register, and goes straight to its place.
@@ -232,16 +250,10 @@ impl Tile {
         pieces(self.size[axis], target).map(move |piece| self.slab(axis, piece))
     }
 
-    /// Cuts where the anchor of the tape's scattered noise changes, because a block that shares its
+    /// Cuts where the anchor of noise with this offset changes, because a block that shares its
     /// anchors is much faster. Anchors that change every few samples are not worth it.
-    fn split_at_anchors(self, context: &Context<'_>, tape: &Tape) -> impl Iterator<Item = Self> {
+    fn split_at_anchors(self, offset: Option<[i64; 3]>) -> impl Iterator<Item = Self> {
         const LONGEST_STEP: i64 = 1 << (ANCHOR_BITS + 32 - 4);
-        let code = &context.instance.program.code;
-        let mut samplings =
-            tape.scattered_noise().filter_map(|step| code.sampling(&step.instruction));
-        let first =
-            samplings.find(|sampling| sampling.anchors.is_none() && sampling.map.period == [0; 3]);
-        let offset = first.map(|sampling| sampling.map.offset);
         let split = move |tile: Self, axis: usize| {
             let (step, mut start) = (tile.section.step[axis], 0);
             std::iter::from_fn(move || {
