@@ -4,6 +4,7 @@
 //! no control flow and no current domain: an instruction that needs the position says how it
 //! reads it.
 
+use std::collections::HashSet;
 use std::num::Wrapping;
 
 use noiseloom_graph::{Axes, Binary, Graph, Unary};
@@ -15,9 +16,9 @@ use crate::kernel::interval::Interval;
 use crate::kernel::position::WideCoordinate;
 use crate::lanes::Real;
 use crate::optimize::{Passes, optimize};
-use crate::query::{Answer, Query, Respond, Subject};
+use crate::query::{Answer, Ask, Query, Respond, Subject};
 use crate::seed::Seed;
-use crate::source::Source;
+use crate::source::{Source, SourceKind};
 use crate::{CompileError, Target, bounds, lower, reach};
 
 /// The result of the instruction with this index.
@@ -241,6 +242,26 @@ impl Code {
     /// The levels of all sources together.
     pub fn level_count(&self) -> usize {
         self.sources.iter().map(Source::levels).sum()
+    }
+
+    /// The most octaves and levels that one run loops over. Slopes are a loop of their own.
+    pub fn loop_turns(&self) -> usize {
+        let turns = |subject| match subject {
+            Subject::Field(index) => self.fields[index].octaves.len(),
+            Subject::Source(index) => match &self.sources[index].kind {
+                SourceKind::Lite(settings) => settings.octave_count() as usize,
+                _ => self.sources[index].levels(),
+            },
+        };
+        let sloped = self.instructions.iter().filter_map(|instruction| match instruction {
+            Instruction::Answer(Answer { query, .. }, _) if query.ask == Ask::Slopes => {
+                Some(query.subject)
+            }
+            _ => None,
+        });
+        let others = (0..self.sources.len()).map(Subject::Source);
+        let others = others.chain(sloped.collect::<HashSet<_>>());
+        self.octave_count() + others.map(turns).sum::<usize>()
     }
 
     /// A subject's map and dimensions.

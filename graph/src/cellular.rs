@@ -1,66 +1,12 @@
 //! The settings that only cellular noise has.
 
-use std::fmt;
-use std::str::FromStr;
-
-use crate::keyword::letters;
-use crate::{Keyword, UnknownKeyword};
+use crate::keywords;
 
 pub(crate) const DEFAULT_JITTER: f64 = 1.0;
 
-/// Declares a [`Keyword`] whose values also go by the names that other tools and formulas use.
-macro_rules! keywords_with_aliases {
-    ($(#[$meta:meta])* pub enum $name:ident {
-        $($(#[$variant_meta:meta])* $variant:ident = $text:literal $(| $alias:literal)*,)+
-    }) => {
-        $(#[$meta])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-        #[non_exhaustive]
-        pub enum $name {
-            $($(#[$variant_meta])* $variant,)+
-        }
-
-        impl Keyword for $name {
-            const ALL: &'static [Self] = &[$(Self::$variant),+];
-
-            fn name(self) -> &'static str {
-                match self {
-                    $(Self::$variant => $text,)+
-                }
-            }
-
-            fn parse(text: &str) -> Result<Self, UnknownKeyword> {
-                find(text, &[$((Self::$variant, &[$text $(, $alias)*])),+])
-            }
-        }
-
-        impl fmt::Display for $name {
-            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.pad(self.name())
-            }
-        }
-
-        impl FromStr for $name {
-            type Err = UnknownKeyword;
-
-            fn from_str(text: &str) -> Result<Self, Self::Err> {
-                Self::parse(text)
-            }
-        }
-    };
-}
-
-fn find<K: Keyword>(text: &str, spellings: &[(K, &[&str])]) -> Result<K, UnknownKeyword> {
-    let wanted = letters(&text.replace(' ', ""));
-    let found = spellings.iter().find(|(_, names)| names.iter().any(|it| letters(it) == wanted));
-    found.map(|&(value, _)| value).ok_or_else(|| UnknownKeyword {
-        found: text.to_owned(),
-        expected: K::ALL.iter().map(|value| value.name()).collect(),
-    })
-}
-
-keywords_with_aliases! {
+keywords! {
     /// How [cellular noise](crate::Basis::Cellular) measures distance.
+    #[non_exhaustive]
     pub enum Metric {
         /// The straight line.
         Euclidean = "euclidean" | "l2",
@@ -73,9 +19,10 @@ keywords_with_aliases! {
     }
 }
 
-keywords_with_aliases! {
+keywords! {
     /// What [cellular noise](crate::Basis::Cellular) gives. Any result `d` but the cell's value
     /// becomes `2 d / largest - 1`, and the manual lists `largest` for each metric.
+    #[non_exhaustive]
     pub enum Returns {
         /// The distance to the nearest point.
         F1 = "f1" | "distance",

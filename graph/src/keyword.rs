@@ -8,11 +8,18 @@ pub trait Keyword: Copy + PartialEq + 'static {
     /// The name in stack files.
     fn name(self) -> &'static str;
 
-    /// Finds a value by name, ignoring case, `-` and `_`.
+    /// The names that other tools and formulas have for it.
+    fn aliases(self) -> &'static [&'static str] {
+        &[]
+    }
+
+    /// Finds a value by name or alias, ignoring case, spaces, `-` and `_`.
     fn parse(text: &str) -> Result<Self, UnknownKeyword> {
-        let wanted = letters(text);
-        let mut values = Self::ALL.iter().copied();
-        values.find(|value| letters(value.name()) == wanted).ok_or_else(|| UnknownKeyword {
+        let wanted = letters(&text.replace(' ', ""));
+        let is_meant = |value: &Self| {
+            [value.name()].iter().chain(value.aliases()).any(|name| letters(name) == wanted)
+        };
+        Self::ALL.iter().copied().find(is_meant).ok_or_else(|| UnknownKeyword {
             found: text.to_owned(),
             expected: Self::ALL.iter().map(|value| value.name()).collect(),
         })
@@ -40,7 +47,7 @@ pub struct UnknownKeyword {
 #[macro_export]
 macro_rules! keywords {
     ($(#[$meta:meta])* pub enum $name:ident {
-        $($(#[$variant_meta:meta])* $variant:ident = $text:literal,)+
+        $($(#[$variant_meta:meta])* $variant:ident = $text:literal $(| $alias:literal)*,)+
     }) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         $(#[$meta])*
@@ -54,6 +61,12 @@ macro_rules! keywords {
             fn name(self) -> &'static str {
                 match self {
                     $(Self::$variant => $text,)+
+                }
+            }
+
+            fn aliases(self) -> &'static [&'static str] {
+                match self {
+                    $(Self::$variant => &[$($alias),*],)+
                 }
             }
         }

@@ -24,8 +24,7 @@ impl Part<'_> {
     /// Checks that the program is small enough for a shader.
     pub fn check_size(&self) -> Result<(), GpuError> {
         let code = &self.instance.program.code;
-        let (fields, octaves) =
-            (code.fields.len() + code.sources.len(), code.octave_count() + code.level_count());
+        let (fields, octaves) = (code.fields.len() + code.sources.len(), code.loop_turns());
         [
             (
                 "the stack's number of instructions",
