@@ -11,8 +11,9 @@ use crate::{Compile, Error, Graph, Lod, Plane, Stack};
 
 /// A transfer that takes the file for text changes the first byte or the last two.
 const MAGIC: &[u8] = b"\x89noiseloom\r\n";
-/// The version that this release writes. It reads every one up to this.
-const VERSION: u32 = 1;
+/// The version that this release writes. It reads every one up to this. The layout is that of
+/// version 1, but release 1.0 would give wrong values for some graphs, so it must refuse them.
+const VERSION: u32 = 2;
 
 /// Why an artifact cannot be loaded or written.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -96,6 +97,12 @@ pub(crate) struct StoredShaders {
     pub modules: Vec<Vec<u32>>,
     /// Each job's signature, and the module of each of its passes.
     pub jobs: Vec<(u128, Vec<usize>)>,
+    /// Whether they are those of release 1.0, which lack the corrections since.
+    #[cfg_attr(
+        not(feature = "vulkan-precompiled"),
+        expect(dead_code, reason = "only Vulkan asks")
+    )]
+    pub is_uncorrected: bool,
 }
 
 impl Stored for StoredShaders {
@@ -115,7 +122,7 @@ impl Stored for StoredShaders {
         if jobs.iter().flat_map(|job| &job.1).any(|&module| module >= modules.len()) {
             return Err(Unreadable::invalid("a shader is missing"));
         }
-        Ok(Self { modules, jobs })
+        Ok(Self { modules, jobs, is_uncorrected: false })
     }
 }
 
@@ -180,7 +187,7 @@ impl Stack {
 }
 
 fn parse(bytes: &[u8]) -> Result<(Graph, Settings, StoredShaders), ArtifactError> {
-    let body = unseal(bytes)?;
+    let (version, body) = unseal(bytes)?;
     let head = &body[..body.len().min(MAX_STORED_STACK_BYTES)];
     let mut rest = head;
     let (graph, settings) = <(Graph, Settings)>::read(&mut rest).map_err(|error| match error {
@@ -197,11 +204,11 @@ fn parse(bytes: &[u8]) -> Result<(Graph, Settings, StoredShaders), ArtifactError
     if !rest.is_empty() {
         return Err(damaged("it goes on after its shaders"));
     }
-    Ok((graph, settings, shaders))
+    Ok((graph, settings, StoredShaders { is_uncorrected: version == 1, ..shaders }))
 }
 
-/// What lies between the version and the checksum.
-fn unseal(bytes: &[u8]) -> Result<&[u8], ArtifactError> {
+/// The version, and what lies between it and the checksum.
+fn unseal(bytes: &[u8]) -> Result<(u32, &[u8]), ArtifactError> {
     let mut rest = bytes.strip_prefix(MAGIC).ok_or(ArtifactError::NotAnArtifact)?;
     let found = u32::read(&mut rest).map_err(refusal)?;
     if !(1..=VERSION).contains(&found) {
@@ -211,7 +218,9 @@ fn unseal(bytes: &[u8]) -> Result<&[u8], ArtifactError> {
         return Err(ARTIFACT_TOO_LARGE);
     }
     match rest.split_last_chunk() {
-        Some((body, sum)) if *sum == checksum(&bytes[..bytes.len() - sum.len()]) => Ok(body),
+        Some((body, sum)) if *sum == checksum(&bytes[..bytes.len() - sum.len()]) => {
+            Ok((found, body))
+        }
         _ => Err(damaged("it does not match its checksum")),
     }
 }

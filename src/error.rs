@@ -76,6 +76,15 @@ pub enum Error {
         /// The index of the first in its batch.
         chunk: usize,
     },
+    /// The output has no range that an integer image could span.
+    #[error(
+        "the nodes of output {output:?} imply no range that suits an integer image; give it a `range`"
+    )]
+    #[non_exhaustive]
+    NoImageRange {
+        /// The output's name.
+        output: String,
+    },
     /// This CPU cannot run the instruction set.
     #[error("this CPU does not support {0}")]
     InstructionSet(InstructionSet),

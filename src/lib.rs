@@ -90,8 +90,8 @@ pub use noiseloom_compiler::{CompileError, RangeError};
 pub use noiseloom_graph::FileError;
 pub use noiseloom_graph::{
     Axis, Basis, Blend, Compose, Falloff, FastNoiseLite, Fingerprint, Fractal, Graph, GraphBuilder,
-    GraphError, Layer, Lod, Metric, Node, Noise, Octaves, Olsen, Param, Plane, Point, Position,
-    Region, Region2, Region3, RegionError, Returns, Rotation, Terrain, TerrainError,
+    GraphError, IdleSetting, Layer, Lod, Metric, Node, Noise, Octaves, Olsen, Param, Plane, Point,
+    Position, Region, Region2, Region3, RegionError, Returns, Rotation, Terrain, TerrainError,
     UnknownKeyword, Warp, White, checkerboard, constant, distance, layers, x, y, z,
 };
 pub use noiseloom_simd::{InstructionSet, Threads};

@@ -21,6 +21,13 @@ impl fmt::Display for Size {
     }
 }
 
+/// Whether a request is in a plane or in space.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Dimensions {
+    Two,
+    Three,
+}
+
 #[derive(Clone, Copy, Debug)]
 pub enum Area {
     Flat(Region2),
@@ -32,6 +39,21 @@ impl Area {
         match self {
             Self::Flat(region) => Size::Flat(region.size()),
             Self::Volume(region) => Size::Volume(region.size()),
+        }
+    }
+
+    pub fn dimensions(self) -> Dimensions {
+        match self {
+            Self::Flat(_) => Dimensions::Two,
+            Self::Volume(_) => Dimensions::Three,
+        }
+    }
+
+    /// Its size, and the plane in which `stack` samples it if it is flat.
+    pub fn describe(self, stack: &Stack) -> String {
+        match self {
+            Self::Flat(_) => format!("{} in the plane {}", self.size(), stack.plane()),
+            Self::Volume(_) => self.size().to_string(),
         }
     }
 

@@ -1,7 +1,5 @@
 //! The `noiseloom` command. Each subcommand is a module of [`commands`].
 
-#![forbid(unsafe_code)]
-
 mod area;
 mod backend;
 mod commands;

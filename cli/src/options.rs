@@ -66,7 +66,7 @@ pub struct Chunk {
     pub side: u32,
     /// The ground level where the stack's value is 0
     #[arg(long, value_name = "H", default_value_t = Terrain::new().height)]
-    #[arg(value_parser = parse::finite::<f32>, allow_hyphen_values = true)]
+    #[arg(value_parser = parse::height, allow_hyphen_values = true)]
     height: f32,
     /// Multiplies the stack's value
     #[arg(long, value_name = "A", default_value_t = Terrain::new().amplitude)]

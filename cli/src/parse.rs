@@ -16,6 +16,18 @@ pub fn finite<T: FromStr + Copy + Into<f64>>(text: &str) -> Result<T, String> {
     }
 }
 
+/// A terrain's height, which is an `f32`, and so has gaps of many cells when it is large.
+pub fn height(text: &str) -> Result<f32, String> {
+    /// In world units: too little to see, and enough for every height up to 2^17.
+    const MOST_ROUNDING: f64 = 1.0 / 256.0;
+    let (height, wanted) = (finite::<f32>(text)?, finite::<f64>(text)?);
+    let nearest = f64::from(height);
+    if (nearest - wanted).abs() > MOST_ROUNDING {
+        return Err(format!("a height is a 32-bit float, and the nearest one is {nearest}"));
+    }
+    Ok(height)
+}
+
 fn list<T: FromStr + Copy + Into<f64>>(text: &str) -> Result<Vec<T>, String> {
     text.split(',').map(finite).collect()
 }

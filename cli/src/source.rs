@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 
 use noiseloom::{Compile, Graph, Lod, Plane, Stack};
 
-use crate::area::Area;
+use crate::area::{Area, Dimensions};
 use crate::options::Chunk;
-use crate::{Result, parse};
+use crate::{Result, messages, parse};
 
 /// No stack file is longer than this.
 const MOST_BYTES: u64 = 16 << 20;
@@ -31,14 +31,13 @@ pub struct Source {
     /// Level of detail: off, auto, or a spacing in world units [default: the file's]
     #[arg(long, value_parser = parse::lod, allow_hyphen_values = true)]
     lod: Option<Lod>,
-    /// The plane of a 2D region: xy, xz or yz [default: xz for a heightmap, else xy]
+    /// The plane of a 2D region: xy, xz or yz [default: the output's own, such as xz for a heightmap]
     #[arg(long)]
     pub plane: Option<Plane>,
 }
 
 impl Source {
-    /// The stack, with every output unless one was chosen.
-    pub fn load(&self) -> Result<Stack> {
+    fn open(&self) -> Result<Stack> {
         let graph = Graph::load(&self.path)?;
         let mut stack = graph.compile().map_err(|error| self.blame(error))?;
         if let Some(name) = &self.output {
@@ -52,18 +51,24 @@ impl Source {
         Ok(self.plane.map_or(stack.clone(), |plane| stack.with_plane(plane)))
     }
 
-    /// The stack with just the chosen output.
-    pub fn load_one(&self) -> Result<Stack> {
-        first_output_and(&self.load()?, None)
+    /// The stack, with every output unless one was chosen.
+    pub fn load(&self, dimensions: Dimensions) -> Result<Stack> {
+        Ok(with_warnings(self.open()?, dimensions))
+    }
+
+    /// The stack with just the chosen output, and with `material` as a second.
+    pub fn load_one(&self, material: Option<&str>, dimensions: Dimensions) -> Result<Stack> {
+        Ok(with_warnings(first_output_and(&self.open()?, material)?, dimensions))
     }
 
     /// The stack with the density's output, and that of the materials if `chunk` has several.
     pub fn load_terrain(&self, chunk: &Chunk) -> Result<Stack> {
         let has_several = chunk.terrain()?.materials() > 1;
-        let stack = self.load()?;
+        let stack = self.open()?;
         let density = stack.output_names().next();
         let other = stack.graph().output_names().find(|&name| has_several && Some(name) != density);
-        first_output_and(&stack, chunk.material.as_deref().or(other))
+        let stack = first_output_and(&stack, chunk.material.as_deref().or(other))?;
+        Ok(with_warnings(stack, Dimensions::Three))
     }
 
     /// Refuses a `--plane` that would have no effect.
@@ -92,8 +97,18 @@ impl Source {
     }
 }
 
+/// Prints a line for each setting that does nothing in requests with these dimensions.
+fn with_warnings(stack: Stack, dimensions: Dimensions) -> Stack {
+    let idle = match dimensions {
+        Dimensions::Two => stack.idle_settings::<2>(),
+        Dimensions::Three => stack.idle_settings::<3>(),
+    };
+    idle.iter().for_each(|setting| messages::note(format_args!("warning: {setting}")));
+    stack
+}
+
 /// The stack of its first output, and of `material` as the second.
-pub fn first_output_and(stack: &Stack, material: Option<&str>) -> Result<Stack> {
+fn first_output_and(stack: &Stack, material: Option<&str>) -> Result<Stack> {
     let names: Vec<&str> = stack.output_names().take(1).chain(material).collect();
     if stack.output_names().eq(names.iter().copied()) {
         return Ok(stack.clone());

@@ -5,10 +5,11 @@
 
 use std::ops::Range;
 
+use crate::confine::WORLD_WIDTH;
 use crate::field::Field;
 use crate::kernel::fractal::{Coefficients, Shape, Wave};
 use crate::kernel::interval::Interval;
-use crate::program::{Code, Instruction};
+use crate::program::{Code, Instruction, Leeway};
 use crate::query::Subject;
 use crate::source::SourceDetail;
 
@@ -34,6 +35,8 @@ pub struct FieldDetail {
     pub active: Range<usize>,
     /// The total before the first active octave.
     pub start: f32,
+    /// The [`Leeway`] of those octaves, if an instruction reads it.
+    pub leeway: f32,
 }
 
 /// How much of an octave or layer is left when wavelengths up to `cutoff` are gone.
@@ -69,6 +72,11 @@ impl Detail {
                 _ if !self.live[value.index()] => continue,
                 (Instruction::Fade(layer, _), _) if self.layers[layer] == 0.0 => {
                     operands = &operands[..1]
+                }
+                // It comes before every sample of its field, so that field has been resolved.
+                (Instruction::Confine(Leeway::OfField(index), _), _) => {
+                    let own = &mut self.fields[index];
+                    own.leeway = code.fields[index].leeway(own.active.clone()).min(WORLD_WIDTH);
                 }
                 (_, Some(Subject::Field(index))) => {
                     let field = &code.fields[index];
@@ -166,6 +174,6 @@ impl Field {
             coefficients[index] =
                 Coefficients { scale, gain, bias, damp, keep, rest: Interval { low, high } };
         }
-        FieldDetail { active, start: coefficient(start) }
+        FieldDetail { active, start: coefficient(start), leeway: 0.0 }
     }
 }

@@ -165,6 +165,8 @@ impl Explanation<'_> {
             Instruction::Coordinate(axis, offset) => {
                 format!("{} + {}", Axis::ALL[axis], from_fixed(offset))
             }
+            Instruction::Altitude => "y, from the terrain's datum".into(),
+            Instruction::Confine(..) => format!("{operands}, kept on the lattice"),
             Instruction::Unary(function, _) => format!("{function}({operands})"),
             Instruction::Binary(function, _) => format!("{function}({operands})"),
             Instruction::Select(_) => format!("select({operands})"),
@@ -194,7 +196,7 @@ impl Explanation<'_> {
 
     fn is_displaced(&self, instruction: &Instruction) -> bool {
         let sampling = self.program.code.sampling(instruction);
-        sampling.is_some_and(|sampling| (3..6).any(|input| sampling.map.reads(input)))
+        sampling.is_some_and(|sampling| sampling.map.is_displaced())
     }
 
     /// The level stages that come before a stage.

@@ -4,7 +4,8 @@
 //!
 //! 1. `lower` flattens the graph into [`program`] instructions, folding every transform into the
 //!    noise [`field`]s and [`source`]s below it.
-//! 2. `optimize` folds constants, merges equal instructions and drops dead ones.
+//! 2. `optimize` folds constants, merges equal instructions and drops dead ones. `confine` then
+//!    keeps displacements on the lattice.
 //! 3. [`bounds`] gives each value its range, and [`schedule`] groups values into stages.
 //! 4. For each [`request`], [`detail`] resolves the level of detail and `reach` checks the lattice.
 //! 5. A back end runs the [`kernel`]s. [`mod@reference`] is the plainest one.
@@ -18,7 +19,10 @@ compile_error!("x87 arithmetic rounds differently, and would change the values; 
 
 pub mod bounds;
 pub mod bricks;
+mod confine;
+pub mod corrections;
 pub mod culling;
+pub mod density;
 pub mod detail;
 pub mod dual;
 mod error;

@@ -137,5 +137,5 @@ fn prune(code: Code) -> Code {
         renamed[value.index()] = pruned.push(instruction);
     }
     let outputs = code.outputs.iter().map(|output| renamed[output.index()]).collect();
-    Code { outputs, layers: code.layers, ..pruned }
+    Code { outputs, layers: code.layers, corrections: code.corrections, ..pruned }
 }

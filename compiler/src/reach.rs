@@ -1,9 +1,12 @@
-//! Refuses requests in which an octave could leave the signed 32-bit lattice.
+//! Refuses requests whose positions could take an octave off the signed 32-bit lattice.
+//!
+//! Displacements are no reason to: `confine` keeps those on it.
 
 use noiseloom_graph::{Axis, FIXED_ONE, Keyword, POSITION_LIMIT, from_fixed};
 
 use crate::RangeError;
 use crate::bounds::{Cuboid, Loose};
+use crate::confine::takes_coordinates;
 use crate::detail::Detail;
 use crate::field::Map;
 use crate::kernel::interval::Interval;
@@ -13,14 +16,14 @@ use crate::query::{Answer, Ask, Query, Subject};
 use crate::request::{Extent, Instance};
 
 /// 2^31, less a margin for rounding and for the seed's fraction of a cell.
-const CELL_LIMIT: f64 = POSITION_LIMIT - 4096.0;
+pub const CELL_LIMIT: f64 = POSITION_LIMIT - 4096.0;
 
 /// Every octave is computed from the first one's coordinates, even when that is absent. Counting no
 /// ratio as lower than this keeps those below 2^61.
-const LEAST_RATIO: f64 = 1.0 / (1 << 30) as f64;
+pub const LEAST_RATIO: f64 = 1.0 / (1 << 30) as f64;
 
-/// Bounds every lattice coordinate of the first octave, and also its float part alone, because a
-/// remainder is never larger than its coordinate. It is NaN if the map has overflowed.
+/// Bounds the first octave's lattice coordinates without the map's bias, for inputs of these
+/// magnitudes. It is NaN if the map has overflowed.
 fn first_octave_reach(map: &Map, coordinates: [f64; 3], displacement: [f64; 3]) -> f64 {
     let along = |row: &[f32; 6]| -> f64 {
         row.iter()
@@ -28,7 +31,7 @@ fn first_octave_reach(map: &Map, coordinates: [f64; 3], displacement: [f64; 3]) 
             .map(|(&factor, input)| f64::from(factor).abs() * input)
             .sum()
     };
-    map.bias + map.local.iter().map(along).max_by(|a, b| a.abs().total_cmp(&b.abs())).unwrap_or(0.0)
+    map.local.iter().map(along).max_by(|a, b| a.abs().total_cmp(&b.abs())).unwrap_or(0.0)
 }
 
 /// A distance from the origin, along every axis, within which [`Instance::check`] always passes.
@@ -82,7 +85,7 @@ fn check_closely(
     }
 
     let mut sources = Loose { code, params, cuboid: Some(Cuboid::splat(extent)) };
-    let mut bounds = Vec::with_capacity(code.instructions.len());
+    let (mut bounds, positions) = (Vec::with_capacity(code.instructions.len()), code.undisplaced());
     for (value, instruction) in code.values() {
         bounds.push(instruction.bound(&bounds, &mut sources));
         let magnitude = |value: Value| f64::from(bounds[value.index()].magnitude());
@@ -96,7 +99,20 @@ fn check_closely(
             None if map.period[axis] > 0 => from_fixed(map.period[axis]),
             None => distance(axis, extent.low).max(distance(axis, extent.high)),
         });
-        let reach = first_octave_reach(map, coordinates, displacement.map(magnitude));
+        let undisplaced = |value: Value| match takes_coordinates(code, subject) {
+            true => positions[value.index()].map_or(0.0, magnitude),
+            false => 0.0,
+        };
+        let whole = map.bias + first_octave_reach(map, coordinates, displacement.map(undisplaced));
+        // The leeway leaves the position at least half of the float part, which it may overrun.
+        let leeway = f64::from(match subject {
+            Subject::Field(index) => code.fields[index].leeway(detail.fields[index].active.clone()),
+            Subject::Source(index) => code.sources[index].leeway(),
+        });
+        let remainders = coordinates.map(|size| size.min(f64::from(ANCHOR_SPACING) / 2.0));
+        let displacement = displacement.map(|value| magnitude(value).min(leeway));
+        let float_part = first_octave_reach(map, remainders, displacement);
+        let reach = if float_part > whole { float_part } else { whole };
         if let Instruction::Answer(
             Answer { query: Query { ask: Ask::Nearest, .. }, part: 3.., .. },
             _,
@@ -104,7 +120,7 @@ fn check_closely(
         {
             // A point is a few cells from the position that found it, and its anchor half a spacing more.
             let anchor =
-                (reach / f64::from(ANCHOR_SPACING) + 0.51).floor().min(POSITION_LIMIT) as f32;
+                (whole / f64::from(ANCHOR_SPACING) + 0.51).floor().min(POSITION_LIMIT) as f32;
             bounds[value.index()] = Interval { low: -anchor, high: anchor }.flushed();
         }
         let past_limit = |ratio: f64| match reach * ratio.max(LEAST_RATIO) {

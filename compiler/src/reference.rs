@@ -5,7 +5,7 @@ use std::num::Wrapping;
 use crate::detail::Detail;
 use crate::kernel::arithmetic::flush;
 use crate::kernel::fractal::Sum;
-use crate::kernel::position::{Fixed, WideCoordinate, coordinate_value};
+use crate::kernel::position::{Fixed, WideCoordinate, altitude, coordinate_value};
 use crate::kernel::{Kernel, WithKernel};
 use crate::program::Sources;
 use crate::query::{
@@ -45,6 +45,14 @@ impl Sources<f32> for Sample<'_> {
 
     fn coordinate(&mut self, axis: usize, offset: i64) -> f32 {
         coordinate_value(self.fixed()[axis].shifted(offset))
+    }
+
+    fn altitude(&mut self) -> f32 {
+        altitude(self.fixed()[1], Wrapping(self.instance.datum))
+    }
+
+    fn leeway(&mut self, field: usize) -> f32 {
+        self.detail.fields[field].leeway
     }
 
     fn presence(&mut self, layer: usize) -> f32 {

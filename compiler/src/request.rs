@@ -20,6 +20,8 @@ pub struct Instance<'a> {
     pub origins: &'a [LatticeOrigin],
     /// Settled, and inside the program's ranges.
     pub params: &'a [f32],
+    /// The height that [`Instruction::Altitude`](crate::program::Instruction::Altitude) counts from.
+    pub datum: i32,
 }
 
 impl<'a> Instance<'a> {

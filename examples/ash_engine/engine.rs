@@ -54,10 +54,24 @@ impl<'a> Engine<'a> {
         }
     }
 
-    /// A buffer that the host can read. A real engine would keep most in the device's own memory.
+    /// A buffer that the host can read.
     pub fn buffer(&self, usage: vk::BufferUsageFlags, size: u64) -> Result<Buffer<'_>> {
-        let device = &self.device;
         let flags = vk::MemoryPropertyFlags::HOST_VISIBLE | vk::MemoryPropertyFlags::HOST_COHERENT;
+        self.allocate(usage, size, flags)
+    }
+
+    /// A buffer in the device's own memory, which a discrete GPU reaches many times faster.
+    pub fn local_buffer(&self, usage: vk::BufferUsageFlags, size: u64) -> Result<Buffer<'_>> {
+        self.allocate(usage, size, vk::MemoryPropertyFlags::DEVICE_LOCAL)
+    }
+
+    fn allocate(
+        &self,
+        usage: vk::BufferUsageFlags,
+        size: u64,
+        flags: vk::MemoryPropertyFlags,
+    ) -> Result<Buffer<'_>> {
+        let device = &self.device;
         // SAFETY: the memory suits the buffer, and both borrow the device.
         unsafe {
             let handle = device
@@ -115,7 +129,7 @@ impl Buffer<'_> {
     ///
     /// # Safety
     ///
-    /// The device must have finished writing it.
+    /// The host must be able to read it, and the device must have finished writing it.
     pub unsafe fn read(&self) -> Result<Vec<u32>> {
         // SAFETY: the caller's promise. Mapped memory is aligned, and the words are copied out.
         unsafe {
@@ -159,25 +173,11 @@ impl Commands<'_> {
     pub fn submit(&mut self, record: impl FnOnce(u64) -> Result<()>) -> Result<()> {
         self.wait()?;
         let (device, buffers) = (self.device, [self.buffer]);
-        let to_host = [vk::MemoryBarrier::default()
-            .src_access_mask(vk::AccessFlags::SHADER_WRITE)
-            .dst_access_mask(vk::AccessFlags::HOST_READ)];
-        let (compute, host) =
-            (vk::PipelineStageFlags::COMPUTE_SHADER, vk::PipelineStageFlags::HOST);
         // SAFETY: the command buffer has finished, and one thread uses the queue.
         unsafe {
             device.reset_command_pool(self.pool, Default::default())?;
             device.begin_command_buffer(self.buffer, &Default::default())?;
             record(self.buffer.as_raw())?;
-            device.cmd_pipeline_barrier(
-                self.buffer,
-                compute,
-                host,
-                Default::default(),
-                &to_host,
-                &[],
-                &[],
-            );
             device.end_command_buffer(self.buffer)?;
             device.reset_fences(&[self.fence])?;
             let info = vk::SubmitInfo::default().command_buffers(&buffers);

@@ -54,7 +54,7 @@ impl<'a> Frame<'a> {
             Ok((unsafe { producer.bind(buffer.whole) }?, buffer))
         };
         let usage = Usage::STORAGE_BUFFER | Usage::TRANSFER_DST | Usage::INDIRECT_BUFFER;
-        let buffer = engine.buffer(usage, size.bytes())?;
+        let buffer = engine.local_buffer(usage, size.bytes())?;
         Ok(Self {
             commands: engine.commands()?,
             // SAFETY: the buffer has the usages of a workspace.

@@ -109,7 +109,16 @@ impl GraphBuilder {
 
         let Self { seed, lod, nyquist, .. } = self;
         let params = flat.params.into_values().collect();
-        Ok(Graph { entries: flat.entries, outputs, params, seed, lod, nyquist })
+        Ok(Graph {
+            entries: flat.entries,
+            outputs,
+            params,
+            seed,
+            lod,
+            nyquist,
+            #[cfg(feature = "files")]
+            written: None,
+        })
     }
 }
 
@@ -151,6 +160,7 @@ impl Flattener {
         }
         let mut meaning = Vec::new();
         entry.encode(&mut meaning);
+        meaning.push(matches!(entry.op, Op::Rotate { axis: None, .. }).into());
         let next = NodeId(self.entries.len() as u32);
         let id = *self.by_meaning.entry(meaning).or_insert(next);
         if id != next {

@@ -158,7 +158,7 @@ pub trait Compose: Sealed {
 
     /// Reads at `p` turned about `axis`, anticlockwise as seen from its tip.
     fn rotate(&self, axis: [f64; 3], degrees: f64) -> Node {
-        Node::new(Op::Rotate { axis, degrees }, [self.to_node()])
+        Node::new(Op::Rotate { axis: Some(axis), degrees }, [self.to_node()])
     }
 
     /// Reads at `p + (x, y, z)`, with the three inputs evaluated at `p`.

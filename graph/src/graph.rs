@@ -21,6 +21,9 @@ pub struct Graph {
     pub(crate) seed: u64,
     pub(crate) lod: Lod,
     pub(crate) nyquist: f64,
+    /// The stack file that it was read from.
+    #[cfg(feature = "files")]
+    pub(crate) written: Option<Arc<crate::file::Written>>,
 }
 
 impl Graph {
@@ -59,19 +62,23 @@ impl Graph {
     /// and order of nodes, and what a stack can change at run time: the seed, the LOD and the
     /// values of parameters.
     pub fn fingerprint(&self) -> Fingerprint {
-        let mut bytes = self.nyquist.to_le_bytes().to_vec();
-        bytes.extend((self.outputs.len() as u64).to_le_bytes());
-        for output in &self.outputs {
-            encode_text(&output.name, &mut bytes);
-            bytes.extend(output.node.0.to_le_bytes());
-        }
-        for entry in &self.entries {
-            entry.clone().encode(&mut bytes);
-        }
-        let mut hasher = Hasher::default();
-        hasher.write(&bytes);
-        hasher.finish()
+        fingerprint(self.nyquist, &self.outputs, &self.entries)
     }
+}
+
+fn fingerprint(nyquist: f64, outputs: &[Output], entries: &[Entry]) -> Fingerprint {
+    let mut bytes = nyquist.to_le_bytes().to_vec();
+    bytes.extend((outputs.len() as u64).to_le_bytes());
+    for output in outputs {
+        encode_text(&output.name, &mut bytes);
+        bytes.extend(output.node.0.to_le_bytes());
+    }
+    for entry in entries {
+        entry.clone().encode(&mut bytes);
+    }
+    let mut hasher = Hasher::default();
+    hasher.write(&bytes);
+    hasher.finish()
 }
 
 /// The fingerprint of the graph that has only these outputs.
@@ -82,8 +89,8 @@ pub fn fingerprint_of_outputs(graph: &Graph, outputs: &[usize]) -> Fingerprint {
         let node = flat.insert(&nodes[output.node.index()]).expect("the whole graph was checked");
         Output { node, ..output.clone() }
     });
-    let outputs = renumbered.collect();
-    Graph { entries: flat.entries, outputs, params: Vec::new(), ..*graph }.fingerprint()
+    let outputs = Vec::from_iter(renumbered);
+    fingerprint(graph.nyquist, &outputs, &flat.entries)
 }
 
 /// The graph of some of the outputs, with these values as the defaults of its parameters. The

@@ -21,6 +21,7 @@ mod fingerprint;
 #[cfg(all(test, feature = "files"))]
 mod frozen;
 mod graph;
+mod idle;
 mod image_range;
 mod keyword;
 mod layer;
@@ -51,7 +52,8 @@ pub use error::GraphError;
 pub use file::FileError;
 pub use fingerprint::{Fingerprint, Hasher};
 pub use graph::{Graph, fingerprint_of_outputs, specialised};
-pub use image_range::image_range;
+pub use idle::{IdleSetting, idle_settings};
+pub use image_range::{has_image_range, image_range};
 pub use keyword::{Keyword, UnknownKeyword};
 pub use layer::{Blend, Layer, LayerSettings, layers};
 pub use lod::Lod;

@@ -105,8 +105,8 @@ pub enum Op {
     Scale([f64; 3]),
     /// The source at `p` turned about an axis through the origin.
     Rotate {
-        /// Any length but 0.
-        axis: [f64; 3],
+        /// Any length but 0. Without one, the source turns within its plane, or else about z.
+        axis: Option<[f64; 3]>,
         /// Anticlockwise, seen from the tip of the axis.
         degrees: f64,
     },
@@ -146,7 +146,7 @@ impl Op {
             Self::Displace,
             Self::Translate([0.0; 3]),
             Self::Scale([1.0; 3]),
-            Self::Rotate { axis: [0.0, 0.0, 1.0], degrees: 0.0 },
+            Self::Rotate { axis: None, degrees: 0.0 },
             Self::Restrict(Plane::Xz),
             Self::Reseed(0),
             Self::Tile([256.0; 3]),
@@ -260,7 +260,7 @@ impl Op {
             Self::Translate(offset) => vec![("offset", Setting::Vector(offset, in_world))],
             Self::Scale(factor) => vec![("factor", Setting::Vector(factor, Limit::Any))],
             Self::Rotate { axis, degrees } => vec![
-                ("axis", Setting::Vector(axis, Limit::Any)),
+                ("axis", Setting::Direction(axis)),
                 ("degrees", Setting::Number(degrees, Limit::Any)),
             ],
             Self::Restrict(plane) => vec![("plane", Setting::Keyword(plane))],
@@ -279,7 +279,7 @@ impl Op {
     pub(crate) fn check(&mut self) -> Result<(), Violation> {
         self.settings().into_iter().try_for_each(|(key, setting)| setting.check(key))?;
         match self {
-            Self::Rotate { axis, .. } if *axis == [0.0; 3] => {
+            Self::Rotate { axis, .. } if *axis == Some([0.0; 3]) => {
                 Err(Violation { key: "axis", problem: "must not have length 0".into() })
             }
             Self::Warp { noise, progressive: true, .. }

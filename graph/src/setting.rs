@@ -14,6 +14,8 @@ pub(crate) enum Setting<'a> {
     Number(&'a mut f64, Limit),
     OptionalNumber(&'a mut Option<f64>, Limit),
     Vector(&'a mut [f64; 3], Limit),
+    /// A vector that may be left out.
+    Direction(&'a mut Option<[f64; 3]>),
     Count(&'a mut u32, RangeInclusive<u32>),
     /// A whole number for each axis, where 0 and a missing one mean none.
     Periods(&'a mut [u32]),
@@ -58,6 +60,9 @@ impl Setting<'_> {
             Self::Vector(values, limit) => {
                 values.iter().try_for_each(|&value| within(limit, value))
             }
+            Self::Direction(values) => {
+                values.iter().flatten().try_for_each(|&value| within(Limit::Any, value))
+            }
             Self::Points(points) => {
                 points.as_flattened().iter().try_for_each(|&value| within(Limit::Any, value))
             }
@@ -81,6 +86,10 @@ impl Setting<'_> {
             Self::Number(value, _) => number(*value),
             Self::OptionalNumber(value, _) => number(value.unwrap_or(f64::INFINITY)),
             Self::Vector(values, _) => values.iter().copied().for_each(number),
+            // The fingerprints of version 1 have the z axis for one that is left out.
+            Self::Direction(values) => {
+                values.unwrap_or([0.0, 0.0, 1.0]).into_iter().for_each(number)
+            }
             Self::Count(count, _) => bytes.extend(count.to_le_bytes()),
             Self::Periods(periods) => bytes.extend(periods.iter().flat_map(|it| it.to_le_bytes())),
             Self::Points(points) => {

@@ -43,7 +43,7 @@ impl Plan {
             Some(Sampling { map, anchors, .. }) => {
                 anchors.is_none() && [map.offset, map.period] == [[0; 3]; 2]
             }
-            None => !matches!(instruction, Instruction::Coordinate(..)),
+            None => !matches!(instruction, Instruction::Coordinate(..) | Instruction::Altitude),
         };
         let values = program.code.values().map(|(value, _)| value);
         Self {

@@ -21,7 +21,7 @@ pub fn settling(program: &Program) -> Vec<Settling> {
     let settling = program.code.values().map(|(value, instruction)| {
         let unflushed = match *instruction {
             Instruction::Constant(bits) => f32::from_bits(bits).abs(),
-            Instruction::Coordinate(..) => 1.0 / FIXED_ONE as f32,
+            Instruction::Coordinate(..) | Instruction::Altitude => 1.0 / FIXED_ONE as f32,
             // What cancels leaves at least the last place of half the larger term.
             Instruction::Binary(Binary::Add | Binary::Subtract, [a, b]) => {
                 let (a, b) = (least[a.index()], least[b.index()]);

@@ -171,6 +171,14 @@ impl<L: Simd> Sources<f32> for InLanes<'_, L> {
         { self.0.sample }.coordinate(axis, offset)
     }
 
+    fn altitude(&mut self) -> f32 {
+        { self.0.sample }.altitude()
+    }
+
+    fn leeway(&mut self, field: usize) -> f32 {
+        { self.0.sample }.leeway(field)
+    }
+
     fn presence(&mut self, layer: usize) -> f32 {
         { self.0.sample }.presence(layer)
     }

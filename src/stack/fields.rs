@@ -49,6 +49,7 @@ impl Stack {
             seed: self.seed,
             origins: &path.origins,
             params: &self.params,
+            datum: 0,
         };
         let fixed =
             |coordinate| if coordinate < P::DIMENSIONS { point.fixed(coordinate) } else { 0 };
@@ -121,6 +122,7 @@ impl Stack {
                 seed: self.seed,
                 origins,
                 params: &self.params,
+                datum: 0,
             },
         })
     }

@@ -6,11 +6,12 @@ use noiseloom_compiler::explain::Explanation;
 use noiseloom_compiler::glsl::passes::Work;
 use noiseloom_compiler::request::Grid;
 use noiseloom_graph::{
-    Arena, Axes, DENSITY_SETTINGS, Hasher, Keyword, density_settings, image_range,
+    Arena, Axes, DENSITY_SETTINGS, Hasher, Keyword, Output, density_settings, has_image_range,
+    idle_settings, image_range,
 };
 
 use super::variant::{Outputs, Variant};
-use crate::{Error, Fingerprint, Param, Plane, Region, Region3, Stack, Terrain};
+use crate::{Error, Fingerprint, IdleSetting, Param, Plane, Region, Region3, Stack, Terrain};
 
 impl Stack {
     /// Bounds on every value, for any position, seed, parameter value and level of detail. They
@@ -37,12 +38,58 @@ impl Stack {
         self.bounds_of(&self.prepare(D, Outputs::First)?.instance, &region)
     }
 
-    /// The values that an integer image spans: the output's declared range, or else plain interval
-    /// arithmetic over its nodes. Unlike [`bounds`](Self::bounds), this never changes.
+    /// The `range` that the output was given in its stack file or by
+    /// [`output_with_range`](crate::GraphBuilder::output_with_range).
+    pub fn declared_range(&self) -> Option<RangeInclusive<f32>> {
+        self.first_output().range.clone()
+    }
+
+    /// The values that an integer image spans: the output's declared range, or else the one that its
+    /// nodes imply. It is the same for every region, seed and parameter value, and unlike
+    /// [`bounds`](Self::bounds) it does not tighten in later releases.
     ///
-    /// Clamp a value to it and round `(value - low) / (high - low) * 65535` for 16 bits.
+    /// Clamp a value to it and round `(value - low) / (high - low) * 65535` for 16 bits. Where
+    /// [`try_image_range`](Self::try_image_range) fails, the range is so wide that an image is flat.
     pub fn image_range(&self) -> RangeInclusive<f32> {
-        image_range(self.graph(), &self.graph().outputs()[self.compiled.outputs[0]])
+        image_range(self.graph(), self.first_output())
+    }
+
+    /// The [`image_range`](Self::image_range), or [`Error::NoImageRange`] if none is declared and
+    /// the nodes imply none: the values grow with a coordinate or a distance, are a derivative, or
+    /// are a quotient whose divisor comes near 0.
+    ///
+    /// ```
+    /// use noiseloom::prelude::*;
+    ///
+    /// let density = Noise::perlin() * 40.0 - y();
+    /// assert_eq!(density.clamp(-8.0, 8.0).compile()?.try_image_range()?, -8.0..=8.0);
+    /// assert!(density.compile()?.try_image_range().is_err());
+    /// # Ok::<(), noiseloom::Error>(())
+    /// ```
+    pub fn try_image_range(&self) -> Result<RangeInclusive<f32>, Error> {
+        let output = self.first_output();
+        match has_image_range(self.graph(), output) {
+            true => Ok(self.image_range()),
+            false => Err(Error::NoImageRange { output: output.name.clone() }),
+        }
+    }
+
+    /// The settings that do nothing in requests of `D` dimensions. They are those of
+    /// [`Graph::idle_settings`](crate::Graph::idle_settings), and in 2D also those that need the
+    /// axis that the stack's [`plane`](Self::plane) lacks.
+    ///
+    /// ```
+    /// use noiseloom::prelude::*;
+    ///
+    /// let stack = Noise::perlin().displace(0.0, 0.0, Noise::value()).compile()?;
+    /// assert!(stack.idle_settings::<3>().is_empty());
+    /// assert_eq!(stack.idle_settings::<2>()[0].key(), "z");
+    /// # Ok::<(), noiseloom::Error>(())
+    /// ```
+    pub fn idle_settings<const D: usize>(&self) -> Vec<IdleSetting> {
+        const { assert!(D == 2 || D == 3, "a request has 2 or 3 dimensions") };
+        let axes = if D == 2 { Axes::of(self.plane()) } else { Axes::ALL };
+        idle_settings(self.graph(), &self.compiled.outputs, axes)
     }
 
     /// A hash of what the stack computes, apart from its run-time settings. It is that of
@@ -53,7 +100,12 @@ impl Stack {
 
     /// A hash of everything that the region's values depend on, in all of the stack's outputs.
     pub fn cache_key<const D: usize>(&self, region: Region<D>) -> Result<Fingerprint, Error> {
-        Ok(self.request_hasher(&region)?.finish())
+        let (mut hasher, grid) = self.request_hasher(&region)?;
+        // A request that does not compile has no values to correct.
+        if let Ok(prepared) = self.prepare(D, Outputs::All) {
+            prepared.instance.hash_corrections(&grid, &mut hasher);
+        }
+        Ok(hasher.finish())
     }
 
     /// A hash of everything that the chunk's payload depends on.
@@ -62,10 +114,16 @@ impl Stack {
         terrain: &Terrain,
         region: Region3,
     ) -> Result<Fingerprint, Error> {
-        let mut hasher = self.request_hasher(&region)?;
+        let (mut hasher, grid) = self.request_hasher(&region)?;
         density_settings(terrain)?.iter().for_each(|value| hasher.write(&value.to_le_bytes()));
         hasher.write(&[terrain.sky]);
         terrain.colors().iter().for_each(|color| hasher.write(color));
+        if let Ok(density) = self.density(terrain) {
+            let material = density.material.map(|(instance, _)| instance);
+            for instance in [density.instance()].into_iter().chain(material) {
+                instance.hash_corrections(&grid, &mut hasher);
+            }
+        }
         Ok(hasher.finish())
     }
 
@@ -118,13 +176,17 @@ impl Stack {
         ))
     }
 
+    fn first_output(&self) -> &Output {
+        &self.graph().outputs()[self.compiled.outputs[0]]
+    }
+
     fn param_names(&self) -> Vec<&str> {
         self.graph().params().iter().map(Param::name).collect()
     }
 
-    fn request_hasher<const D: usize>(&self, region: &Region<D>) -> Result<Hasher, Error> {
+    fn request_hasher<const D: usize>(&self, region: &Region<D>) -> Result<(Hasher, Grid), Error> {
         let space = if D == 2 { Axes::of(self.plane()) } else { Axes::ALL };
-        let Grid { origin, step, size, spacing } = Grid::new(region, space, self.lod)?;
+        let grid @ Grid { origin, step, size, spacing } = Grid::new(region, space, self.lod)?;
         let mut hasher = Hasher::default();
         hasher.write(&u128::from(self.fingerprint()).to_le_bytes());
         hasher.write(&self.seed.to_le_bytes());
@@ -141,6 +203,6 @@ impl Stack {
                 .iter()
                 .for_each(|number| hasher.write(&number.to_le_bytes()));
         }
-        Ok(hasher)
+        Ok((hasher, grid))
     }
 }

@@ -5,10 +5,9 @@ use std::sync::Arc;
 
 use noiseloom_compiler::bounds;
 use noiseloom_compiler::bricks::{Layout, Materials};
+use noiseloom_compiler::density::Settings;
 use noiseloom_compiler::field::LatticeOrigin;
-use noiseloom_compiler::kernel::arithmetic::flush;
 use noiseloom_compiler::request::{Grid, Instance};
-use noiseloom_graph::density_settings;
 use noiseloom_simd::{TerrainJob, TerrainPlan};
 
 use super::variant::Variant;
@@ -22,6 +21,7 @@ pub(crate) struct Density<'a> {
     seed: u64,
     origins: &'a [LatticeOrigin],
     params: Vec<f32>,
+    datum: i32,
 }
 
 impl Density<'_> {
@@ -31,6 +31,7 @@ impl Density<'_> {
             seed: self.seed,
             origins: self.origins,
             params: &self.params,
+            datum: self.datum,
         }
     }
 }
@@ -87,7 +88,7 @@ impl Stack {
     }
 
     pub(crate) fn density(&self, terrain: &Terrain) -> Result<Density<'_>, Error> {
-        let settings = density_settings(terrain)?;
+        let settings = Settings::of(terrain)?;
         let variant = self.compiled.density()?;
         let origins =
             self.origins.density.get_or_init(|| variant.program.lattice_origins(self.seed));
@@ -97,7 +98,8 @@ impl Stack {
             seed: self.seed,
             variant,
             origins,
-            params: [&self.params[..], &settings.map(flush)].concat(),
+            params: [&self.params[..], &settings.params].concat(),
+            datum: settings.datum,
         })
     }
 
@@ -105,7 +107,10 @@ impl Stack {
         let variant = self.compiled.material()?.ok_or(TerrainError::NoMaterialOutput)?;
         let program = &variant.program;
         let origins = self.origins.material.get_or_init(|| program.lattice_origins(self.seed));
-        Ok((Instance { program, seed: self.seed, origins, params: &self.params }, variant))
+        Ok((
+            Instance { program, seed: self.seed, origins, params: &self.params, datum: 0 },
+            variant,
+        ))
     }
 
     /// A batch's density and grids, once each region is known to have one of `chunks`.

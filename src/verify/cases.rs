@@ -32,6 +32,7 @@ pub fn cases() -> Result<Vec<Case>, Error> {
     groups.extend(cells.iter().map(|output| (output.0.as_str(), vec![output.clone()])));
     groups.extend([("shaping", shaping()), ("fractals", fractals()), ("tiles", tiles())]);
     groups.extend([("gradients", gradients()), ("gradients of sources", source_gradients())]);
+    groups.extend([("extremes", extremes()), ("fading and channels", fading_and_channels())]);
     let places = [
         ([-9.25, -2.0, -1.5], 1.0, Lod::Off),
         ([FAR_EDGE - 1.03, -FAR_EDGE - 0.25, 1e6], 0.1, Lod::Off),
@@ -210,6 +211,11 @@ fn cells() -> Outputs {
             cells.metric(metric) + cells.metric(metric).returns(Returns::Edge).on_xz(),
         ));
     }
+    // The longest kernels of all.
+    for metric in [Metric::Manhattan, Metric::Chebyshev] {
+        outputs
+            .push((format!("{metric} edge"), cells.metric(metric).returns(Returns::Edge).into()));
+    }
     outputs.into_iter().map(|(name, node)| (format!("cellular {name}"), node)).collect()
 }
 
@@ -310,5 +316,25 @@ fn source_gradients() -> Outputs {
         ("distance", distance([0.0, -6.371e6, 0.0], 6.371e6).gradient(Axis::X)),
         ("fastnoise_lite", FastNoiseLite::new(Basis::Perlin).fractal(Fractal::Fbm).slope()),
         ("in a lookup", Noise::value().slope().lookup(Noise::cellular().frequency(0.07))),
+    ])
+}
+
+fn extremes() -> Outputs {
+    let (bumps, other) = (Noise::value().frequency(0.03), Noise::value().frequency(0.2).seed(1));
+    let wild = (other * 60.0).exp() * bumps;
+    named([
+        ("long remainder", x() % 3.0 + (y() * 1e9) % (other * 7.0)),
+        ("radial displacement", bumps.displace(x() * 20.0 / distance([0.0; 3], 0.0), 0.0, 0.0)),
+        ("displaced out of the world", bumps.fbm(3).displace(&wild, -&wild, 0.0)),
+        ("tile out of the world", bumps.tile([90.0; 3]).displace(0.0, &wild, 0.0)),
+        ("sources out of the world", (White::new() + Olsen::new()).displace(wild, 0.0, 0.0)),
+    ])
+}
+
+fn fading_and_channels() -> Outputs {
+    let bumps = Noise::value().frequency(0.02);
+    named([
+        ("folded fractal", bumps.fractal_sum(Octaves::new(Fractal::Ridged, 4))),
+        ("tiled warp", bumps.warp(Warp::new(9.0, 0.02).basis(Basis::Value)).tile([200.0; 3])),
     ])
 }

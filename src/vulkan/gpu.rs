@@ -125,7 +125,7 @@ impl Gpu {
         let (density, grids) = stack.checked_chunks(chunks, terrain, regions)?;
         let layouts = grids.iter().map(|grid| Layout::new(grid.size));
         let layouts = layouts.collect::<Result<Vec<_>, _>>()?;
-        let request = Request::terrain(&density, terrain);
+        let request = Request::terrain(&density, terrain).over(stack, grids.iter());
         self.runner.check_chunks(&request.job, &grids)?;
         let pipelines = self.start(stack, &request)?;
         self.runner.terrain(&request.job, &pipelines, &grids, |index, state, words| {
@@ -143,6 +143,7 @@ impl Gpu {
     ) -> Result<(), Error> {
         let request = Request::fields(stack.prepare(D, outputs)?, self.field_work);
         let grids = stack.checked_grids(&request.job.main.instance, buffers, regions)?;
+        let request = request.over(stack, grids.iter());
         let pipelines = self.start(stack, &request)?;
         Ok(self.runner.fill(&request.job, &pipelines, &grids, buffers)?)
     }

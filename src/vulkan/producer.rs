@@ -73,23 +73,19 @@ pub struct Support {
 ///
 /// # Reading the results
 ///
-/// [`record_fields`](Self::record_fields) and [`record_terrain`](Self::record_terrain) leave the
-/// barriers to vulkano's builder. It orders our writes before the **first** command that reads a
-/// range of the output or the status buffer, and before later reads at the same pipeline stage
-/// with the same access. Another kind of reader of that range, such as a copy after a shader or a
-/// vertex shader after a compute shader, gets no barrier. With several kinds, do one of these:
+/// A batch ends with a barrier to every later read on the queue, and to the host's reads once a
+/// fence has signalled.
 ///
-/// - Put each further kind into a later primary command buffer on the same queue. vulkano places a
-///   full barrier before such a buffer's first use of a range.
-/// - Use [`record_fields_untracked`](Self::record_fields_untracked) and
-///   [`record_terrain_untracked`](Self::record_terrain_untracked), which end with a barrier to
-///   every later read on the queue.
+/// A builder takes that barrier as a secondary command buffer. So it must be a primary one, and
+/// afterwards has no pipeline, descriptor set, buffer or dynamic state bound. One that cannot take
+/// the barrier is refused with [`GpuError::Unordered`](super::GpuError::Unordered).
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Producer {
     shaders: Arc<Shaders>,
     stack: Stack,
     binding_limit: usize,
+    queue_family: Option<u32>,
 }
 
 impl Producer {
@@ -97,7 +93,7 @@ impl Producer {
     /// no feature or extension.
     pub fn new(device: Arc<Device>, stack: &Stack) -> Result<Self, Error> {
         let shaders = Arc::new(Shaders::new(Arc::new(Context::new(device)?)));
-        Ok(Self { shaders, stack: stack.clone(), binding_limit: 64 })
+        Ok(Self { shaders, stack: stack.clone(), binding_limit: 64, queue_family: None })
     }
 
     /// A producer of another stack, which takes the same workspaces and bindings. Nothing is
@@ -110,6 +106,14 @@ impl Producer {
     /// all producers that came from the same call of [`new`](Self::new).
     pub fn with_binding_limit(&self, limit: usize) -> Self {
         Self { binding_limit: limit, ..self.clone() }
+    }
+
+    /// The producer for builders of the queue family with this index, and of no other.
+    ///
+    /// It is needed only on a device with several families in use that can compute, and that either
+    /// all draw or all do not. A builder does not tell those apart.
+    pub fn with_queue_family(&self, index: u32) -> Self {
+        Self { queue_family: Some(index), ..self.clone() }
     }
 
     /// The stack that it records.
@@ -152,8 +156,6 @@ impl Producer {
     }
 
     /// Records every output of the stack in each slot's region.
-    ///
-    /// Only [one kind of reader](Self#reading-the-results) in `commands` waits for them.
     pub fn record_fields<L, const D: usize>(
         &self,
         commands: &mut AutoCommandBufferBuilder<L>,
@@ -164,15 +166,13 @@ impl Producer {
         let (context, (batch, pipelines)) =
             (&self.shaders.context, &self.shaders.plan_fields(&self.stack, slots)?);
         let recording = Recording { context, batch, pipelines, workspace, output, status: None };
-        Ok(recording.record(commands)?)
+        Ok(recording.record(commands, self.queue_family)?)
     }
 
     /// Records each slot's payload, and its [`Status`](super::Status) at its index in `status`.
     ///
     /// A chunk that needs more than its capacity is written as air, and its status says how much
     /// it needs. Bytes after a payload are left as they were.
-    ///
-    /// Only [one kind of reader](Self#reading-the-results) in `commands` waits for each buffer.
     pub fn record_terrain<L>(
         &self,
         commands: &mut AutoCommandBufferBuilder<L>,
@@ -184,11 +184,11 @@ impl Producer {
     ) -> Result<(), Error> {
         let (context, status) = (&self.shaders.context, Some(status));
         let (batch, pipelines) = &self.shaders.plan_terrain(&self.stack, terrain, slots)?;
-        Ok(Recording { context, batch, pipelines, workspace, output, status }.record(commands)?)
+        let recording = Recording { context, batch, pipelines, workspace, output, status };
+        Ok(recording.record(commands, self.queue_family)?)
     }
 
-    /// [`record_fields`](Self::record_fields) with explicit barriers. The last one orders the
-    /// results before every later read on the queue, at any stage.
+    /// [`record_fields`](Self::record_fields) for a command buffer that vulkano does not track.
     ///
     /// # Safety
     ///
@@ -197,8 +197,8 @@ impl Producer {
     /// - `commands` is outside a render pass.
     /// - This producer or a clone, the workspace and the bindings live until `commands` has
     ///   finished executing for the last time.
-    /// - Earlier use and later writes of the bound buffers, use by the host or another queue, and
-    ///   use of the workspace by another command buffer, are ordered against the batch.
+    /// - Earlier use and later writes of the bound buffers, use by another queue, and use of the
+    ///   workspace by another command buffer, are ordered against the batch.
     #[expect(unsafe_code, reason = "raw command buffers track neither lifetimes nor hazards")]
     pub unsafe fn record_fields_untracked<const D: usize>(
         &self,
@@ -214,8 +214,7 @@ impl Producer {
         Ok(unsafe { recording.record_raw(commands) }?)
     }
 
-    /// [`record_terrain`](Self::record_terrain) with explicit barriers. The last one orders the
-    /// payloads and statuses before every later read on the queue, at any stage.
+    /// [`record_terrain`](Self::record_terrain) for a command buffer that vulkano does not track.
     ///
     /// # Safety
     ///

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use noiseloom_compiler::glsl::passes::Work;
+use noiseloom_compiler::request::Grid;
 use noiseloom_vk::{GpuError, Job, Part};
 
 use crate::stack::fields::Prepared;
@@ -14,15 +15,21 @@ use crate::{Error, Stack, Terrain};
 pub(super) struct Request<'a> {
     pub job: Job<'a>,
     kind: Option<Kind>,
+    /// Whether the stack's stored shaders would give values that have since been corrected.
+    outdates_stored: bool,
 }
 
 /// What tells the shaders of a request from the others of its stack.
-pub(super) type Key = (Option<Kind>, Work);
+pub(super) type Key = (Option<Kind>, Work, bool);
 
 impl<'a> Request<'a> {
     pub fn fields(Prepared { kind, variant, instance }: Prepared<'a>, work: Work) -> Self {
         let main = Part { instance, schedule: &variant.schedule, work };
-        Self { job: Job { main, material: None, terrain: None }, kind: Some(kind) }
+        Self {
+            job: Job { main, material: None, terrain: None },
+            kind: Some(kind),
+            outdates_stored: false,
+        }
     }
 
     pub fn terrain(density: &'a Density<'_>, terrain: &'a Terrain) -> Self {
@@ -33,16 +40,28 @@ impl<'a> Request<'a> {
             schedule: &variant.schedule,
             work: Work::Materials { culling },
         });
-        Self { job: Job { main, material, terrain: Some(terrain) }, kind: None }
+        Self {
+            job: Job { main, material, terrain: Some(terrain) },
+            kind: None,
+            outdates_stored: false,
+        }
+    }
+
+    /// The request for these regions of `stack`.
+    pub fn over<'g>(self, stack: &Stack, mut grids: impl Iterator<Item = &'g Grid>) -> Self {
+        let is_corrected = |grid| self.job.parts().any(|part| part.instance.is_corrected(grid));
+        let stored = stack.compiled.stored_shaders.get();
+        let outdates_stored = stored.is_some_and(|it| it.is_uncorrected) && grids.any(is_corrected);
+        Self { outdates_stored, ..self }
     }
 
     pub fn key(&self) -> Key {
-        (self.kind, self.job.material.unwrap_or(self.job.main).work)
+        (self.kind, self.job.material.unwrap_or(self.job.main).work, self.outdates_stored)
     }
 
     /// The key in words. Signatures hash it, so it never changes.
     fn name(&self) -> String {
-        let (kind, work) = self.key();
+        let (kind, work, _) = self.key();
         let Some(Kind { plane, outputs }) = kind else {
             let materials = if self.job.material.is_some() { " with materials" } else { "" };
             let culling = if work.culls() { "" } else { ", without culling" };
@@ -62,7 +81,7 @@ impl<'a> Request<'a> {
 
     /// The module of each pass, if the stack came with ones that fit.
     pub fn stored_modules(&self, stack: &Stack) -> Option<Vec<Arc<[u32]>>> {
-        let stored = stack.compiled.stored_shaders.get()?;
+        let stored = stack.compiled.stored_shaders.get().filter(|_| !self.outdates_stored)?;
         let signature = self.signature().ok()?;
         let fits = |(own, modules): &&(u128, Vec<usize>)| {
             *own == signature && modules.len() == self.job.pass_count()

@@ -81,11 +81,12 @@ impl<B: Backend> Shaders<B> {
         slots: &[FieldSlot<D>],
     ) -> Result<(Batch, Pipelines<B>), Error> {
         let request = Request::fields(stack.prepare(D, Outputs::All)?, Work::Fields);
+        let instance = request.job.main.instance;
         let slots = slots.iter().map(|&FieldSlot { region, offset }| {
-            let grid = stack.checked_grid(&request.job.main.instance, &region)?;
+            let grid = stack.checked_grid(&instance, &region)?;
             Ok(Slot { grid, offset, capacity: None })
         });
-        self.plan(stack, &request, slots)
+        self.plan(stack, request, slots)
     }
 
     pub fn plan_terrain(
@@ -99,18 +100,19 @@ impl<B: Backend> Shaders<B> {
             let grid = stack.checked_chunk(&density, &region)?;
             Ok(Slot { grid, offset, capacity: Some(capacity) })
         });
-        self.plan(stack, &Request::terrain(&density, terrain), slots)
+        self.plan(stack, Request::terrain(&density, terrain), slots)
     }
 
     fn plan(
         &self,
         stack: &Stack,
-        request: &Request<'_>,
+        request: Request<'_>,
         slots: impl Iterator<Item = Result<Slot, Error>>,
     ) -> Result<(Batch, Pipelines<B>), Error> {
         let slots = slots.collect::<Result<Vec<_>, _>>()?;
         let batch = Batch::new(&request.job, &slots, self.context.limits().storage_range)?;
-        Ok((batch, self.get(stack, request)?))
+        let request = request.over(stack, slots.iter().map(|slot| &slot.grid));
+        Ok((batch, self.get(stack, &request)?))
     }
 
     pub fn support(&self, batch: &Batch) -> Support {

@@ -123,6 +123,10 @@ impl Gpu {
         self.verify_chunks("Olsen noise and a shared loop", &rough, &terrain, outcome)?;
         let colors = [[1, 2, 3], [4, 5, 6], [7, 8, 9]];
         self.verify_chunks("materials", &beds, &terrain.clone().palette(colors), outcome)?;
+        // So high that the density counts from a datum, and so gentle that the chunks are mixed.
+        let high = Terrain::new().height(40.0).vertical_scale(0.002).amplitude(-120.0);
+        let bumps = Noise::value().frequency(0.1).compile()?;
+        self.verify_chunks("high ground", &bumps, &high, outcome)?;
         self.verify_chunks("no culling", &rough, &terrain.culling(false), outcome)
     }
 

@@ -109,3 +109,36 @@ fn a_layer_fades_to_its_source_with_every_octave_absent() {
         "{text}"
     );
 }
+
+#[test]
+fn a_folded_fractal_node_keeps_its_mean_at_every_spacing() {
+    let (noise, perlin) =
+        (Noise::open_simplex2().frequency(0.004), Noise::perlin().frequency(0.004));
+    let faint = layers([Layer::new(perlin).feature_size(200.0)]);
+    // The distribution of the first two is known, so only those fade.
+    let sources: [(Node, bool); 7] = [
+        (noise.into(), true),
+        (Noise::value().frequency(0.004).on_xz(), true),
+        (perlin.fbm(3).into(), false),
+        (noise * 0.5 + 0.2, false),
+        (faint, false),
+        (Olsen::new().iterations(5).into(), false),
+        (perlin.fractal_sum(Octaves::new(Fractal::Billow, 2)), false),
+    ];
+    for (index, (source, fades)) in sources.iter().enumerate() {
+        for fractal in [Fractal::Ridged, Fractal::Billow, Fractal::PingPong] {
+            for weighted in [0.0, 0.8] {
+                let sum = source.fractal_sum(Octaves::new(fractal, 4).weighted_strength(weighted));
+                let full = mean(&at_spacing(&sum, 0.0));
+                let layered = layers([Layer::new(&sum).feature_size(300.0)]);
+                for spacing in [10.0, 25.0, 50.0, 100.0, 128.0, 512.0, 1e6] {
+                    for found in [&sum, &layered].map(|node| mean(&at_spacing(node, spacing))) {
+                        let context = format!("{fractal} of source {index} at {spacing}");
+                        assert!((found - full).abs() < 0.05, "{context}: {found}, not {full}");
+                    }
+                }
+                assert_eq!(deviation(&at_spacing(&sum, 1e6)) == 0.0, *fades, "source {index}");
+            }
+        }
+    }
+}

@@ -63,10 +63,11 @@ fn an_octave_that_could_leave_the_lattice_is_named() {
     // Absent octaves go nowhere.
     assert!(try_outputs(&stack, Region2::new([0.0; 2], [4, 4], 0.1).with_lod(Lod::Auto)).is_ok());
 
+    // A displacement is never the cause, so the advice about positions and frequencies holds.
     let pushed = Noise::perlin().frequency(10.0).displace(y() * 100.0, 0.0, 0.0).compile().unwrap();
-    assert!(pushed.sample([0.0, 1e6]).is_ok());
+    assert!(pushed.sample([0.0, 1e7]).is_ok());
     assert!(matches!(
-        pushed.sample([0.0, 1e7]),
+        pushed.sample([1e9, 0.0]),
         Err(Error::Range(RangeError::Lattice { octave: 1, .. }))
     ));
 }

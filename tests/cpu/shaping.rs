@@ -193,3 +193,23 @@ fn a_progressive_warp_reads_each_octave_where_the_last_has_moved_to() {
         |found: &[f32]| found.iter().zip(&expected).map(|(a, b)| (a - b).abs()).fold(0.0, f32::max);
     assert!(worst(&progressive) < 1e-3 && worst(&independent) > 5.0);
 }
+
+#[test]
+fn the_remainder_of_an_exact_coordinate_is_exact_far_out() {
+    for divisor in [3.0, 7.0, -5.0, 2.5, 1000.0, 0.1f32] {
+        let stack = (x() % divisor).compile().unwrap();
+        for origin in [67_108_864.0, -67_108_864.0, 2e9, 1e6] {
+            let exact = |index| {
+                let (at, divisor) = (origin + 128.0 * f64::from(index), f64::from(divisor));
+                let rest = at % divisor;
+                (if rest * divisor < 0.0 { rest + divisor } else { rest }) as f32 + 0.0
+            };
+            let expected = Vec::from_iter((0..40).map(exact));
+            for stack in on_each_simd(&stack).chain([scalar(&stack)]) {
+                let found = values(&stack, Region2::new([origin, 0.0], [40, 1], 128.0));
+                assert_same_bits(&found, &expected, (divisor, origin));
+                assert_eq!(stack.sample([origin, 0.0]).unwrap(), expected[0]);
+            }
+        }
+    }
+}

@@ -308,3 +308,29 @@ fn the_decoder_refuses_damage_and_never_panics() {
         }
     }
 }
+
+#[test]
+fn high_ground_has_the_cells_of_ground_at_0() {
+    let stack = Noise::open_simplex2().frequency(0.03).on_xz().compile().unwrap();
+    for vertical_scale in [1.0, 0.25, -2.0] {
+        let chunk = |stack: &Stack, ground: f32, culling: bool| {
+            let terrain = Terrain::new().amplitude(20.0).vertical_scale(vertical_scale);
+            let region = Region3::new([0.0, f64::from(ground) - 15.75, 0.0], [64; 3], 0.5);
+            stack
+                .terrain(&terrain.height(ground * vertical_scale).culling(culling), region)
+                .unwrap()
+        };
+        let expected = chunk(&stack, 0.0, true);
+        assert_eq!(expected.state(), ChunkState::Mixed);
+        for ground in [16_384.0, 1e6, 16_777_216.0, 1e9, -2e9] {
+            for stack in on_each_simd(&stack).chain([scalar(&stack)]) {
+                for culling in [true, false] {
+                    assert!(
+                        chunk(&stack, ground, culling) == expected,
+                        "{ground} {vertical_scale}"
+                    );
+                }
+            }
+        }
+    }
+}

@@ -153,3 +153,36 @@ fn a_tile_that_is_smaller_than_a_cell_has_two_and_fades_by_them() {
         assert_eq!(deviation(&values(&stack.with_lod(Lod::Spacing(16.0)), region)), 0.0);
     }
 }
+
+#[test]
+fn the_channels_of_a_tiled_warp_are_unrelated_at_every_period() {
+    for (cells, octaves, offsets) in (1..=12)
+        .flat_map(|cells| [(cells, 1, None), (cells, 3, None), (cells, 1, Some([0.0, 6.0, 12.0]))])
+    {
+        let period = f64::from(cells) * 32.0;
+        let warp = Warp::new(1.0, 1.0 / 32.0).basis(Basis::Perlin);
+        let warp = offsets.map_or(warp, |offsets| warp.offsets(offsets));
+        let shift = |coordinate: Node| {
+            let warped = coordinate.warp_fractal(warp, Noise::perlin().fbm(octaves));
+            (warped - coordinate).tile([period; 3])
+        };
+        let graph = Graph::builder().output("x", shift(x())).output("y", shift(y()));
+        let stack = graph.output("z", shift(z())).compile().unwrap();
+        // One tile has too few cells to tell, so many seeds are taken together.
+        let (mut flat, mut solid) = (vec![Vec::new(); 2], vec![Vec::new(); 3]);
+        for stack in (0..400).map(|seed| stack.with_seed(seed).with_plane(Plane::Xy)) {
+            let step = (period - 8.0) / 4.1;
+            let found = outputs(&stack, Region2::new([4.0; 2], [4; 2], step));
+            flat.iter_mut().zip(found).for_each(|(all, own)| all.extend(own));
+            let found = outputs(&stack, Region3::new([4.0; 3], [4; 3], step));
+            solid.iter_mut().zip(found).for_each(|(all, own)| all.extend(own));
+        }
+        let pairs = [(&flat, 0, 1), (&solid, 0, 1), (&solid, 0, 2), (&solid, 1, 2)];
+        for related in pairs.map(|(all, a, b)| correlation(&all[a], &all[b])) {
+            assert!(
+                related.abs() < 0.15,
+                "{related} in {cells} cells, {octaves} octaves, {offsets:?}"
+            );
+        }
+    }
+}

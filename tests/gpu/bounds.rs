@@ -32,7 +32,7 @@ fn assert_has_cpu_bounds(runner: &mut Runner, stack: &Stack, random: &mut Random
         &Program::compile(stack.graph(), Target::Volume(&[0]), Passes::default()).unwrap();
     let (schedule, origins) = (&Schedule::new(program, false), &program.lattice_origins(5));
     let params = &Vec::from_iter(program.param_ranges.iter().map(|range| range.high));
-    let instance = Instance { program, seed: 5, origins, params };
+    let instance = Instance { program, seed: 5, origins, params, datum: 0 };
     let text =
         source(program, schedule, Work::Materials { culling: true }, PassKind::Bound).unwrap();
     let module =

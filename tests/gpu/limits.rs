@@ -100,3 +100,27 @@ fn a_batch_with_too_much_work_is_refused_and_real_ones_are_far_below_it() {
     producer.with_stack(&flat).supports_terrain(&terrain, &slots(256, 1)).unwrap();
     producer.with_stack(&example("terrain")).supports_terrain(&terrain, &slots(256, 15)).unwrap();
 }
+
+#[test]
+fn a_kernel_counts_as_much_work_as_it_has_operations() {
+    let lab = Lab::new();
+    let work = |noise: Noise| {
+        let producer = lab.producer(&noise.fbm(16).lacunarity(1.0).compile().unwrap());
+        let slots = [FieldSlot::new(Region3::new([0.0; 3], [512, 512, 64], 1.0), 0); 16];
+        let slots =
+            Vec::from_iter((0..).zip(slots).map(|(at, it)| FieldSlot::new(it.region, at << 26)));
+        match producer.supports_fields(&slots) {
+            Err(Error::Gpu(GpuError::TooMuchWork { octaves, .. })) => octaves as f64,
+            other => panic!("{other:?}"),
+        }
+    };
+    let simplex = work(Noise::open_simplex2());
+    let edge = Noise::cellular().returns(Returns::Edge);
+    // One 3D octave has about 3,200, 4,800 and 6,900 operations, and one of simplex noise 136.
+    for (metric, least) in
+        [(Metric::Euclidean, 21.0), (Metric::Chebyshev, 31.0), (Metric::Manhattan, 45.0)]
+    {
+        let ratio = work(edge.metric(metric)) / simplex;
+        assert!((least..least * 1.4).contains(&ratio), "{metric} edge counts {ratio} times");
+    }
+}

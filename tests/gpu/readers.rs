@@ -1,13 +1,17 @@
-//! Both a shader and a copy can read what a batch wrote, in either order.
+//! A shader, a copy and the host can all read what a batch wrote, in any order.
 
 #![expect(unsafe_code, reason = "vulkano cannot check a shader or a raw command buffer")]
 
 use std::sync::Arc;
 
+use ash::vk::{AccessFlags, PipelineStageFlags};
 use noiseloom::prelude::*;
 use noiseloom::vulkan::{ChunkSlot, FieldSlot, vulkano};
 use vulkano::buffer::{BufferUsage, Subbuffer};
-use vulkano::command_buffer::{CopyBufferInfo, RecordingCommandBuffer};
+use vulkano::command_buffer::allocator::StandardCommandBufferAllocator;
+use vulkano::command_buffer::{
+    AutoCommandBufferBuilder, CommandBufferUsage, CopyBufferInfo, RecordingCommandBuffer,
+};
 use vulkano::descriptor_set::allocator::StandardDescriptorSetAllocator;
 use vulkano::descriptor_set::{DescriptorSet, WriteDescriptorSet};
 use vulkano::pipeline::PipelineBindPoint::Compute;
@@ -15,9 +19,9 @@ use vulkano::pipeline::compute::ComputePipelineCreateInfo;
 use vulkano::pipeline::layout::PipelineDescriptorSetLayoutCreateInfo;
 use vulkano::pipeline::{ComputePipeline, Pipeline, PipelineLayout, PipelineShaderStageCreateInfo};
 use vulkano::shader::{ShaderModule, ShaderModuleCreateInfo};
-use vulkano::sync::{self, GpuFuture};
 
 use crate::lab::{Commands, Lab};
+use crate::shim::{Command, driver};
 use crate::support::*;
 
 const COPY: &str = "#version 450
@@ -143,24 +147,79 @@ fn a_raw_recording_is_ordered_before_every_kind_of_reader() {
 }
 
 #[test]
-fn after_a_builder_a_second_kind_of_reader_goes_in_the_next_command_buffer() {
-    let (lab, stack) = (Lab::new(), small_stack());
-    let (producer, region) = (lab.producer(&stack), Region3::chunk([0; 3], 4, 1.0));
-    let (slots, expected) = ([FieldSlot::new(region, 0)], cpu_bits(&stack, &[region]));
-    let size = producer.supports_fields(&slots).unwrap().workspace;
+fn a_builder_is_ordered_before_every_kind_of_reader() {
+    let (lab, stack, terrain) = (Lab::new(), small_stack(), Terrain::new());
+    let (producer, region) = (lab.producer(&stack), Region3::new([-4.0; 3], [8; 3], 1.0));
+    let (values, chunk) = (cpu_bits(&stack, &[region]), stack.terrain(&terrain, region).unwrap());
+    let bytes = size_of_val(chunk.words()) as u32;
+    let expected = [&values, chunk.words(), &[bytes, chunk.state() as u32]];
+    let (fields, chunks) = ([FieldSlot::new(region, 0)], [ChunkSlot::new(region, 0, bytes.into())]);
+    let size = producer.supports_fields(&fields).unwrap().workspace;
+    let size = size.max(producer.supports_terrain(&terrain, &chunks).unwrap().workspace);
+    let workspace = &mut lab.workspace(&producer, size);
     for order in ORDERS {
-        let (readers, mut workspace) =
-            (Readers::new(&lab, expected.len()), lab.workspace(&producer, size));
-        let output = producer.bind(readers.source.clone()).unwrap();
-        let mut builders = [lab.commands(), lab.commands()];
-        producer.record_fields(&mut builders[0], &mut workspace, &output, &slots).unwrap();
-        let mut future = sync::now(lab.queue.device().clone()).boxed();
-        for (mut commands, reader) in builders.into_iter().zip(order) {
-            readers.record(&mut commands, reader);
-            future =
-                future.then_execute(lab.queue.clone(), commands.build().unwrap()).unwrap().boxed();
+        let readers = expected.map(|words| Readers::new(&lab, words.len()));
+        let [field, heap, status] =
+            &readers.each_ref().map(|own| producer.bind(own.source.clone()).unwrap());
+        let read = |commands: &mut _, own: &Readers| {
+            order.into_iter().for_each(|reader| own.record(commands, reader));
+        };
+        let mut commands = lab.commands();
+        producer.record_fields(&mut commands, workspace, field, &fields).unwrap();
+        read(&mut commands, &readers[0]);
+        producer.record_terrain(&mut commands, workspace, heap, status, &terrain, &chunks).unwrap();
+        readers[1..].iter().for_each(|own| read(&mut commands, own));
+        lab.run(commands);
+        for (own, words) in readers.iter().zip(expected) {
+            own.assert_saw(words);
+            assert_same_words(&own.source.read().unwrap(), words, "host");
         }
-        future.then_signal_fence_and_flush().unwrap().wait(None).unwrap();
-        readers.assert_saw(&expected);
     }
+}
+
+/// The validation layer does not follow the host's reads, so this looks at what was recorded.
+#[test]
+fn a_builder_holds_a_barrier_to_the_host() {
+    let (lab, stack) = (Lab::shimmed(), x().compile().unwrap());
+    let (producer, slots) =
+        (lab.producer(&stack), [FieldSlot::new(Region3::chunk([0; 3], 4, 1.0), 0)]);
+    let mut workspace =
+        lab.workspace(&producer, producer.supports_fields(&slots).unwrap().workspace);
+    let (output, mut commands) = (producer.bind(lab.buffer(64)).unwrap(), lab.commands());
+    producer.record_fields(&mut commands, &mut workspace, &output, &slots).unwrap();
+    lab.run(commands);
+    let reaches_host = |command: &Command| {
+        matches!(*command, Command::Barrier((_, from), (stages, to))
+            if from.contains(AccessFlags::SHADER_WRITE)
+                && stages.contains(PipelineStageFlags::HOST)
+                && to.contains(AccessFlags::HOST_READ))
+    };
+    assert!(driver(|driver| driver.commands.iter().any(reaches_host)));
+}
+
+#[test]
+fn a_recording_that_cannot_be_ordered_is_refused() {
+    let (lab, stack) = (Lab::new(), x().compile().unwrap());
+    let (producer, slots) =
+        (lab.producer(&stack), [FieldSlot::new(Region3::chunk([0; 3], 4, 1.0), 0)]);
+    let workspace =
+        &mut lab.workspace(&producer, producer.supports_fields(&slots).unwrap().workspace);
+    let output = &producer.bind(lab.buffer(64)).unwrap();
+
+    let pool = StandardCommandBufferAllocator::new(lab.queue.device().clone(), Default::default());
+    let usage = CommandBufferUsage::OneTimeSubmit;
+    let mut secondary =
+        AutoCommandBufferBuilder::secondary(Arc::new(pool), 0, usage, Default::default()).unwrap();
+    assert_refused(producer.record_fields(&mut secondary, workspace, output, &slots), "primary");
+
+    let record = |family, workspace: &mut _| {
+        producer.with_queue_family(family).record_fields(
+            &mut lab.commands(),
+            workspace,
+            output,
+            &slots,
+        )
+    };
+    assert_refused(record(1, workspace), "not of the family");
+    record(0, workspace).unwrap();
 }

@@ -212,7 +212,7 @@ pub(crate) mod tests {
     pub fn with_job<N: Into<Node>>(node: N, test: impl FnOnce(&Job<'_>)) {
         let graph = Graph::builder().output("out", node.into()).build().unwrap();
         let program = &Program::compile(&graph, Target::Volume(&[0]), Passes::default()).unwrap();
-        let instance = Instance { program, seed: 0, origins: &[], params: &[] };
+        let instance = Instance { program, seed: 0, origins: &[], params: &[], datum: 0 };
         let schedule = &Schedule::new(program, true);
         let main = crate::Part { instance, schedule, work: Work::Fields };
         test(&Job { main, material: None, terrain: None });

@@ -13,13 +13,13 @@ use vulkano::command_buffer::allocator::{
 use vulkano::command_buffer::pool::{
     CommandBufferAllocateInfo, CommandPool, CommandPoolCreateFlags, CommandPoolCreateInfo,
 };
-use vulkano::device::{Device, DeviceOwned, Queue};
+use vulkano::device::{Device, DeviceOwned};
 use vulkano::{Validated, VulkanError};
 
 use crate::GpuError;
 use crate::error::During;
 
-/// A pool for one queue's family.
+/// A pool for one queue family.
 #[derive(Debug)]
 pub struct ExclusivePool(Arc<CommandPool>);
 
@@ -27,14 +27,13 @@ impl ExclusivePool {
     /// # Safety
     ///
     /// Only one thread at a time may use the pool and its command buffers, or drop one.
-    pub unsafe fn new(queue: &Queue) -> Result<Self, GpuError> {
+    pub unsafe fn new(device: &Arc<Device>, queue_family_index: u32) -> Result<Self, GpuError> {
         let info = CommandPoolCreateInfo {
             flags: CommandPoolCreateFlags::TRANSIENT,
-            queue_family_index: queue.queue_family_index(),
+            queue_family_index,
             ..Default::default()
         };
-        let pool =
-            CommandPool::new(queue.device().clone(), info).during("create a command pool")?;
+        let pool = CommandPool::new(device.clone(), info).during("create a command pool")?;
         #[expect(clippy::arc_with_non_send_sync, reason = "vulkano's type; see the promise above")]
         Ok(Self(Arc::new(pool)))
     }

@@ -72,6 +72,13 @@ pub fn scopes(barrier: Barrier) -> [(PipelineStages, AccessFlags); 2] {
         Barrier::Upload => [upload, both(compute, launch)],
         Barrier::Compute => [compute, compute],
         Barrier::Indirect => [compute, both(compute, launch)],
-        Barrier::Publish => [compute, (PipelineStages::ALL_COMMANDS, AccessFlags::MEMORY_READ)],
+        // Neither catch-all includes the host.
+        Barrier::Publish => [
+            compute,
+            both(
+                (PipelineStages::ALL_COMMANDS, AccessFlags::MEMORY_READ),
+                (PipelineStages::HOST, AccessFlags::HOST_READ),
+            ),
+        ],
     }
 }

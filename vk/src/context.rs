@@ -1,7 +1,9 @@
 //! What is made once for a device: layouts and pipelines, through vulkano.
 
-use std::sync::Arc;
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::sync::atomic::AtomicUsize;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use vulkano::Version;
 use vulkano::descriptor_set::layout::{
@@ -17,6 +19,7 @@ use vulkano::shader::{ShaderModule, ShaderModuleCreateInfo, ShaderStages};
 use crate::commands::CONSTANT_WORDS;
 use crate::devices::{shortfall, storage_buffers};
 use crate::error::During;
+use crate::publish::Publisher;
 use crate::{Backend, FloatControls, GpuError, Limits, Rounding};
 
 /// Our objects on one device.
@@ -24,6 +27,8 @@ use crate::{Backend, FloatControls, GpuError, Limits, Rounding};
 pub struct Context {
     pub(crate) layout: Arc<PipelineLayout>,
     pub(crate) live_bindings: Arc<AtomicUsize>,
+    /// By queue family.
+    publishers: Mutex<HashMap<u32, Arc<Publisher>>>,
 }
 
 impl Context {
@@ -54,12 +59,23 @@ impl Context {
         Ok(Self {
             layout: PipelineLayout::new(device, info).during("create a pipeline layout")?,
             live_bindings: Arc::default(),
+            publishers: Mutex::default(),
         })
     }
 
     /// The device.
     pub fn device(&self) -> &Arc<Device> {
         self.layout.device()
+    }
+
+    pub(crate) fn publisher(&self, queue_family: u32) -> Result<Arc<Publisher>, GpuError> {
+        let mut publishers = self.publishers.lock().unwrap_or_else(PoisonError::into_inner);
+        Ok(match publishers.entry(queue_family) {
+            Entry::Occupied(known) => known.get().clone(),
+            Entry::Vacant(place) => {
+                place.insert(Arc::new(Publisher::new(self.device(), queue_family)?)).clone()
+            }
+        })
     }
 
     pub(crate) fn check_owns(

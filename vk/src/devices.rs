@@ -8,6 +8,7 @@ use vulkano::device::{
     Device, DeviceCreateInfo, DeviceExtensions, Queue, QueueCreateInfo, QueueFlags,
 };
 use vulkano::instance::{Instance, InstanceCreateFlags, InstanceCreateInfo};
+use vulkano::library::DynamicLibraryLoader;
 use vulkano::{Version, VulkanLibrary};
 
 use crate::GpuError;
@@ -102,12 +103,32 @@ pub(crate) fn shortfall(version: Version, storage_buffers: u32) -> Option<String
     })
 }
 
+/// Where Homebrew puts the loader, and MoltenVK alone. Neither vulkano nor macOS looks there.
+const OTHER_LOADERS: &[&str] = match cfg!(target_os = "macos") {
+    true => &[
+        "/opt/homebrew/lib/libvulkan.1.dylib",
+        "/opt/homebrew/lib/libMoltenVK.dylib",
+        "/usr/local/lib/libMoltenVK.dylib",
+    ],
+    false => &[],
+};
+
+#[expect(unsafe_code, reason = "loading a library runs its code")]
+fn first_loader(paths: &[&str]) -> Option<Arc<VulkanLibrary>> {
+    paths.iter().find_map(|path| {
+        // SAFETY: a library of this name is a Vulkan implementation.
+        VulkanLibrary::with_loader(unsafe { DynamicLibraryLoader::new(path) }.ok()?).ok()
+    })
+}
+
 /// The devices that can be used, hardware first, each with a queue family that does.
 fn candidates() -> Result<Vec<(Arc<PhysicalDevice>, u32)>, GpuError> {
     let unavailable = |what: &str, error: &(dyn std::error::Error + 'static)| {
         GpuError::Unavailable { cause: format!("{what} ({})", root_cause(error)) }
     };
-    let library = VulkanLibrary::new().map_err(|error| unavailable("no loader", &error))?;
+    let library = VulkanLibrary::new()
+        .or_else(|error| first_loader(OTHER_LOADERS).ok_or(error))
+        .map_err(|error| unavailable("no loader", &error))?;
     // The flag admits MoltenVK.
     let flags = InstanceCreateFlags::ENUMERATE_PORTABILITY;
     let instance = Instance::new(library, InstanceCreateInfo { flags, ..Default::default() })
@@ -171,6 +192,13 @@ mod tests {
             shortfall(Version::V1_3, 4).unwrap(),
             "its maxPerStageDescriptorStorageBuffers is 4, and 5 are needed"
         );
+    }
+
+    #[test]
+    fn the_first_loader_that_exists_is_used() {
+        assert!(first_loader(&["/nowhere/libvulkan.so.1"]).is_none());
+        let library = first_loader(&["/nowhere/libvulkan.so.1", "libvulkan.so.1"]).unwrap();
+        assert!(library.api_version() >= Version::V1_1);
     }
 
     #[test]

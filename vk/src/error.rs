@@ -63,10 +63,14 @@ pub enum GpuError {
     /// The stack did not come with this shader, and the build cannot compile one.
     #[error(
         "the stack has no precompiled shaders for {what}; load it unchanged from an artifact that \
-         was exported for this use, or build with the feature `vulkan` to compile them at run time"
+         this release exported for this use, or build with the feature `vulkan` to compile them at run time"
     )]
     #[non_exhaustive]
     MissingShader { what: String },
+    /// No barrier can follow the batch in this command buffer.
+    #[error("the batch cannot be ordered before its readers: {cause}")]
+    #[non_exhaustive]
+    Unordered { cause: &'static str },
     /// The limit on live bindings is reached.
     #[error("all {limit} bindings are in use; drop one, or raise the limit")]
     #[non_exhaustive]

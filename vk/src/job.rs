@@ -31,7 +31,8 @@ pub struct Job<'a> {
 }
 
 impl<'a> Job<'a> {
-    pub(crate) fn parts(&self) -> impl Iterator<Item = &Part<'a>> {
+    /// The main part, and then that of the materials.
+    pub fn parts(&self) -> impl Iterator<Item = &Part<'a>> {
         [&self.main].into_iter().chain(&self.material)
     }
 

@@ -19,6 +19,7 @@ mod error;
 mod float_controls;
 mod job;
 mod placement;
+mod publish;
 pub mod raw;
 mod recording;
 mod resources;

@@ -65,7 +65,11 @@ impl Placement {
         let mut this = Self { storage_range, ..Self::default() };
         let mut regions: Vec<Region> =
             slots.iter().zip(outputs).map(|(slot, output)| placed(&slot.grid, output)).collect();
-        let mut constants = Constants { region_count: slots.len() as u32, ..Constants::default() };
+        let mut constants = Constants {
+            region_count: slots.len() as u32,
+            datum: job.main.instance.datum as u32,
+            ..Constants::default()
+        };
         if let Some(terrain) = job.terrain {
             let words = bricks::solid_cell(terrain, 0).into_iter().chain(bricks::palette(terrain));
             constants.palette = this.append(words);

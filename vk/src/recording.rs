@@ -5,17 +5,19 @@
 use std::sync::Arc;
 
 use ash::vk::Handle;
+use noiseloom_compiler::glsl::passes::Barrier;
 use vulkano::buffer::Subbuffer;
 use vulkano::command_buffer::{
     AutoCommandBufferBuilder, DispatchIndirectCommand, RecordingCommandBuffer,
 };
 use vulkano::descriptor_set::DescriptorSet;
 use vulkano::pipeline::PipelineBindPoint::Compute;
-use vulkano::sync::{DependencyInfo, MemoryBarrier};
+use vulkano::sync::{AccessFlags, DependencyInfo, MemoryBarrier, PipelineStages};
 use vulkano::{ValidationError, VulkanObject};
 
 use crate::commands::{Area, Command, Groups, scopes};
 use crate::error::During;
+use crate::publish::queue_family;
 use crate::{Backend, Batch, Binding, Context, GpuError, Pipelines, Workspace, raw};
 
 /// A batch with all that it is recorded with.
@@ -36,17 +38,27 @@ pub struct Recording<'a> {
 }
 
 impl Recording<'_> {
-    /// Records into a builder, which places the barriers itself from what each shader accesses.
-    ///
-    /// It takes none of ours, so only the first kind of reader of a range waits for the batch.
-    pub fn record<L>(&self, builder: &mut AutoCommandBufferBuilder<L>) -> Result<(), GpuError> {
+    /// Records into a builder, which places the barriers between passes itself from what each
+    /// shader accesses. `family` is the builder's queue family, if the caller has declared it.
+    pub fn record<L>(
+        &self,
+        builder: &mut AutoCommandBufferBuilder<L>,
+        family: Option<u32>,
+    ) -> Result<(), GpuError> {
         self.context.check_owns("command buffer", builder)?;
         let (layout, commands) = (&self.context.layout, self.commands()?);
-        // A builder does not tell its queue family. This fails, before any upload, on one that
-        // cannot compute.
-        builder.bind_pipeline_compute(self.pipelines[0].clone()).during("record the batch")?;
+        let publisher = self.context.publisher(queue_family(builder, family)?)?;
+        // These two refuse, before any upload, a builder that cannot take the last barrier (as in
+        // a query) or cannot compute.
+        builder
+            .execute_commands(publisher.clone())
+            .and_then(|builder| builder.bind_pipeline_compute(self.pipelines[0].clone()))
+            .during("record the batch")?;
         let play = |command| -> Result<(), Box<ValidationError>> {
             match command {
+                Command::Barrier(Barrier::Publish) => {
+                    builder.execute_commands(publisher.clone())?;
+                }
                 Command::Barrier(_) => {}
                 Command::Upload { area, offset, words } => {
                     builder.update_buffer(
@@ -88,17 +100,7 @@ impl Recording<'_> {
         // SAFETY: as in `record`, with the caller's promise in place of the builder's tracking.
         let play = |command| unsafe {
             match command {
-                Command::Barrier(barrier) => {
-                    let [(src_stages, src_access), (dst_stages, dst_access)] = scopes(barrier);
-                    let barrier = MemoryBarrier {
-                        src_stages,
-                        src_access,
-                        dst_stages,
-                        dst_access,
-                        ..Default::default()
-                    };
-                    raw.pipeline_barrier(&dependency(barrier))
-                }
+                Command::Barrier(barrier) => raw.pipeline_barrier(&dependency_of(barrier)),
                 Command::Upload { area, offset, words } => {
                     raw.update_buffer(&self.target(area, offset, &words), &words)
                 }
@@ -150,6 +152,14 @@ fn span(buffer: &Subbuffer<[u8]>) -> raw::Buffer {
     raw::Buffer { handle, offset: buffer.offset(), size: buffer.size() }
 }
 
-pub(crate) fn dependency(barrier: MemoryBarrier) -> DependencyInfo {
+pub(crate) fn dependency_of(barrier: Barrier) -> DependencyInfo {
+    dependency(scopes(barrier))
+}
+
+/// A memory barrier between two scopes.
+pub(crate) fn dependency(scopes: [(PipelineStages, AccessFlags); 2]) -> DependencyInfo {
+    let [(src_stages, src_access), (dst_stages, dst_access)] = scopes;
+    let barrier =
+        MemoryBarrier { src_stages, src_access, dst_stages, dst_access, ..Default::default() };
     DependencyInfo { memory_barriers: [barrier].into_iter().collect(), ..Default::default() }
 }

@@ -73,7 +73,9 @@ fn words(command: Command) -> Vec<u32> {
                 Groups::Direct(groups) => groups,
                 Groups::Indirect(offset) => [offset as u32, 0, 0],
             };
-            [&[pass as u32, window as u32], &constants[..], &groups].concat()
+            // The last constant is the datum. Shaders without it serve every request that has none.
+            let constants = &constants[..constants.len() - 1];
+            [&[pass as u32, window as u32], constants, &groups].concat()
         }
     }
 }

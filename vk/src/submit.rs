@@ -17,7 +17,7 @@ use vulkano::command_buffer::{
 use vulkano::device::{Queue, QueueFlags};
 use vulkano::query::{QueryPool, QueryPoolCreateInfo, QueryResultFlags, QueryType};
 use vulkano::sync::fence::Fence;
-use vulkano::sync::{AccessFlags, MemoryBarrier, PipelineStage, PipelineStages};
+use vulkano::sync::{AccessFlags, PipelineStage, PipelineStages};
 use vulkano::{VulkanError, VulkanObject};
 
 use crate::command_pool::ExclusivePool;
@@ -60,7 +60,9 @@ impl Submitter {
         Ok(Self {
             clock: clock.transpose().during("create a query pool")?,
             // SAFETY: no command buffer outlives a call that has borrowed this mutably.
-            allocator: Arc::new(unsafe { ExclusivePool::new(&queue) }?),
+            allocator: Arc::new(unsafe {
+                ExclusivePool::new(&device, queue.queue_family_index())
+            }?),
             queue,
             failure: None,
         })
@@ -127,19 +129,9 @@ impl Submitter {
             regions: regions.collect(),
             ..CopyBufferInfo::buffers(source.clone(), staging.clone())
         };
-        let after_transfers = |dst_stages, dst_access| {
-            let (src_stages, src_access) =
-                (PipelineStages::ALL_TRANSFER, AccessFlags::TRANSFER_WRITE);
-            dependency(MemoryBarrier {
-                src_stages,
-                src_access,
-                dst_stages,
-                dst_access,
-                ..Default::default()
-            })
-        };
-        let to_stamp = after_transfers(PipelineStages::ALL_TRANSFER, AccessFlags::TRANSFER_WRITE);
-        let to_host = after_transfers(PipelineStages::HOST, AccessFlags::HOST_READ);
+        let written = (PipelineStages::ALL_TRANSFER, AccessFlags::TRANSFER_WRITE);
+        let to_stamp = dependency([written; 2]);
+        let to_host = dependency([written, (PipelineStages::HOST, AccessFlags::HOST_READ)]);
         let (stamp, last) = (NEXT_STAMP.fetch_add(1, Ordering::Relaxed), staging.len() - 1);
 
         let mut commands = self.begin()?;

@@ -30,7 +30,7 @@ impl Args {
         self.source.check_plane(area)?;
         let stack = match self.terrain {
             true => self.source.load_terrain(&self.chunk)?,
-            false => self.source.load()?,
+            false => self.source.load(area.dimensions())?,
         };
         let text = match area {
             Area::Volume(region) if self.terrain => {
@@ -39,6 +39,10 @@ impl Args {
             Area::Volume(region) => stack.explain(region),
             Area::Flat(region) => stack.explain(region),
         };
-        messages::print(text.map_err(|error| self.source.blame(error))?.trim_end())
+        let text = text.map_err(|error| self.source.blame(error))?;
+        if let Area::Flat(_) = area {
+            messages::note(format_args!("explaining {}", area.describe(&stack)));
+        }
+        messages::print(text.trim_end())
     }
 }

@@ -4,8 +4,9 @@ use std::path::PathBuf;
 
 use noiseloom::Stack;
 
+use crate::area::Dimensions;
 use crate::backend::vulkan;
-use crate::source::{self, Source};
+use crate::source::Source;
 use crate::{Result, messages, output};
 
 #[derive(Clone, Copy)]
@@ -41,16 +42,26 @@ impl Args {
             return Err("--prefix needs a .glsl file".into());
         }
         self.source.check_destination(&self.file)?;
-        let stack = match (self.source.load()?, &self.material) {
-            (stack, Some(material)) => source::first_output_and(&stack, Some(material))?,
-            (stack, None) => stack,
+        let dimensions = match (format, self.source.plane) {
+            (Format::Glsl | Format::Spirv, Some(_)) => Dimensions::Two,
+            (Format::Artifact, _) | (_, None) => Dimensions::Three,
+        };
+        let stack = match self.material.as_deref() {
+            Some(material) => self.source.load_one(Some(material), dimensions)?,
+            None => self.source.load(dimensions)?,
         };
         let bytes = self.compile(&stack, format).map_err(|error| match error.downcast_ref() {
             Some(noiseloom::Error::Prefix { .. }) => format!("--prefix: {error}"),
             _ => self.source.blame(error),
         })?;
         output::write_bytes(&self.file, &bytes)?;
-        messages::note(format_args!("wrote {} ({} bytes)", self.file.display(), bytes.len()));
+        let space = match (format, dimensions) {
+            (Format::Artifact, _) => format!("3D, and 2D in the plane {}", stack.plane()),
+            (_, Dimensions::Two) => format!("2D in the plane {}", stack.plane()),
+            (_, Dimensions::Three) => "3D".into(),
+        };
+        let (file, length) = (self.file.display(), bytes.len());
+        messages::note(format_args!("wrote {file} ({length} bytes, {space})"));
         Ok(())
     }
 

@@ -3,12 +3,10 @@
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-use noiseloom::Stack;
-
 use crate::area::{Area, Size};
 use crate::backend::{Backend, Choice};
 use crate::options::Placement;
-use crate::render::{Bands, Format, Style};
+use crate::render::{Bands, Format, Style, range};
 use crate::source::Source;
 use crate::watch::watch;
 use crate::{Result, messages, output, parse};
@@ -59,42 +57,28 @@ impl Args {
     }
 
     fn draw(&self, format: Format, area: Area, backend: &mut Backend) -> Result {
-        let stack = self.source.load_one()?;
+        let stack = self.source.load_one(None, area.dimensions())?;
         // This refuses a bad region before any band of it is computed.
-        let bounds = area.bounds(&stack).map_err(|error| self.source.blame(error))?;
+        area.bounds(&stack).map_err(|error| self.source.blame(error))?;
         let apron = self.style.needs_apron();
         if apron {
             area.with_apron(area).bounds(&stack).map_err(|error| {
                 format!("{} (slopes need one more sample on each side)", self.source.blame(error))
             })?;
         }
-        let range = self.range.clone().unwrap_or_else(|| stack.image_range());
+        let range = match (self.range.clone(), format.least_share_of_range(&self.style)) {
+            (Some(range), _) => range,
+            (None, Some(share)) => {
+                range::of_stack(&stack, area, share).map_err(|error| self.source.blame(error))?
+            }
+            (None, None) => stack.image_range(),
+        };
         let painter = self.style.painter(range.into(), self.placement.step);
-        let bands = Bands { stack: &stack, backend, area, apron };
+        let bands = Bands { stack: &stack, backend, area, apron, flip: self.style.flip };
         output::write(&self.file, format.least_bytes(area), |file| {
             format.write(bands, &painter, file)
         })?;
-        if format.is_integer() && self.range.is_none() && self.style.uses_range() {
-            warn_of_useless_range(&stack, &bounds);
-        }
-        messages::note(format_args!("wrote {} ({})", self.file.display(), self.size));
+        messages::note(format_args!("wrote {} ({})", self.file.display(), area.describe(&stack)));
         Ok(())
-    }
-}
-
-/// Warns when a vast range leaves the whole region within one level of 8 bits.
-fn warn_of_useless_range(stack: &Stack, bounds: &RangeInclusive<f32>) {
-    let width = |range: &RangeInclusive<f32>| f64::from(*range.end()) - f64::from(*range.start());
-    let range = stack.image_range();
-    if width(&range) > 65536.0 && width(&range) > 256.0 * width(bounds) {
-        messages::note(format_args!(
-            "warning: the image is flat, because the output's range is {:.3e} to {:.3e} (a coordinate \
-             or a division makes it that wide). Declare a `range` in the stack file, or pass \
-             --range LOW,HIGH; this region's values are within {},{}",
-            range.start(),
-            range.end(),
-            bounds.start().floor(),
-            bounds.end().ceil(),
-        ));
     }
 }

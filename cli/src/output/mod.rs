@@ -1,5 +1,6 @@
 //! Files that appear whole or not at all.
 
+mod signals;
 mod unfinished;
 
 use std::fs::{self, File};

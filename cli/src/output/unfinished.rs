@@ -1,4 +1,4 @@
-//! The temporary file that is being written, which neither an error nor Ctrl-C leaves behind.
+//! The temporary file that is being written, which neither an error nor a signal leaves behind.
 
 use std::fs::File;
 use std::io;
@@ -8,8 +8,9 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::Duration;
 
-use signal_hook::consts::{SIGINT, SIGTERM};
 use tempfile::TempPath;
+
+use super::signals;
 
 /// Dropping the path deletes the file.
 static PATH: Mutex<Option<TempPath>> = Mutex::new(None);
@@ -47,7 +48,6 @@ impl Drop for Unfinished {
     }
 }
 
-/// SIGHUP is left alone: a handler for it would defeat `nohup`.
 fn clean_up_on_signals() -> io::Result<()> {
     let caught = Arc::new(AtomicUsize::new(0));
     let watched = caught.clone();
@@ -62,7 +62,7 @@ fn clean_up_on_signals() -> io::Result<()> {
         signal_hook::low_level::emulate_default_handler(signal).ok();
         std::process::exit(128 + signal)
     })?;
-    for signal in [SIGINT, SIGTERM] {
+    for signal in signals::fatal() {
         signal_hook::flag::register_usize(signal, caught.clone(), signal as usize)?;
     }
     // With any handler, a write past `ulimit -f` is an error and not the end of the process.

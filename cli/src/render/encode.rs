@@ -149,8 +149,11 @@ mod tests {
         let backend = &mut Backend::Cpu(InstructionSet::Scalar, Threads::One);
         let area = Area::Flat(Region2::new([0.0; 2], [3, 2], 1.0));
         let mut file = io::Cursor::new(Vec::new());
-        tiff::<TiffKindBig>(Bands { stack: &stack, backend, area, apron: false }, &mut file)
-            .unwrap();
+        tiff::<TiffKindBig>(
+            Bands { stack: &stack, backend, area, apron: false, flip: false },
+            &mut file,
+        )
+        .unwrap();
         assert!(file.get_ref()[2..4] == 43_u16.to_ne_bytes());
         file.rewind().unwrap();
         let image = Decoder::new(file).unwrap().read_image().unwrap();

@@ -6,7 +6,7 @@ use tiff::encoder::{TiffKindBig, TiffKindStandard};
 
 use super::bands::{BAND_SAMPLES, Bands};
 use super::encode;
-use super::paint::Painter;
+use super::paint::{Painter, Style};
 use super::scale::level;
 use crate::Result;
 use crate::area::Area;
@@ -45,6 +45,14 @@ impl Format {
 
     pub fn is_integer(self) -> bool {
         matches!(self, Self::Png | Self::R16)
+    }
+
+    /// The share of the range below which values make a flat image, if the range matters at all.
+    /// It is 8 levels of a byte, or as many of 16 bits as a byte has in all.
+    pub fn least_share_of_range(self, style: &Style) -> Option<f64> {
+        let is_deep = self == Self::R16 || style.depth() == png::BitDepth::Sixteen;
+        let share = if is_deep { 256.0 / 65536.0 } else { 8.0 / 256.0 };
+        (self.is_integer() && style.uses_range()).then_some(share)
     }
 
     /// Checks that the format can hold an area of this shape.

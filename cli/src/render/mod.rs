@@ -6,7 +6,9 @@ mod colormap;
 mod encode;
 mod format;
 mod paint;
+pub mod range;
 mod scale;
+mod survey;
 
 pub use bands::Bands;
 pub use format::Format;

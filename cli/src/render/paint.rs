@@ -50,6 +50,9 @@ pub struct Style {
     #[arg(long, value_name = "H", default_value = "1", requires = "slopes")]
     #[arg(value_parser = finite::<f32>, allow_hyphen_values = true)]
     height_scale: f32,
+    /// Put the region's first row at the bottom, as textures on a Unity terrain need
+    #[arg(long)]
+    pub flip: bool,
 }
 
 impl Style {
@@ -60,6 +63,7 @@ impl Style {
             ("--colormap", self.colormap.is_some()),
             ("--shade", self.shade),
             ("--normal-map", self.normal_map.is_some()),
+            ("--flip", self.flip),
         ];
         flags.into_iter().find_map(|(flag, given)| given.then_some(flag))
     }
@@ -70,6 +74,13 @@ impl Style {
 
     pub fn uses_range(&self) -> bool {
         self.normal_map.is_none()
+    }
+
+    pub fn depth(&self) -> png::BitDepth {
+        match self.bits {
+            Some(Bits::Sixteen) => png::BitDepth::Sixteen,
+            Some(Bits::Eight) | None => png::BitDepth::Eight,
+        }
     }
 
     pub fn painter(self, scale: Scale, step: f64) -> Painter {
@@ -93,10 +104,7 @@ impl Painter {
     }
 
     pub fn depth(&self) -> png::BitDepth {
-        match self.style.bits {
-            Some(Bits::Sixteen) => png::BitDepth::Sixteen,
-            Some(Bits::Eight) | None => png::BitDepth::Eight,
-        }
+        self.style.depth()
     }
 
     /// Replaces `pixels` with the rows of a band. `values` has an apron if the style needs one.

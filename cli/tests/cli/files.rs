@@ -54,30 +54,60 @@ mod unix {
     use std::os::unix::fs::{PermissionsExt, symlink};
     use std::os::unix::process::ExitStatusExt;
     use std::process::Command;
+    use std::sync::Arc;
     use std::time::Instant;
+
+    use signal_hook::consts::{SIGALRM, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGXCPU};
 
     use super::*;
     use crate::support::refusal;
+
+    const SLOW: &str =
+        "render warped.toml --size 30000x30000 --backend scalar --threads 1 -o a.png";
+
+    /// Starts a command, and waits for its temporary file.
+    fn writing(folder: &Folder, command: &mut Command) -> Running {
+        let (names, start) = (folder.names(), Instant::now());
+        let running = Running(command.spawn().unwrap());
+        while folder.names() == names {
+            assert!(start.elapsed() < PATIENCE, "no temporary file appeared");
+            thread::sleep(Duration::from_millis(5));
+        }
+        running
+    }
+
+    fn send(signal: i32, to: &Running) {
+        let kill = format!("kill -{signal} {}", to.0.id());
+        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+    }
 
     #[test]
     fn an_interrupted_run_leaves_the_old_file_and_nothing_else() {
         let folder = Folder::new();
         fs::write(folder.path("a.png"), "kept").unwrap();
         let names = folder.names();
-        for signal in [signal_hook::consts::SIGINT, signal_hook::consts::SIGTERM] {
-            let slow =
-                "render warped.toml --size 30000x30000 --backend scalar --threads 1 -o a.png";
-            let mut running = Running(folder.command(slow).spawn().unwrap());
-            let start = Instant::now();
-            while folder.names() == names {
-                assert!(start.elapsed() < PATIENCE, "no temporary file appeared");
-                thread::sleep(Duration::from_millis(5));
-            }
-            let kill = format!("kill -{signal} {}", running.0.id());
-            assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+        for signal in [SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGALRM, SIGUSR1, SIGXCPU] {
+            // If this process ignored the signal, as in the background, so would its child.
+            signal_hook::flag::register_conditional_default(signal, Arc::new(true.into())).unwrap();
+            let mut running = writing(&folder, &mut folder.limited("-c 0", SLOW));
+            send(signal, &running);
             assert_eq!(running.0.wait().unwrap().signal(), Some(signal));
             assert_eq!((folder.names(), folder.read("a.png")), (names.clone(), b"kept".into()));
         }
+    }
+
+    #[test]
+    fn a_run_under_nohup_outlives_its_terminal() {
+        let folder = Folder::new();
+        let mut nohup = Command::new("nohup");
+        nohup.arg(env!("CARGO_BIN_EXE_noiseloom")).args(SLOW.split(' '));
+        let mut running =
+            writing(&folder, nohup.current_dir(folder.path("")).stdout(Stdio::null()));
+        send(SIGHUP, &running);
+        // A caught signal ends the process within 20 ms.
+        thread::sleep(Duration::from_millis(500));
+        send(SIGTERM, &running);
+        assert_eq!(running.0.wait().unwrap().signal(), Some(SIGTERM));
     }
 
     #[test]

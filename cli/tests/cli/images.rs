@@ -42,6 +42,27 @@ fn the_first_row_is_the_regions_first() {
 }
 
 #[test]
+fn a_flipped_image_has_the_same_rows_from_the_bottom_up() {
+    let folder = Folder::new();
+    // The first has several bands.
+    for size in ["700x500", "9x1x5", "1x9x5", "1x7"] {
+        let make = |flag: &str| {
+            Image::decode(&folder.make(&format!("render fbm-value.toml --size {size} {flag}")))
+        };
+        // Green points up the image, so flipping the rows swaps the two styles.
+        for (flipped, upright) in [
+            ("--bits 16", "--bits 16"),
+            ("--normal-map opengl --height-scale 50", "--normal-map directx --height-scale 50"),
+        ] {
+            let Image { size: [_, height], bytes } = make(&format!("{upright} -o a.png"));
+            let rows = Vec::from_iter(bytes.chunks(bytes.len() / height).rev()).concat();
+            assert!(rows != bytes, "{size} {upright} is symmetric");
+            assert!(make(&format!("{flipped} --flip -o a.png")).bytes == rows, "{size} {flipped}");
+        }
+    }
+}
+
+#[test]
 fn the_default_range_is_the_declared_one_or_else_the_implied_one() {
     let folder = Folder::new();
     let make = |flags: &str| {
@@ -50,15 +71,6 @@ fn the_default_range_is_the_declared_one_or_else_the_implied_one() {
     assert_eq!(make(""), make("--range -256,256"));
     assert_eq!(channels("clamp(x, 0, 5)", "--size 3x1"), [0, 51, 102]);
     assert_eq!(channels("7", "--size 1x1"), [128]);
-}
-
-#[test]
-fn a_useless_range_is_pointed_out() {
-    let folder = Folder::new();
-    let warns = |rest: &str| folder.run(&format!("render {rest}")).1.contains("--range");
-    assert!(warns("world.toml -o a.png") && warns("world.toml -o a.r16"));
-    assert!(!warns("world.toml --range -100,100 -o a.png") && !warns("world.toml -o a.f32"));
-    assert!(!warns("islands.toml --size 1x1 -o a.png"));
 }
 
 #[test]

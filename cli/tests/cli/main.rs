@@ -4,6 +4,8 @@ mod errors;
 mod files;
 mod images;
 mod manual;
+mod ranges;
+mod remarks;
 mod reports;
 mod support;
 mod values;

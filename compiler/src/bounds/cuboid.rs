@@ -2,11 +2,16 @@
 
 use noiseloom_graph::from_fixed;
 
+use crate::confine::WORLD_WIDTH;
 use crate::field::Map;
 use crate::kernel::interval::Interval;
-use crate::kernel::position::{ANCHOR_SPACING, Fixed, anchor_of, coordinate_value, remainder_of};
+use crate::kernel::position::{
+    ANCHOR_SPACING, Fixed, altitude, anchor_of, coordinate_value, remainder_of,
+};
 use crate::lanes::{Int, Real};
+use crate::reach::CELL_LIMIT;
 use crate::request::Extent;
+use crate::source::Source;
 
 /// One box of positions per lane, with both corners included.
 #[derive(Clone, Copy, Debug)]
@@ -44,6 +49,40 @@ impl<I: Int> Cuboid<I> {
             low: coordinate_value(self.low[axis].shifted(offset)),
             high: coordinate_value(self.high[axis].shifted(offset)),
         }
+    }
+
+    /// Bounds on the height above `datum`.
+    #[inline(always)]
+    pub fn altitude<F: Real<Int = I>>(&self, datum: I) -> Interval<F> {
+        Interval { low: altitude(self.low[1], datum), high: altitude(self.high[1], datum) }
+    }
+
+    /// [`probe`](Self::probe) for a source, which may jump where its cells' indices wrap. A box
+    /// that could be displaced that far reaches everywhere.
+    #[inline(always)]
+    pub fn probe_source<F: Real<Int = I>>(
+        &self,
+        source: &Source,
+        displacement: &[Interval<F>; 3],
+    ) -> Probe<F> {
+        let (map, mut probe) = (&source.map, self.probe(&source.map, displacement));
+        if !map.is_displaced() {
+            return probe;
+        }
+        let mut reach = F::splat(0.0);
+        for row in &map.local {
+            let mut sum = F::splat(map.bias as f32);
+            for axis in 0..3 {
+                let coordinate = self.coordinate::<F>(axis, map.offset[axis]).magnitude();
+                sum = sum
+                    + coordinate * F::splat(row[axis].abs())
+                    + displacement[axis].magnitude() * F::splat(row[3 + axis].abs());
+            }
+            reach = reach.max(sum);
+        }
+        let is_inside = reach.less(F::splat(CELL_LIMIT as f32));
+        probe.radius = F::select(is_inside, probe.radius, F::splat(4.0 * WORLD_WIDTH));
+        probe
     }
 
     /// The box, displaced by anything within `displacement`, as seen through `map`.

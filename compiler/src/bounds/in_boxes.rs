@@ -70,6 +70,16 @@ impl<F: Real, R: Runner<F>> Sources<Interval<F>> for InBoxes<'_, F, R> {
     }
 
     #[inline(always)]
+    fn altitude(&mut self) -> Interval<F> {
+        self.cuboid.altitude(F::Int::splat(self.instance.datum))
+    }
+
+    #[inline(always)]
+    fn leeway(&mut self, field: usize) -> Interval<F> {
+        Interval::point(F::splat(self.detail.fields[field].leeway))
+    }
+
+    #[inline(always)]
     fn presence(&mut self, layer: usize) -> Interval<F> {
         Interval::point(F::splat(self.detail.layers[layer]))
     }
@@ -84,7 +94,7 @@ impl<F: Real, R: Runner<F>> Sources<Interval<F>> for InBoxes<'_, F, R> {
     #[inline(always)]
     fn source(&mut self, index: usize, displacement: [Interval<F>; 3]) -> Interval<F> {
         let active = self.instance.source(index, self.detail);
-        let probe = self.cuboid.probe(&active.source.map, &displacement);
+        let probe = self.cuboid.probe_source(active.source, &displacement);
         active.dispatch(Bound(active.source, &probe, self.runner))
     }
 }

@@ -5,11 +5,13 @@ mod in_boxes;
 
 use std::num::Wrapping;
 
-use noiseloom_graph::{Binary, POSITION_LIMIT};
+use noiseloom_graph::{Binary, POSITION_LIMIT, Unary};
 
+use crate::confine::WORLD_WIDTH;
+use crate::kernel::elementary::LONG_DIVIDEND;
 use crate::kernel::interval::{self, Interval};
 use crate::lanes::Real;
-use crate::program::{Code, Instruction, Sources};
+use crate::program::{Code, Instruction, Leeway, Sources};
 pub(crate) use cuboid::deviation;
 pub use cuboid::{Cuboid, Probe};
 pub use in_boxes::{InBoxes, Runner, over_extent};
@@ -26,6 +28,14 @@ impl Instruction {
             Self::Constant(bits) => Interval::point(F::splat(f32::from_bits(bits))),
             Self::Param(index) => sources.param(index),
             Self::Coordinate(axis, offset) => sources.coordinate(axis, offset),
+            Self::Altitude => sources.altitude(),
+            Self::Confine(leeway, a) => {
+                let leeway = match leeway {
+                    Leeway::Fixed(bits) => Interval::point(F::splat(f32::from_bits(bits))),
+                    Leeway::OfField(field) => sources.leeway(field),
+                };
+                interval::confine(bounds[a.index()], leeway)
+            }
             Self::Unary(function, a) => interval::unary(function, bounds[a.index()]),
             Self::Binary(Binary::Multiply, [a, b]) if a == b => interval::square(bounds[a.index()]),
             Self::Binary(function, [a, b]) => {
@@ -48,6 +58,15 @@ impl Instruction {
                 sources.noise(field, [bounds[a.index()], bounds[b.index()], bounds[c.index()]])
             }
         }
+    }
+
+    /// Whether it is a remainder that the short formula could get wrong, within these bounds.
+    pub(crate) fn may_divide_long(&self, bounds: &[Interval<f32>]) -> bool {
+        let Self::Binary(Binary::Modulo, [a, b]) = *self else { return false };
+        let (a, b) = (bounds[a.index()], interval::unary(Unary::Abs, bounds[b.index()]));
+        // Products with a power of two are exact.
+        let is_power_of_two = b.low == b.high && b.low.to_bits().trailing_zeros() >= 23;
+        !is_power_of_two && a.magnitude() >= b.low.min(1.0) * LONG_DIVIDEND
     }
 }
 
@@ -78,6 +97,14 @@ impl Sources<Interval<f32>> for Loose<'_> {
     fn coordinate(&mut self, axis: usize, offset: i64) -> Interval<f32> {
         let world = Interval { low: -POSITION_LIMIT as f32, high: POSITION_LIMIT as f32 };
         self.cuboid.map_or(world, |cuboid| cuboid.coordinate(axis, offset))
+    }
+
+    fn altitude(&mut self) -> Interval<f32> {
+        Interval { low: -WORLD_WIDTH, high: WORLD_WIDTH }
+    }
+
+    fn leeway(&mut self, _: usize) -> Interval<f32> {
+        Interval { low: 0.0, high: WORLD_WIDTH }
     }
 
     fn presence(&mut self, _: usize) -> Interval<f32> {

@@ -246,7 +246,10 @@ impl Settings {
     /// above `largest_coordinate`. Values are defined while this is below 2^31.
     pub fn reach(&self, largest_coordinate: f64) -> f64 {
         let steps = f64::from(self.octave_count().saturating_sub(1));
-        let growth = f64::from(self.lacunarity.abs()).max(1.0).powf(steps).min(f64::MAX);
+        // Values depend on this through their leeway, so it cannot use the platform's `powf`.
+        let ratio = f64::from(self.lacunarity.abs()).max(1.0);
+        let growth =
+            (1..self.octave_count()).fold(1.0, |growth: f64, _| (growth * ratio).min(f64::MAX));
         let rounding = 1.0 + (8.0 + steps) * f64::from(f32::EPSILON);
         let first = largest_coordinate * f64::from(self.frequency.abs());
         first * Transform::of(self).stretch() * rounding * growth

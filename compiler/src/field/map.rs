@@ -26,6 +26,12 @@ impl Map {
         self.local[0][index] != 0.0 || self.local[1][index] != 0.0 || self.local[2][index] != 0.0
     }
 
+    /// Whether any displacement has an effect.
+    #[inline(always)]
+    pub fn is_displaced(&self) -> bool {
+        self.reads(3) || self.reads(4) || self.reads(5)
+    }
+
     /// The coordinate along a world axis, as it splits into anchor and remainder.
     #[inline(always)]
     pub fn read<F: Real>(&self, axis: usize, coordinate: Fixed<F::Int>) -> Fixed<F::Int> {

@@ -4,7 +4,7 @@
 //! `int nl_substitute(int slot)`: what `nl_classify` gave for a box around the position.
 
 use super::fields::{formula_name, site, sum_so_far};
-use super::library::{Library, position};
+use super::library::{Library, datum, position};
 use super::order::{Step, steps};
 use super::trace::{self, Flag, Float, Integer};
 use crate::bounds::{Cuboid, Probe, deviation};
@@ -191,6 +191,14 @@ impl Sources<Interval<Float>> for InBox<'_, '_> {
         self.1.coordinate(axis, offset)
     }
 
+    fn altitude(&mut self) -> Interval<Float> {
+        self.1.altitude(datum())
+    }
+
+    fn leeway(&mut self, field: usize) -> Interval<Float> {
+        Interval::point(self.0.table.leeway(field))
+    }
+
     fn presence(&mut self, layer: usize) -> Interval<Float> {
         Interval::point(self.0.table.presence(layer))
     }
@@ -202,7 +210,7 @@ impl Sources<Interval<Float>> for InBox<'_, '_> {
 
     fn source(&mut self, index: usize, displacement: [Interval<Float>; 3]) -> Interval<Float> {
         let source = &self.0.program.code.sources[index];
-        self.0.bound_source(index, &self.1.probe(&source.map, &displacement))
+        self.0.bound_source(index, &self.1.probe_source(source, &displacement))
     }
 }
 

@@ -19,7 +19,7 @@ use super::trace::{self, Float, Gradients, Integer};
 use crate::CompileError;
 use crate::explain::list;
 use crate::kernel::arithmetic::flush;
-use crate::kernel::position::{Fixed, coordinate_value};
+use crate::kernel::position::{Fixed, altitude, coordinate_value};
 use crate::lanes::Real;
 use crate::program::{Program, Sources, Value};
 use crate::query::{Ask, Query, Respond, Results, Subject, VALUE};
@@ -62,6 +62,11 @@ pub fn position(name: &str) -> [Fixed<Integer>; 3] {
     })
 }
 
+/// A terrain's datum. Only a density reads it, and only passes compute one.
+pub fn datum() -> Integer {
+    Integer::of("int(constants.datum)")
+}
+
 /// A `uvec3` that is 1 along `axes` and 0 along the others.
 pub fn axes_mask(axes: Axes) -> String {
     format!("uvec3({})", list([0, 1, 2].map(|axis| u32::from(axes.contains(axis)))))
@@ -97,6 +102,11 @@ impl<'a> Library<'a> {
     pub fn text(&self) -> Result<&str, CompileError> {
         limits::check("operations in a shader", self.size, MAX_STATEMENTS)?;
         Ok(&self.text)
+    }
+
+    /// The statements of a function that is defined, with those of every call in it.
+    pub fn inlined_size(&self, name: &str) -> usize {
+        self.inlined_sizes.get(name).copied().unwrap_or(MAX_STATEMENTS)
     }
 
     /// Adds the declaration of a type.
@@ -209,6 +219,14 @@ impl Sources<Float> for Point<'_, '_> {
 
     fn coordinate(&mut self, axis: usize, offset: i64) -> Float {
         coordinate_value(position("at")[axis].shifted(offset))
+    }
+
+    fn altitude(&mut self) -> Float {
+        altitude(position("at")[1], datum())
+    }
+
+    fn leeway(&mut self, field: usize) -> Float {
+        self.0.table.leeway(field)
     }
 
     fn presence(&mut self, layer: usize) -> Float {

@@ -11,6 +11,7 @@
 //! Only numbers go into a pass, and into the one shader of [`standalone`]. [`export`] wraps the
 //! values for the user's own shader, and is the one place where a name from a stack can appear.
 
+pub mod cost;
 mod culling;
 pub mod export;
 mod fields;

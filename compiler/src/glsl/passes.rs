@@ -87,7 +87,7 @@ pub enum Barrier {
     Compute,
     /// Shaders before a dispatch whose size they wrote.
     Indirect,
-    /// The last write, before the caller's shaders and transfers.
+    /// The last write, before every read on the queue and by the host.
     Publish,
 }
 
@@ -191,7 +191,7 @@ impl Display for Barrier {
             Self::Upload => "barrier: upload, then compute",
             Self::Compute => "barrier: compute, then compute",
             Self::Indirect => "barrier: compute, then indirect dispatch",
-            Self::Publish => "barrier: compute, then the caller's shaders and transfers",
+            Self::Publish => "barrier: compute, then every reader",
         })
     }
 }

@@ -187,5 +187,7 @@ record! {
         level_box_count: u32,
         /// Which of them a level pass computes.
         level: u32,
+        /// A terrain's datum, as a signed number.
+        datum: u32,
     }
 }

@@ -131,7 +131,7 @@ impl Library<'_> {
         });
         self.written(&signature(name), |_| {
             format!(
-                "    for (int octave = 0; octave < {count}; ++octave) state = {step}(state, seed + octave);
+                "    for (int octave = 0; octave < {count}; ++octave) state = {step}(state, int(uint(seed) + uint(octave)));
     return state;
 "
             )

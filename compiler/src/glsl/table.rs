@@ -173,7 +173,7 @@ pub fn constant(mut words: Vec<u32>) -> Result<String, CompileError> {
 pub fn write_detail(code: &Code, detail: &Detail, words: &mut Vec<u32>) {
     for (field, own) in code.fields.iter().zip(&detail.fields) {
         let [first, end] = [own.active.start, own.active.end].map(|at| field.first_octave + at);
-        append(words, [first as u32, end as u32, own.start.to_bits()]);
+        append(words, [first as u32, end as u32, own.start.to_bits(), own.leeway.to_bits()]);
     }
     for mut coefficients in detail.octaves.iter().copied() {
         append(words, coefficient_members(&mut coefficients).map(|member| member.to_bits()));
@@ -274,6 +274,10 @@ impl Reader<'_> {
     pub fn field(self, field: &str) -> (Integer, Integer, Float) {
         let [first, end, start] = [0, 1, 2].map(|index| word("detail", field, index));
         (first, end, Float::from_bits(start))
+    }
+
+    pub fn leeway(self, field: usize) -> Float {
+        Float::from_bits(word("detail", field, 3))
     }
 
     pub fn coefficients(self, octave: &str) -> Coefficients<Float> {

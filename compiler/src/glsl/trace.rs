@@ -58,6 +58,13 @@ pub fn statements(body: impl FnOnce() -> String) -> Option<(String, Gradients)> 
     Some((lines.into_iter().rev().collect(), gradients))
 }
 
+/// The operations that it takes to compute what `body` traces. Inputs and constants are none.
+pub fn operations(body: impl FnOnce() -> Vec<Float>) -> usize {
+    let Some((text, _)) = statements(|| crate::explain::list(body())) else { return MAX_LOCALS };
+    let expressions = text.lines().filter_map(|line| Some(line.split_once(" = ")?.1));
+    expressions.filter(|expression| locals_in(expression).next().is_some()).count()
+}
+
 fn local(kind: &str, expression: String) -> usize {
     TRACE.with_borrow_mut(|Trace { locals, by_expression, .. }| {
         if locals.len() == MAX_LOCALS {
@@ -141,13 +148,28 @@ lane! {
 }
 lane! {
     /// An `int`.
-    Integer = "int";
-    Add add "+", Sub sub "-", Mul mul "*", BitAnd bitand "&", BitOr bitor "|", BitXor bitxor "^"
+    Integer = "int"; BitAnd bitand "&", BitOr bitor "|", BitXor bitxor "^"
 }
 lane! {
     /// A `bool`.
     Flag = "bool"; BitAnd bitand "&&", BitOr bitor "||"
 }
+
+/// Hashes overflow, and Metal, which MoltenVK translates to, defines that only without a sign.
+macro_rules! wrapping {
+    ($($trait:ident $method:ident $symbol:literal),+) => {$(
+        impl $trait for Integer {
+            type Output = Self;
+
+            #[inline(never)]
+            fn $method(self, other: Self) -> Self {
+                Self::of(format!("int(uint({self}) {} uint({other}))", $symbol))
+            }
+        }
+    )+};
+}
+
+wrapping!(Add add "+", Sub sub "-", Mul mul "*");
 
 impl Neg for Float {
     type Output = Self;
@@ -176,7 +198,7 @@ impl Int for Integer {
 
     methods! {
         fn splat(value: i32) -> Self = Self::of(format!("{value:#x}"));
-        fn shift_left(self, bits: u32) -> Self = Self::of(format!("{self} << {bits}"));
+        fn shift_left(self, bits: u32) -> Self = Self::of(format!("int(uint({self}) << {bits})"));
         fn shift_right(self, bits: u32) -> Self = Self::of(format!("{self} >> {bits}"));
         fn shift_right_unsigned(self, bits: u32) -> Self = Self::of(format!("int(uint({self}) >> {bits})"));
         fn multiply_high(self, other: Self) -> Self = Self::of(format!("nl_multiply_high({self}, {other})"));

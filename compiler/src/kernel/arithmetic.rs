@@ -45,7 +45,9 @@ pub fn unary<F: Real>(function: Unary, value: F) -> F {
     }
 }
 
-/// Applies a function of two values.
+/// Applies a function of two values. `may_overflow` is [`Program::may_overflow`], or `true`.
+///
+/// [`Program::may_overflow`]: crate::program::Program::may_overflow
 #[inline(always)]
 pub fn binary<F: Real>(function: Binary, a: F, b: F, may_overflow: bool) -> F {
     match function {
@@ -53,7 +55,7 @@ pub fn binary<F: Real>(function: Binary, a: F, b: F, may_overflow: bool) -> F {
         Binary::Subtract => settle(a - b, may_overflow),
         Binary::Multiply => settle(a * b, may_overflow),
         Binary::Divide => divide(a, b, may_overflow),
-        Binary::Modulo => modulo(a, b),
+        Binary::Modulo => modulo(a, b, may_overflow),
         Binary::Min => a.min(b),
         Binary::Max => a.max(b),
         Binary::Less => truth(a.less(b)),
@@ -73,8 +75,14 @@ pub fn divide<F: Real>(a: F, b: F, may_overflow: bool) -> F {
 
 /// [`Binary::Modulo`].
 #[inline(always)]
-pub fn modulo<F: Real>(a: F, b: F) -> F {
-    flush(elementary::modulo(a, b))
+pub fn modulo<F: Real>(a: F, b: F, may_be_long: bool) -> F {
+    flush(elementary::modulo(a, b, may_be_long))
+}
+
+/// The value, or the nearest one that is within `leeway` of 0.
+#[inline(always)]
+pub fn confine<F: Real>(value: F, leeway: F) -> F {
+    flush(value.min(leeway).max(-leeway))
 }
 
 /// `then` where `condition` is above 0, else `otherwise`.

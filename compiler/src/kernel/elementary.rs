@@ -4,6 +4,7 @@
 use std::f32::consts::{FRAC_1_PI, FRAC_PI_2, LOG2_E, SQRT_2};
 
 use super::arithmetic::SMALLEST;
+use super::rounding::unpack;
 use crate::lanes::{Int, Real};
 
 /// `coefficients[0] + x * (coefficients[1] + ...)`.
@@ -94,10 +95,18 @@ pub fn log<F: Real>(value: F) -> F {
     doublings * F::splat(LN_2[0]) + (doublings * F::splat(LN_2[1]) + series)
 }
 
-/// `a - b * floor(a / b)`, from 0 up to but not including `b`.
+/// A remainder takes the long division from this size of the dividend, or of the quotient.
+///
+/// Below it, `b * floor(a / b)` is exact for any divisor with eight significant or fraction bits.
+pub const LONG_DIVIDEND: f32 = 65536.0;
+
+/// `a - b * floor(a / b)`, from 0 up to but not including `b`. Passing `false` only saves work,
+/// where bounds rule the long division out.
 #[inline(always)]
-pub fn modulo<F: Real>(a: F, b: F) -> F {
+pub fn modulo<F: Real>(a: F, b: F, may_be_long: bool) -> F {
     let (zero, is_negative) = (F::splat(0.0), b.less(F::splat(0.0)));
+    let is_long =
+        b.abs().max(b.abs().min(F::splat(1.0)) * F::splat(LONG_DIVIDEND)).less_or_equal(a.abs());
     // Halves cannot overflow below. They are exact, as settled values are far from subnormal.
     let half = F::select(is_negative, F::splat(-0.5), F::splat(0.5));
     let (a, size) = (a * half, b * half);
@@ -106,9 +115,55 @@ pub fn modulo<F: Real>(a: F, b: F) -> F {
     let count = within(super::arithmetic::flush(quotient), f32::MIN, f32::MAX).floor();
     let rest = a - count * size;
     let rest = F::select(rest.less(zero), rest + size, rest);
-    let rest = F::select(rest.less(size), rest, rest - size);
+    let mut rest = F::select(rest.less(size), rest, rest - size);
+    if may_be_long {
+        rest = F::select(is_long, exact_remainder(a, size.max(F::splat(SMALLEST / 2.0))), rest);
+    }
     let rest = F::select(zero.less_or_equal(rest) & rest.less(size), rest, zero);
     rest * (half * F::splat(4.0))
+}
+
+/// The remainder by a positive `size` that is no larger than the magnitude of `a`.
+///
+/// With mantissas `m` and `n` and exponents `d` apart, it is `m * 2^d` modulo `n`, in units of the
+/// last place of `size`. Squaring finds `2^d` in a fixed number of steps, as lanes cannot loop.
+#[inline(always)]
+fn exact_remainder<F: Real>(a: F, size: F) -> F {
+    let (zero, one) = (F::Int::splat(0), F::Int::splat(1));
+    let ((high, dividend), (low, divisor)) = (unpack(a), unpack(size));
+    let dividend = F::Int::select(a.less(F::splat(0.0)), zero - dividend, dividend);
+    let modulus = Modulus::<F> { divisor, inverse: F::splat(1.0).divide(F::from_int(divisor)) };
+
+    let apart = (high - low) & F::Int::splat(0xff);
+    let mut power =
+        F::from_bits((apart.shift_right(4) + F::Int::splat(127)).shift_left(23)).to_int();
+    for bit in (0..4).rev() {
+        power = modulus.product(power, power + power * (apart.shift_right(bit) & one));
+    }
+    let rest = modulus.product(power, dividend);
+    let rest = F::Int::select(rest.less(zero), rest + divisor, rest);
+    F::from_int(rest) * F::from_bits((low - F::Int::splat(23)).shift_left(23))
+}
+
+/// A divisor of 24 bits.
+struct Modulus<F: Real> {
+    divisor: F::Int,
+    inverse: F,
+}
+
+impl<F: Real> Modulus<F> {
+    /// The product's residue nearest to 0, for factors within half the divisor and within 2^24.
+    #[inline(always)]
+    fn product(&self, a: F::Int, b: F::Int) -> F::Int {
+        // The first quotient is off by at most 3, so the wrapped difference is the true one.
+        let near = self.reduced(a * b, F::from_int(a) * F::from_int(b));
+        self.reduced(near, F::from_int(near))
+    }
+
+    #[inline(always)]
+    fn reduced(&self, wrapped: F::Int, estimate: F) -> F::Int {
+        wrapped - (estimate * self.inverse + F::splat(0.5)).floor_to_int().0 * self.divisor
+    }
 }
 
 #[cfg(test)]
@@ -152,14 +207,38 @@ mod tests {
     fn a_remainder_has_the_sign_of_its_divisor_and_is_smaller() {
         assert_eq!(
             [(7.5, 2.0), (-7.5, 2.0), (7.5, -2.0), (6.0, 3.0), (5.0, 0.0)]
-                .map(|(a, b): (f32, f32)| modulo(a, b)),
+                .map(|(a, b): (f32, f32)| modulo(a, b, true)),
             [1.5, 0.5, -0.5, 0.0, 0.0]
         );
         for a in floats(f32::MAX).step_by(2001).chain([f32::MAX, f32::MIN]) {
             for b in floats(f32::MAX).step_by(3001).chain([f32::MAX, f32::MIN]) {
-                let rest = modulo(a, b);
+                let rest = modulo(a, b, true);
                 assert!(
                     rest == 0.0 || rest.abs() < b.abs() && (rest < 0.0) == (b < 0.0),
+                    "{a} % {b}"
+                );
+            }
+        }
+    }
+
+    #[test]
+    fn a_long_remainder_is_exact_and_a_short_one_needs_no_long_division() {
+        let simple = [3.0, -7.0, 2.5, 4.125, 1001.0, 0.375, 16_777_215.0, 8_388_609.0];
+        for a in floats(f32::MAX).step_by(301).chain([f32::MAX, f32::MIN]) {
+            for b in floats(f32::MAX).step_by(9001).chain(simple).filter(|&b| b != 0.0) {
+                let (rest, short) = (modulo(a, b, true), modulo(a, b, false));
+                if a.abs() >= b.abs().max(b.abs().min(1.0) * LONG_DIVIDEND) {
+                    let toward_zero = a % b;
+                    let has_other_sign = toward_zero != 0.0 && (a < 0.0) != (b < 0.0);
+                    let exact = if has_other_sign { toward_zero + b } else { toward_zero };
+                    assert_eq!(rest, exact, "{a} % {b}");
+                } else {
+                    assert_eq!(rest, short, "{a} % {b}");
+                }
+                let power_of_two = f32::from_bits(b.to_bits() & 0xff80_0000);
+                assert_eq!(
+                    modulo(a, power_of_two, true),
+                    modulo(a, power_of_two, false),
                     "{a} % {b}"
                 );
             }

@@ -144,7 +144,9 @@ pub fn binary<F: Real>(function: Binary, a: Interval<F>, b: Interval<F>) -> Inte
         Binary::Modulo => {
             let zero = F::splat(0.0);
             let anything = Interval { low: b.low.min(zero), high: b.high.max(zero) };
-            let (low, high) = (arithmetic::modulo(a.low, b.low), arithmetic::modulo(a.high, b.low));
+            // The margin below is wider than what the long division would change.
+            let (low, high) =
+                (arithmetic::modulo(a.low, b.low, false), arithmetic::modulo(a.high, b.low, false));
             // Inputs that span less than half of one divisor, and clear both its ends, do not wrap.
             let (half, margin) = (
                 F::splat(0.5),
@@ -179,6 +181,12 @@ pub fn binary<F: Real>(function: Binary, a: Interval<F>, b: Interval<F>) -> Inte
 pub fn square<F: Real>(value: Interval<F>) -> Interval<F> {
     let Interval { low, high } = unary(Unary::Abs, value);
     Interval { low: low * low, high: high * high }.settled()
+}
+
+/// Bounds on [`arithmetic::confine`].
+#[inline(always)]
+pub fn confine<F: Real>(value: Interval<F>, leeway: Interval<F>) -> Interval<F> {
+    binary(Binary::Max, binary(Binary::Min, value, leeway), unary(Unary::Negate, leeway))
 }
 
 /// Bounds on [`arithmetic::select`].

@@ -4,7 +4,7 @@ pub mod arithmetic;
 pub mod cellular;
 mod cubic;
 mod distribution;
-mod elementary;
+pub(crate) mod elementary;
 pub mod fractal;
 pub mod interval;
 pub mod lattice;

@@ -103,6 +103,16 @@ pub fn coordinate_value<F: Real>(Fixed { whole, fraction }: Fixed<F::Int>) -> F 
     F::select(large.abs().less(F::splat(16384.0)), small, large)
 }
 
+/// How far `y` is above the whole number `datum`: the nearest `f32`, unless that passes 2^31.
+#[inline(always)]
+pub fn altitude<F: Real>(y: Fixed<F::Int>, datum: F::Int) -> F {
+    let (whole, zero) = (y.whole - datum, F::Int::splat(0));
+    let has_wrapped = ((y.whole ^ datum) & (y.whole ^ whole)).less(zero);
+    let (value, turn) =
+        (coordinate_value::<F>(Fixed { whole, ..y }), F::splat((1u64 << 32) as f32));
+    F::select(has_wrapped, value + F::select(whole.less(zero), turn, -turn), value)
+}
+
 /// Lattice cells per anchor, with 42 fraction bits, so that 2^21 anchors out the error is 2^-22.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Stride<I> {
@@ -253,6 +263,13 @@ mod tests {
                 assert_eq!(coordinate_value::<f32>(Fixed::splat(fixed)), expected, "{fixed}");
             }
         }
+    }
+
+    #[test]
+    fn an_altitude_is_exact_near_its_datum_and_never_wraps() {
+        let of = |y: f64, datum: i32| altitude::<f32>(Fixed::splat(to_fixed(y)), Wrapping(datum));
+        assert_eq!(of(999_999_968.25, 1_000_000_000), -31.75);
+        assert_eq!([of(2e9, -2_000_000_000), of(-2e9, 2_000_000_000)], [4e9, -4e9]);
     }
 
     #[test]

@@ -9,7 +9,8 @@ use crate::lanes::{Int, Real};
 const HIDDEN_BIT: i32 = 1 << 23;
 
 /// The biased exponent and the 24-bit mantissa of a normal number.
-fn unpack<F: Real>(value: F) -> (F::Int, F::Int) {
+#[inline(always)]
+pub(super) fn unpack<F: Real>(value: F) -> (F::Int, F::Int) {
     let (bits, int) = (value.to_bits(), F::Int::splat);
     (bits.shift_right(23) & int(0xff), bits & int(HIDDEN_BIT - 1) | int(HIDDEN_BIT))
 }

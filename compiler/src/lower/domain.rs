@@ -9,6 +9,16 @@ use crate::matrix::{Matrix, Vector};
 use crate::program::Value;
 use crate::seed;
 
+/// Whether octaves fade with the level of detail.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fading {
+    On,
+    /// Inside a folded fractal. Noise that fades to 0 there would be folded to an extreme, so the
+    /// fractal fades its folded octaves itself.
+    Deferred,
+    Off,
+}
+
 /// A node at world position `p` reads
 /// `linear * ((p + offset) mod wrap) + translation + displacement_linear * displacement`.
 #[derive(Clone, Copy, Debug)]
@@ -30,8 +40,7 @@ pub struct Domain {
     pub fractals: u32,
     /// Whether every octave is absent.
     pub flat: bool,
-    /// Whether octaves fade with the level of detail.
-    pub fades: bool,
+    pub fading: Fading,
     /// What noise must repeat after along each of the node's axes, or 0.
     pub periods: Vector,
     pub differential: Option<Differential>,
@@ -50,7 +59,7 @@ impl Domain {
         flat: false,
         wrap: [0; 3],
         anchors: None,
-        fades: true,
+        fading: Fading::On,
         periods: [0.0; 3],
         differential: None,
     };
@@ -133,7 +142,7 @@ impl Domain {
             anchors: Some(anchors),
             ..Self::WORLD
         };
-        Self { axes, seed, fractals, flat, periods, fades: false, ..place }.if_finite()
+        Self { axes, seed, fractals, flat, periods, fading: Fading::Off, ..place }.if_finite()
     }
 
     /// The domain below a gradient node in this one, which has the index `own`.
@@ -164,13 +173,19 @@ impl Domain {
         Some(inside.transformed(Matrix::diagonal([ratio; 3]))?.reseeded(salt))
     }
 
+    /// The domain below a folded fractal.
+    pub fn folded(self) -> Self {
+        let fading = if self.fading == Fading::Off { Fading::Off } else { Fading::Deferred };
+        Self { fading, flat: false, ..self }
+    }
+
     /// Equal exactly for equal domains.
     pub fn key(&self) -> Vec<u64> {
         let mut key =
             vec![self.seed, self.flat.into(), self.axes.iter().map(|axis| 1 << axis).sum()];
         key.extend([
             self.fractals.into(),
-            self.fades.into(),
+            self.fading as u64,
             self.anchors.is_some().into(),
             self.differential.map_or(u64::MAX, |it| it.of as u64),
         ]);

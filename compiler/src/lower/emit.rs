@@ -1,8 +1,11 @@
 //! The instructions of each kind of node.
 
+use std::collections::HashMap;
+
 use noiseloom_graph::{Arena, Binary, Blend, Entry, Graph, LayerSettings, NodeId, Op, quoted};
 
-use super::domain::{Domain, projection};
+use super::domain::{Domain, Fading, projection};
+use super::fractal::PlainOctave;
 use super::gradient::{Derivatives, Leaf};
 use crate::CompileError;
 use crate::kernel::position::ANCHOR_SPACING;
@@ -16,6 +19,8 @@ pub const ZERO: Value = Value(0);
 pub struct Emitter {
     pub code: Code,
     pub derivatives: Derivatives,
+    /// The values inside folded fractals that are one plain octave.
+    pub plain_octaves: HashMap<Value, PlainOctave>,
 }
 
 impl Emitter {
@@ -23,6 +28,7 @@ impl Emitter {
         Self {
             code: Code { instructions: vec![Instruction::constant(0.0)], ..Code::default() },
             derivatives: Derivatives::default(),
+            plain_octaves: HashMap::new(),
         }
     }
 
@@ -55,7 +61,7 @@ impl Emitter {
             Op::Binary(function) => self.binary(*function, inputs[0], inputs[1]),
             Op::Shaping(function) => self.shaping(*function, inputs),
             Op::Curve(points) => self.curve(points, inputs[0]),
-            Op::Fractal(settings) => self.fractal(settings, inputs),
+            Op::Fractal(settings) => self.fractal(entry, domain, settings, inputs),
             Op::Select => self.code.push(Instruction::Select([inputs[0], inputs[1], inputs[2]])),
             Op::Noise(settings) => self.noise(entry, domain, settings, 0.0, None)?,
             Op::Source(settings) => self.source(entry, domain, settings)?,
@@ -149,10 +155,11 @@ impl Emitter {
                 let name =
                     layer.name.as_ref().map_or(String::new(), |name| format!(" {}", quoted(name)));
                 let description = format!("{}, layer {}{name}", entry.describe(), index + 1);
-                let wavelength = layer
+                let mut wavelength = layer
                     .feature_size
-                    .filter(|_| domain.fades)
+                    .filter(|_| domain.fading != Fading::Off)
                     .map_or(f64::INFINITY, |size| size / domain.linear.stretch());
+                self.defer(domain, &mut wavelength);
                 if layer.feature_size.is_some() {
                     source = self.code.push(Instruction::Fade(
                         self.code.layers.len(),

@@ -10,6 +10,7 @@ use noiseloom_graph::{Axis, Binary, Entry, Op, Unary};
 
 use super::domain::Domain;
 use super::emit::{Emitter, Problem, ZERO, unsupported};
+use super::plane::normal_of;
 use crate::CompileError;
 use crate::matrix::{Matrix, Vector};
 use crate::program::{Instruction, Sampling, Value};
@@ -79,8 +80,7 @@ impl Emitter {
             let gradient = [along(0)?, along(1)?, along(2)?];
             match entry.op {
                 Op::Normal { axis, up } => {
-                    let lacking = (0..3).find(|&axis| !domain.axes.contains(axis));
-                    self.normal(gradient, axis, lacking.unwrap_or(up as usize))
+                    self.normal(gradient, axis, normal_of(domain.axes).unwrap_or(up as usize))
                 }
                 _ => self.length(gradient),
             }

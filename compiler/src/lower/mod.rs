@@ -5,22 +5,25 @@
 
 mod domain;
 mod emit;
+mod fractal;
 mod gradient;
 mod noise;
+mod plane;
 mod sampled;
 mod shaping;
 mod source;
 
 use std::collections::HashMap;
 
-use noiseloom_graph::{Arena, Axes, Binary, Fractal, Graph, NodeId, Op, Plane};
+use noiseloom_graph::{Arena, Axes, Binary, Entry, Fractal, Graph, NodeId, Op, Plane};
 
 use crate::CompileError;
 use crate::limits::{self, MAX_DOMAINS, MAX_EXPANDED_NODES};
-use crate::matrix::Matrix;
+use crate::matrix::{Matrix, Vector};
 use crate::program::{Code, Instruction, Value};
-use domain::Domain;
+use domain::{Domain, projection};
 use emit::{Emitter, unsupported};
+use plane::{default_axis, home_planes};
 
 /// What a program computes. Outputs are indices into the graph's.
 #[derive(Clone, Copy, Debug)]
@@ -30,7 +33,7 @@ pub enum Target<'a> {
     /// These outputs in 2D.
     Plane(Plane, &'a [usize]),
     /// `output * amplitude + height - y * vertical_scale`, where the three settings follow the
-    /// graph's parameters.
+    /// graph's parameters, and `y` counts from the datum.
     Density(usize),
 }
 
@@ -44,10 +47,14 @@ impl Target<'_> {
     }
 }
 
-/// The plane of 2D requests that name none: xz if the output varies along z but not y, else xy.
+/// The plane of 2D requests that name none: xz if the output varies along z but not y, or if it
+/// reads an xz heightmap and never `y`. Otherwise it is xy.
 ///
 /// It looks at unoptimised code, so that a better optimiser never turns anyone's plane.
 pub fn default_plane(graph: &Graph, output: usize) -> Result<Plane, CompileError> {
+    if home_planes(graph)[graph.outputs()[output].node.index()] == Some(Plane::Xz) {
+        return Ok(Plane::Xz);
+    }
     let code = lower(graph, Target::Volume(&[output]))?;
     let axes = code.axes()[code.outputs[0].index()];
     Ok(if axes.contains(2) && !axes.contains(1) { Plane::Xz } else { Plane::Xy })
@@ -56,6 +63,7 @@ pub fn default_plane(graph: &Graph, output: usize) -> Result<Plane, CompileError
 pub fn lower(graph: &Graph, target: Target<'_>) -> Result<Code, CompileError> {
     let mut lowering = Lowering {
         graph,
+        home_planes: home_planes(graph),
         emitter: Emitter::new(),
         domains: Vec::new(),
         domain_ids: HashMap::new(),
@@ -75,7 +83,7 @@ pub fn lower(graph: &Graph, target: Target<'_>) -> Result<Code, CompileError> {
     if let Target::Density(_) = target {
         let [amplitude, height, vertical_scale] = [0, 1, 2]
             .map(|index| emitter.code.push(Instruction::Param(graph.params().len() + index)));
-        let y = emitter.code.push(Instruction::Coordinate(1, 0));
+        let y = emitter.code.push(Instruction::Altitude);
         let ground = emitter.scale_and_offset(outputs[0], amplitude, height);
         let depth = emitter.binary(Binary::Multiply, y, vertical_scale);
         outputs[0] = emitter.binary(Binary::Subtract, ground, depth);
@@ -98,6 +106,7 @@ enum Task {
 
 struct Lowering<'a> {
     graph: &'a Graph,
+    home_planes: Vec<Option<Plane>>,
     emitter: Emitter,
     domains: Vec<Domain>,
     domain_ids: HashMap<Vec<u64>, usize>,
@@ -176,7 +185,7 @@ impl Lowering<'_> {
         let source_domain = match entry.op {
             Op::Translate(offset) => domain.translated(offset),
             Op::Scale(factor) => domain.transformed(Matrix::diagonal(factor)),
-            Op::Rotate { axis, degrees } => match Matrix::rotation(axis, degrees) {
+            Op::Rotate { axis, degrees } => match self.turn(entry, &domain, axis, degrees) {
                 turn if domain.keeps_tiles(turn) => domain.transformed(turn),
                 _ => {
                     return Err(unsupported(entry)(
@@ -191,8 +200,14 @@ impl Lowering<'_> {
             }
             Op::Fractal(octaves) if octaves.fractal != Fractal::None => {
                 let (mut inputs, mut ratio) = (Vec::new(), 1.0);
+                let is_folded = fractal::is_folded(octaves.fractal);
+                if is_folded && domain.flat {
+                    // It fades with the layer around it, whatever its own wavelengths are.
+                    self.emitter.code.corrections.note_folded(0.0);
+                }
+                let inside = if is_folded { domain.folded() } else { domain };
                 for index in 0..octaves.count {
-                    let octave = domain.octave(index, ratio).ok_or_else(overflow)?;
+                    let octave = inside.octave(index, ratio).ok_or_else(overflow)?;
                     inputs.push((entry.inputs[0], self.intern(octave)?));
                     ratio *= octaves.lacunarity;
                 }
@@ -227,6 +242,22 @@ impl Lowering<'_> {
         };
         let source_domain = source_domain.ok_or_else(overflow)?;
         Ok(vec![(entry.inputs[0], self.intern(source_domain)?)])
+    }
+
+    /// The matrix of a rotation node.
+    fn turn(
+        &mut self,
+        entry: &Entry,
+        domain: &Domain,
+        axis: Option<Vector>,
+        degrees: f64,
+    ) -> Matrix {
+        let home = self.home_planes[entry.inputs[0].index()];
+        let [turn, in_1_0] = [default_axis(domain.axes, home), [0.0, 0.0, 1.0]]
+            .map(|default| Matrix::rotation(axis.unwrap_or(default), degrees));
+        let plane = projection(domain.axes);
+        self.emitter.code.corrections.turned_in_plane.push(plane * turn != plane * in_1_0);
+        turn
     }
 
     fn intern(&mut self, domain: Domain) -> Result<usize, CompileError> {

@@ -2,7 +2,7 @@
 
 use noiseloom_graph::{Fractal, Keyword, Noise, Octaves, Rotation, octaves_of};
 
-use super::domain::Domain;
+use super::domain::{Domain, Fading};
 use super::emit::{Problem, ZERO};
 use crate::field::{Field, Map, Octave, TileAxis};
 use crate::kernel::KernelId;
@@ -68,7 +68,8 @@ pub fn field_in_groups(
     }
 
     let seed = seed::salted(seed::combine(domain.seed, noise.seed), noise.basis.name());
-    let stretch = if noise.fades() && domain.fades { domain.linear.stretch() } else { 0.0 };
+    let fades = noise.fades() && domain.fading != Fading::Off;
+    let stretch = if fades { domain.linear.stretch() } else { 0.0 };
     let wavelength = |ratio: f64| {
         let highest =
             tile.frequencies(ratio)[..kernel.dimensions].iter().copied().fold(0.0, f64::max);
@@ -93,13 +94,7 @@ pub fn field_in_groups(
         ratio *= noise.lacunarity;
     }
 
-    let wave = match noise.fractal {
-        Fractal::Ridged => Wave::Ridge,
-        Fractal::PingPong => Wave::Triangle,
-        Fractal::Billow => Wave::Billow,
-        Fractal::Hybrid => Wave::Hybrid,
-        _ => Wave::Linear,
-    };
+    let wave = wave_of(noise.fractal);
     let weighted_strength = if octaves.len() > 1 { noise.weighted_strength } else { 0.0 };
     let shape = match wave {
         Wave::Linear if weighted_strength == 0.0 => Shape::Plain,
@@ -119,6 +114,32 @@ pub fn field_in_groups(
         mean_weight,
     };
     Ok(Lowered { field, to_lattice: lattice * to_noise })
+}
+
+pub fn wave_of(fractal: Fractal) -> Wave {
+    match fractal {
+        Fractal::Ridged => Wave::Ridge,
+        Fractal::PingPong => Wave::Triangle,
+        Fractal::Billow => Wave::Billow,
+        Fractal::Hybrid => Wave::Hybrid,
+        _ => Wave::Linear,
+    }
+}
+
+/// How far apart two shifts of the first axis put a noise's lattices, in cells of the octave where
+/// they are nearest. A tile folds the distance into half its period.
+pub fn cells_between(domain: &Domain, noise: &Noise, [a, b]: [f64; 2]) -> f64 {
+    let period = domain.axes.iter().next().map_or(0.0, |axis| domain.periods[axis]);
+    let tile = Tiling { periods: [period, 0.0, 0.0], frequency: noise.frequency, group: 1.0 };
+    let octaves = if noise.fractal == Fractal::None { 1 } else { noise.octaves };
+    let coarsest = (1..octaves).fold(1.0, |ratio, _| ratio * noise.lacunarity.min(1.0));
+    match [tile.cells(1.0)[0], tile.cells(coarsest)[0]] {
+        [0.0, _] => (a - b).abs() * coarsest,
+        [cells, fewest] => {
+            let turns = (a - b) / cells;
+            (turns - turns.round()).abs() * fewest
+        }
+    }
 }
 
 /// Rounds frequencies to whole cells per period.
@@ -209,7 +230,7 @@ fn turn(rotation: Rotation) -> Matrix {
 }
 
 /// The mean of `w`.
-fn mean_weight(kernel: KernelId, wave: Wave, strength: f64) -> f64 {
+pub fn mean_weight(kernel: KernelId, wave: Wave, strength: f64) -> f64 {
     let triangle_integral = |x: f64| {
         let periods = (x / 2.0).floor();
         let phase = x - 2.0 * periods;

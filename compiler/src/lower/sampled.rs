@@ -2,8 +2,9 @@
 
 use noiseloom_graph::{self as graph, Entry, Fractal, Noise, Unary};
 
-use super::domain::Domain;
+use super::domain::{Domain, Fading};
 use super::emit::{Emitter, ZERO, unsupported};
+use super::fractal::PlainOctave;
 use super::gradient::Leaf;
 use super::noise::{self, Lowered};
 use super::source;
@@ -16,6 +17,9 @@ use crate::query::{
 };
 use crate::source::{Pattern, SourceKind};
 use crate::{CompileError, seed};
+
+/// Samples of lattice noise that are this many cells apart share no lattice point.
+const RELATED_CELLS: f64 = 2.0;
 
 impl Emitter {
     /// `shift` moves the first axis, in cells of the first octave. With `only`, the other octaves
@@ -43,8 +47,11 @@ impl Emitter {
             return Ok(self.constant(field.mean().into()));
         }
         let displacement = displacement_read(&field.map, domain);
+        let plain = PlainOctave::of(&field).filter(|_| domain.fading == Fading::Deferred);
+        field.octaves.iter_mut().for_each(|octave| self.defer(domain, &mut octave.wavelength));
         let subject = self.push_field(entry, field)?;
         let value = self.sample(subject, displacement, domain.anchors, 1.0);
+        self.plain_octaves.extend(plain.map(|plain| (value, plain)));
         Ok(self.note_leaf(domain, value, |linear| Leaf::Sampled(to_lattice * linear)))
     }
 
@@ -54,7 +61,9 @@ impl Emitter {
         domain: &Domain,
         settings: &graph::Source,
     ) -> Result<Value, CompileError> {
-        let (source, to_lattice) = source::source(domain, settings).map_err(unsupported(entry))?;
+        let (mut source, to_lattice) =
+            source::source(domain, settings).map_err(unsupported(entry))?;
+        self.defer(domain, &mut source.lattice.wavelength);
         let (mut displacement, mut anchors) =
             (displacement_read(&source.map, domain), domain.anchors);
         match source.kind {
@@ -99,8 +108,18 @@ impl Emitter {
         };
         for only in steps {
             let mut displacement = [ZERO; 3];
-            for (axis, offset) in domain.axes.iter().zip(offsets) {
-                let channel = self.noise(entry, &domain, &settings, offset, only)?;
+            for (index, axis) in domain.axes.iter().enumerate() {
+                let is_near = |&other: &f64| {
+                    noise::cells_between(&domain, &settings, [other, offsets[index]])
+                        < RELATED_CELLS
+                };
+                // Channels are one field at several offsets, which a tile's period can fold together.
+                let mut own = settings;
+                if domain.is_tiled() && offsets[..index].iter().any(is_near) {
+                    own.seed = seed::combine(seed::salted(own.seed, "channel"), index as u64);
+                    self.code.corrections.has_reseeded_warp = true;
+                }
+                let channel = self.noise(entry, &domain, &own, offsets[index], only)?;
                 displacement[axis] = self.multiply(channel, strength);
             }
             domain = self.displaced(domain, displacement);

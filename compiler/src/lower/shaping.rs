@@ -3,10 +3,9 @@
 //! Where a clamp's ends tie with its value, `min` and `max` give their second operand. That is the
 //! value here, so that it keeps its derivative.
 
-use noiseloom_graph::{Binary, Fractal, Octaves, Shaping, Unary};
+use noiseloom_graph::{Binary, Shaping, Unary};
 
 use super::emit::{Emitter, ZERO};
-use super::noise::amplitudes;
 use crate::program::{Instruction, Value};
 
 /// Whole exponents up to this are multiplied out when they are written as numbers.
@@ -66,7 +65,7 @@ impl Emitter {
     }
 
     /// `value * scale + offset`.
-    fn line(&mut self, value: Value, scale: f64, offset: f64) -> Value {
+    pub fn line(&mut self, value: Value, scale: f64, offset: f64) -> Value {
         let offset = self.constant(offset);
         if scale == -1.0 {
             return self.subtract(offset, value);
@@ -80,7 +79,7 @@ impl Emitter {
         self.min(high, raised)
     }
 
-    fn within(&mut self, value: Value, low: f64, high: f64) -> Value {
+    pub fn within(&mut self, value: Value, low: f64, high: f64) -> Value {
         let (low, high) = (self.constant(low), self.constant(high));
         self.clamp(value, low, high)
     }
@@ -189,42 +188,6 @@ impl Emitter {
         let [input, output] = points[points.len() - 1].map(|number| self.constant(number));
         let is_before = self.binary(Binary::Less, value, input);
         self.select(is_before, result, output)
-    }
-
-    /// The sum of a node's octaves, by the formulas of [`crate::kernel::fractal`].
-    pub fn fractal(&mut self, settings: &Octaves, octaves: &[Value]) -> Value {
-        if settings.fractal == Fractal::None {
-            return octaves[0];
-        }
-        let (mut total, mut weight, one) = (ZERO, self.constant(1.0), self.constant(1.0));
-        for (&octave, amplitude) in octaves.iter().zip(amplitudes(settings)) {
-            let size = self.unary(Unary::Abs, octave);
-            let worth = match settings.fractal {
-                Fractal::Ridged => self.line(size, -2.0, 1.0),
-                Fractal::Billow => self.line(size, 2.0, -1.0),
-                Fractal::PingPong => {
-                    let (strength, two) = (settings.ping_pong_strength, self.constant(2.0));
-                    let phase = self.line(octave, strength, strength);
-                    let phase = self.binary(Binary::Modulo, phase, two);
-                    let from_peak = self.subtract(phase, one);
-                    let from_peak = self.unary(Unary::Abs, from_peak);
-                    self.line(from_peak, -2.0, 1.0)
-                }
-                _ => octave,
-            };
-            let amplitude = self.constant(amplitude);
-            let amplitude = self.multiply(amplitude, weight);
-            total = self.scale_and_offset(worth, amplitude, total);
-
-            let (worth, half) = (self.within(worth, -1.0, 1.0), settings.weighted_strength / 2.0);
-            let damping = match settings.fractal {
-                Fractal::Hybrid => self.add(worth, one),
-                _ => self.line(worth, half, 1.0 - half),
-            };
-            weight = self.multiply(weight, damping);
-            weight = self.min(one, weight);
-        }
-        total
     }
 }
 

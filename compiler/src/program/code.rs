@@ -6,11 +6,12 @@ use std::iter::{RepeatN, repeat_n};
 use noiseloom_graph::Axes;
 
 use super::{Instruction, Value};
+use crate::corrections::Corrections;
 use crate::field::{Field, Map};
 use crate::query::{Ask, Subject};
 use crate::source::{Source, SourceKind};
 
-/// One layer of a layers node, in one domain.
+/// What fades as a whole, in one domain: a layer of a layers node, or an octave of a folded fractal.
 #[derive(Clone, Debug)]
 pub struct Layer {
     /// How `explain` refers to it.
@@ -62,6 +63,8 @@ pub struct Code {
     pub layers: Vec<Layer>,
     /// The results, in order.
     pub outputs: Vec<Value>,
+    /// Where lowering has left the formulas of release 1.0.
+    pub corrections: Corrections,
 }
 
 impl Code {
@@ -182,6 +185,7 @@ impl Code {
         for instruction in &self.instructions {
             let own = match (instruction, self.sampling(instruction)) {
                 (Instruction::Coordinate(axis, _), _) => Axes::only(*axis),
+                (Instruction::Altitude, _) => Axes::only(1),
                 (_, Some(Sampling { map, anchors: None, .. })) => {
                     (0..3).filter(|&axis| map.reads(axis)).collect()
                 }

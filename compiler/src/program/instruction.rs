@@ -18,6 +18,15 @@ impl Value {
     }
 }
 
+/// How far a displacement may go before the float part of a lattice position leaves an `i32`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Leeway {
+    /// The bits of a settled `f32`.
+    Fixed(u32),
+    /// That of the active octaves of the field with this index.
+    OfField(usize),
+}
+
 /// One step of a program, with operands of type `V`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Instruction<V = Value> {
@@ -27,6 +36,10 @@ pub enum Instruction<V = Value> {
     Param(usize),
     /// The position along an axis, after adding a fixed-point offset.
     Coordinate(usize, i64),
+    /// How far the position is above the [datum](crate::request::Instance::datum) of a terrain.
+    Altitude,
+    /// A displacement, held within its leeway.
+    Confine(Leeway, V),
     /// A function of one value.
     Unary(Unary, V),
     /// A function of two values.
@@ -48,9 +61,9 @@ impl<V: Copy> Instruction<V> {
     #[inline(always)]
     pub fn operands(&self) -> &[V] {
         match self {
-            Self::Constant(_) | Self::Param(_) | Self::Coordinate(..) => &[],
+            Self::Constant(_) | Self::Param(_) | Self::Coordinate(..) | Self::Altitude => &[],
             Self::Answer(_, operands) => operands,
-            Self::Unary(_, operand) => std::slice::from_ref(operand),
+            Self::Unary(_, operand) | Self::Confine(_, operand) => std::slice::from_ref(operand),
             Self::Binary(_, operands) | Self::Fade(_, operands) => operands,
             Self::Select(operands) | Self::Noise(_, operands) | Self::Source(_, operands) => {
                 operands
@@ -64,6 +77,8 @@ impl<V: Copy> Instruction<V> {
             Self::Constant(bits) => Instruction::Constant(bits),
             Self::Param(index) => Instruction::Param(index),
             Self::Coordinate(axis, offset) => Instruction::Coordinate(axis, offset),
+            Self::Altitude => Instruction::Altitude,
+            Self::Confine(leeway, operand) => Instruction::Confine(leeway, change(operand)),
             Self::Unary(function, operand) => Instruction::Unary(function, change(operand)),
             Self::Binary(function, operands) => Instruction::Binary(function, operands.map(change)),
             Self::Select(operands) => Instruction::Select(operands.map(change)),
@@ -126,6 +141,10 @@ pub trait Sources<T> {
     fn param(&mut self, index: usize) -> T;
     /// A coordinate of the position, after adding `offset`.
     fn coordinate(&mut self, axis: usize, offset: i64) -> T;
+    /// The position's height above the datum.
+    fn altitude(&mut self) -> T;
+    /// The [`Leeway`] of a field's active octaves.
+    fn leeway(&mut self, field: usize) -> T;
     /// A layer's presence.
     fn presence(&mut self, layer: usize) -> T;
     /// A field at the displaced position.
@@ -152,6 +171,14 @@ impl Instruction {
             Self::Constant(bits) => F::splat(f32::from_bits(bits)),
             Self::Param(index) => sources.param(index),
             Self::Coordinate(axis, offset) => sources.coordinate(axis, offset),
+            Self::Altitude => sources.altitude(),
+            Self::Confine(leeway, a) => {
+                let leeway = match leeway {
+                    Leeway::Fixed(bits) => F::splat(f32::from_bits(bits)),
+                    Leeway::OfField(field) => sources.leeway(field),
+                };
+                arithmetic::confine(values[a.index()], leeway)
+            }
             Self::Unary(function, a) => arithmetic::unary(function, values[a.index()]),
             Self::Binary(function, [a, b]) => {
                 arithmetic::binary(function, values[a.index()], values[b.index()], may_overflow)

@@ -13,6 +13,7 @@ use std::num::Wrapping;
 use noiseloom_graph::{Axes, Graph};
 
 use crate::bounds::Loose;
+use crate::confine::confine_displacements;
 use crate::detail::Detail;
 use crate::field::{LatticeOrigin, lattice_origin};
 use crate::kernel::interval::Interval;
@@ -22,7 +23,7 @@ use crate::optimize::{Passes, optimize};
 use crate::seed::Seed;
 use crate::{CompileError, Target, lower, reach};
 pub use code::{Code, Layer, Loop, Sampling};
-pub use instruction::{Instruction, Sources, Value};
+pub use instruction::{Instruction, Leeway, Sources, Value};
 
 /// Optimised code, with what is known about each value.
 #[derive(Clone, Debug)]
@@ -65,6 +66,7 @@ impl Program {
         if let Target::Density(_) = target {
             param_ranges.extend([Interval { low: f32::MIN, high: f32::MAX }; 3]);
         }
+        let code = confine_displacements(code, &param_ranges);
         let bounds = code.bounds(&mut Loose { code: &code, params: &param_ranges, cuboid: None });
         let mut full_detail = Detail::default();
         full_detail.resolve(&code, 0.0);
@@ -80,10 +82,11 @@ impl Program {
         })
     }
 
-    /// Whether `value` has to saturate.
+    /// Whether `value` has to saturate or, if it is a remainder, may need the long division.
     #[inline(always)]
     pub fn may_overflow(&self, value: Value) -> bool {
         self.bounds[value.index()].magnitude() == f32::MAX
+            || self.code.instructions[value.index()].may_divide_long(&self.bounds)
     }
 
     /// The lattice origin of every octave, for a stack with this seed.

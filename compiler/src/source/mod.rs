@@ -21,6 +21,9 @@ use crate::seed::Seed;
 pub use active::{ActiveSource, SourceKernel, WithSource};
 pub use pattern::Pattern;
 
+/// No position is this far from a point, unless a displacement has taken it out of the world.
+const FARTHEST: f32 = 4e9;
+
 /// A source in one domain, with every transform folded in.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Source {
@@ -75,9 +78,8 @@ impl Source {
     /// Bounds on it, for every position, seed and level of detail.
     pub fn range(&self) -> Interval<f32> {
         match &self.kind {
-            // Each coordinate is below 2^31.
             &SourceKind::Pattern(Pattern::Distance(radius)) => {
-                Interval { low: flush(-radius as f32), high: 4e9 }
+                Interval { low: flush(-radius as f32), high: FARTHEST }
             }
             SourceKind::Olsen(_) | SourceKind::Pattern(_) => Interval { low: -1.0, high: 1.0 },
             SourceKind::Lite(settings) => settings.range(),

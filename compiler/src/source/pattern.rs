@@ -1,6 +1,6 @@
 //! The sources that are one short formula.
 
-use super::Source;
+use super::{FARTHEST, Source};
 use crate::dual::Dual;
 use crate::kernel::arithmetic::flush;
 use crate::kernel::interval::Interval;
@@ -39,10 +39,11 @@ impl Pattern {
         match self {
             Self::White => patterns::white(&cell[..source.dimensions], [seed.low, seed.high]),
             Self::Checkerboard => patterns::checkerboard(&cell),
-            Self::Distance(radius) if source.dimensions == 2 => {
-                patterns::distance(&at[..2], radius)
+            Self::Distance(radius) => match source.dimensions {
+                2 => patterns::distance(&at[..2], radius),
+                _ => patterns::distance(at, radius),
             }
-            Self::Distance(radius) => patterns::distance(at, radius),
+            .min(F::splat(FARTHEST)),
         }
     }
 

@@ -1,16 +1,23 @@
 //! Parses an expression into a program, with a stack of its own in place of recursion.
 
+use super::commas::Commas;
 use super::error::{FileError, Result, Span};
-use super::hints::decimal_comma;
 use super::program::{Names, Program, Step};
 use super::syntax::{FUNCTIONS, Lexer, Operator, Precedence, Token, quote};
+use super::written::Origin;
 use crate::limits::MAX_EXPRESSION_NESTING;
 use crate::{Binary, Op, Unary};
 
-/// Appends the steps of `text` to `program`. An error's span is within `text`.
-pub(super) fn parse(text: &str, names: &Names<'_>, program: &mut Program) -> Result<()> {
+/// Appends the steps of `text`, whose key is at the offset `key` in the file, to `program`. An
+/// error's span is within `text`.
+pub(super) fn parse(
+    text: &str,
+    key: usize,
+    names: &Names<'_>,
+    program: &mut Program,
+) -> Result<()> {
     let lexer = Lexer::new(text);
-    let mut parser = Parser { text, lexer, names, program, pending: Vec::new(), nesting: 0 };
+    let mut parser = Parser { text, key, lexer, names, program, pending: Vec::new(), nesting: 0 };
     loop {
         parser.operand()?;
         if !parser.separator()? {
@@ -27,25 +34,9 @@ enum Pending {
     Call { function: &'static Op, name: Span, commas: Commas },
 }
 
-/// The commas between the arguments of one call.
-#[derive(Default)]
-struct Commas {
-    count: usize,
-    any_spaced: bool,
-    /// The first number that one of them may be part of.
-    decimal: Option<Span>,
-}
-
-impl Commas {
-    fn add(&mut self, text: &str, comma: Span) {
-        self.count += 1;
-        self.any_spaced |= text[comma.end..].starts_with(char::is_whitespace);
-        self.decimal = self.decimal.take().or_else(|| decimal_comma(text, comma.start));
-    }
-}
-
 struct Parser<'a> {
     text: &'a str,
+    key: usize,
     lexer: Lexer<'a>,
     names: &'a Names<'a>,
     program: &'a mut Program,
@@ -106,7 +97,7 @@ impl Parser<'_> {
                     return Err(FileError::at(start, "this parenthesis is never closed"));
                 }
                 (Token::Comma, Some(Pending::Call { function, name, mut commas })) => {
-                    commas.add(self.text, span);
+                    commas.add(span.start);
                     self.pending.push(Pending::Call { function, name, commas });
                     return Ok(true);
                 }
@@ -141,13 +132,14 @@ impl Parser<'_> {
             match self.pending.last() {
                 Some(Pending::Negation) => {
                     self.nesting -= 1;
-                    self.program.apply(Op::Unary(Unary::Negate), 1)?;
+                    self.apply(Op::Unary(Unary::Negate), 1)?;
                 }
                 Some(Pending::Operator(operator)) if operator.precedence >= precedence => {
-                    if operator.swaps {
+                    let Operator { function, swaps, .. } = *operator;
+                    if swaps {
                         self.program.push(Step::Swap)?;
                     }
-                    self.program.apply(Op::Binary(operator.function), 2)?;
+                    self.apply(Op::Binary(function), 2)?;
                 }
                 _ => return Ok(()),
             }
@@ -182,7 +174,7 @@ impl Parser<'_> {
     }
 
     fn call(&mut self, function: &Op, commas: Commas, span: Span) -> Result<()> {
-        let (inputs, arguments) = (function.inputs(), commas.count + 1);
+        let (inputs, arguments) = (function.inputs(), commas.arguments());
         let left_out = inputs.get(arguments..);
         let defaults = left_out.and_then(|inputs| inputs.iter().map(|input| input.1).collect());
         let Some::<Vec<f32>>(defaults) = defaults else {
@@ -199,16 +191,18 @@ impl Parser<'_> {
                 error
             });
         };
-        // Where the last argument is optional, only spacing tells `f(a, 0,25)` from `f(a, 0, 25)`.
-        let is_ambiguous = commas.any_spaced && inputs[commas.count].1.is_some();
-        if let Some(number) = commas.decimal.filter(|_| is_ambiguous) {
+        if let Some(number) = commas.doubtful_number(function, self.text, span.end - 1) {
             let error = FileError::comma_in(self.text, number);
             return Err(error.noting("for two arguments, put a space after the comma"));
         }
         defaults
             .into_iter()
             .try_for_each(|value| self.program.push(Step::Constant(value.into())))?;
-        self.program.apply(function.clone(), inputs.len())
+        self.apply(function.clone(), inputs.len())
+    }
+
+    fn apply(&mut self, op: Op, inputs: usize) -> Result<()> {
+        self.program.apply(op, inputs, Origin::in_expression(self.key))
     }
 
     fn unexpected(&self, span: Span, expected: &str) -> FileError {

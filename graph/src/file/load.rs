@@ -1,12 +1,16 @@
 //! Reads the top level of a stack file.
 
 use std::collections::{HashMap, HashSet};
+use std::path::Path;
+use std::sync::Arc;
 
 use super::error::{FileError, Result};
 use super::item::{self, Item, Table};
 use super::program::{Definition, Names, Program};
-use super::{VERSION, node};
+use super::written::Origin;
+use super::{VERSION, Written, node};
 use crate::builder::{check_name, check_range};
+use crate::idle::Finding;
 use crate::keyword::letters;
 use crate::setting::Limit;
 use crate::{Axis, Graph, GraphBuilder, GraphError, Keyword, Lod, Op, Param};
@@ -15,7 +19,7 @@ use crate::{Axis, Graph, GraphBuilder, GraphError, Keyword, Lod, Op, Param};
 pub(super) const TOP_KEYS: [&str; 7] =
     ["version", "seed", "lod", "nyquist", "output", "params", "nodes"];
 
-pub(super) fn graph(text: &str) -> Result<Graph> {
+pub(super) fn graph(text: &str, path: Option<&Path>) -> Result<Graph> {
     let document = item::parse(text)?;
     let root = Table::root(text, &document);
     // A later version may have other keys, so its number is the better message.
@@ -38,15 +42,19 @@ pub(super) fn graph(text: &str) -> Result<Graph> {
         Ok::<_, FileError>(())
     };
     for &axis in Axis::ALL {
-        define(axis.name(), 0..0, &|program| program.apply(Op::Coordinate(axis), 0))?;
+        define(axis.name(), 0..0, &|program| {
+            program.apply(Op::Coordinate(axis), 0, Origin::default())
+        })?;
     }
     for item in param_items {
         let param = read_param(item)?;
-        define(item.key(), item.key_span(), &|program| program.apply(Op::Param(param.clone()), 0))?;
+        define(item.key(), item.key_span(), &|program| {
+            program.apply(Op::Param(param.clone()), 0, Origin::default())
+        })?;
         builder = builder.param(param);
     }
     let mut ranges = HashMap::new();
-    for item in node_items {
+    for item in &node_items {
         let (name, table) = (item.key(), item.table()?);
         define(name, item.key_span(), &|program| node::read(&table, &names, program))?;
         let range = table.get("range").map(|item| {
@@ -55,7 +63,8 @@ pub(super) fn graph(text: &str) -> Result<Graph> {
         });
         ranges.insert(name, range.transpose()?);
     }
-    let nodes = program.run(&definitions)?;
+    let mut written = Written::new(text, path);
+    let nodes = program.run(&definitions, &mut written)?;
 
     let mut seen = HashSet::new();
     for item in outputs(&root)? {
@@ -69,13 +78,33 @@ pub(super) fn graph(text: &str) -> Result<Graph> {
         if !seen.insert(name) {
             return Err(item.error(format!("output {name:?} is listed twice")));
         }
-        let node = &nodes[&names[name]];
+        let (node, id) = &nodes[&names[name]];
+        written.add_output(*id);
         builder = match range {
             Some(range) => builder.output_with_range(name, node, range.clone()),
             None => builder.output(name, node),
         };
     }
-    builder.build().map_err(FileError::new)
+    for item in node_items {
+        note_idle_keys(item, seen.contains(item.key()), &mut written)?;
+    }
+    let graph = builder.build().map_err(FileError::new)?;
+    Ok(Graph { written: Some(Arc::new(written)), ..graph })
+}
+
+/// Judges the keys of a node that only a file has.
+fn note_idle_keys(node: Item<'_>, is_output: bool, written: &mut Written) -> Result<()> {
+    let table = node.table()?;
+    let is_overridden = ["strength", "frequency"].iter().all(|key| table.get(key).is_some());
+    for (key, is_idle, reason) in [
+        ("range", !is_output, "the node is not an output"),
+        ("preset", is_overridden, "`strength` and `frequency` override all that it sets"),
+    ] {
+        if let Some(item) = table.get(key).filter(|_| is_idle) {
+            written.add_idle_key(node.key(), item.key_span().start, Finding::new(key, reason));
+        }
+    }
+    Ok(())
 }
 
 fn check_version(item: Item<'_>) -> Result<()> {

@@ -4,6 +4,7 @@
 //! references. Both directions take the node types and their keys from [`Op`], and neither recurses
 //! on the input.
 
+mod commas;
 mod error;
 mod expression;
 mod hints;
@@ -17,6 +18,7 @@ mod save;
 mod settings;
 mod syntax;
 mod text;
+mod written;
 
 use std::fs::File;
 use std::io::Read;
@@ -24,6 +26,7 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 pub use error::FileError;
+pub(crate) use written::Written;
 
 use crate::limits::MAX_FILE_BYTES;
 use crate::{Graph, Op};
@@ -41,14 +44,13 @@ static TYPES: LazyLock<Vec<Op>> =
 impl Graph {
     /// Reads the text of a stack file.
     pub fn from_toml(text: &str) -> Result<Self, FileError> {
-        check_size(text.len())?;
-        load::graph(text).map_err(|error| error.located_in(text))
+        parse(text, None)
     }
 
     /// Reads a stack file. One of more than 1 MiB is refused without being read to its end.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, FileError> {
         let path = path.as_ref();
-        read(path).and_then(|text| Self::from_toml(&text)).map_err(|error| error.in_file(path))
+        read(path).and_then(|text| parse(&text, Some(path))).map_err(|error| error.in_file(path))
     }
 
     /// The text of a stack file that loads to the same graph, in TOML 1.0. It is an error if the
@@ -58,6 +60,11 @@ impl Graph {
         let text = save::document(self).and_then(|text| Self::from_toml(&text).map(|_| text));
         text.map_err(|error| FileError::new(format!("cannot save the stack: {}", error.message())))
     }
+}
+
+fn parse(text: &str, path: Option<&Path>) -> Result<Graph, FileError> {
+    check_size(text.len())?;
+    load::graph(text, path).map_err(|error| error.located_in(text))
 }
 
 fn read(path: &Path) -> Result<String, FileError> {

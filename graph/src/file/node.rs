@@ -7,6 +7,7 @@ use super::hints::likeness_to;
 use super::item::{Item, Table};
 use super::load::TOP_KEYS;
 use super::program::{Names, Program, Step};
+use super::written::Origin;
 use super::{EXPR, TYPES, expression, settings};
 use crate::keyword::letters;
 use crate::setting::Limit;
@@ -29,7 +30,7 @@ pub(super) fn read(table: &Table<'_>, names: &Names<'_>, program: &mut Program) 
     }
     program.push(Step::Label)?;
     if let Some(plane) = table.get("axes").map(plane).transpose()?.flatten() {
-        program.apply(Op::Restrict(plane), 1)?;
+        program.apply(Op::Restrict(plane), 1, Origin::default())?;
         program.push(Step::Label)?;
     }
     Ok(())
@@ -126,7 +127,7 @@ fn read_op(table: &Table<'_>, mut op: Op, names: &Names<'_>, program: &mut Progr
         }
     }
     let inputs = holders.len() * op.inputs().len();
-    program.apply(op, inputs)
+    program.apply(op, inputs, Origin::of_node(table, if layered { &holders } else { &[] }))
 }
 
 fn read_input(item: Item<'_>, names: &Names<'_>, program: &mut Program) -> Result<()> {
@@ -136,7 +137,7 @@ fn read_input(item: Item<'_>, names: &Names<'_>, program: &mut Program) -> Resul
     };
     match names.get(text) {
         Some(&index) => program.push(Step::Reference(index)),
-        None => expression::parse(text, names, program)
+        None => expression::parse(text, item.key_span().start, names, program)
             .map_err(|error| error.moved(|offset| item.place_in_file(offset))),
     }
 }

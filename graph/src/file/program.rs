@@ -2,10 +2,12 @@
 
 use std::collections::HashMap;
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::error::{FileError, Result, Span};
+use super::written::{Origin, Written};
 use crate::limits::MAX_NODES;
-use crate::{Compose, GraphError, Node, Op, constant};
+use crate::{Compose, Entry, GraphError, Node, NodeId, Op, constant};
 
 /// The index of each coordinate, parameter and node among the [`Definition`]s.
 pub(super) type Names<'a> = HashMap<&'a str, usize>;
@@ -18,7 +20,7 @@ pub(super) enum Step {
     /// Exchanges the top two nodes.
     Swap,
     /// Makes a node of the op and this many inputs.
-    Apply(Box<Op>, usize),
+    Apply(Box<(Op, Origin)>, usize),
     /// Gives the top node the name of the definition, unless it has a name.
     Label,
 }
@@ -52,30 +54,44 @@ impl Program {
         Ok(())
     }
 
-    pub fn apply(&mut self, op: Op, inputs: usize) -> Result<()> {
-        self.push(Step::Apply(Box::new(op), inputs))
+    pub fn apply(&mut self, op: Op, inputs: usize, origin: Origin) -> Result<()> {
+        self.push(Step::Apply(Box::new((op, origin)), inputs))
     }
 
-    /// The node of each definition.
-    pub fn run(&self, definitions: &[Definition<'_>]) -> Result<HashMap<usize, Node>> {
-        let mut nodes: HashMap<usize, Node> = HashMap::new();
+    /// The node of each definition, with its place in `written`, which receives every node.
+    pub fn run(
+        &self,
+        definitions: &[Definition<'_>],
+        written: &mut Written,
+    ) -> Result<HashMap<usize, (Node, NodeId)>> {
+        let mut nodes: HashMap<usize, (Node, NodeId)> = HashMap::new();
         let mut constants = HashMap::new();
         for index in self.order(definitions)? {
             let Definition { name, steps, .. } = &definitions[index];
-            let mut stack: Vec<Node> = Vec::new();
+            let label: Arc<str> = Arc::from(*name);
+            let mut write = |op, inputs, origin| {
+                written.add_entry(Entry { op, inputs, label: Some(label.clone()) }, origin)
+            };
+            let mut stack: Vec<(Node, NodeId)> = Vec::new();
             for step in &self.steps[steps.clone()] {
                 let node = match *step {
                     Step::Constant(value) => {
-                        constants.entry(value.to_bits()).or_insert_with(|| constant(value)).clone()
+                        let new = || {
+                            (constant(value), write(Op::Constant(value), vec![], Origin::default()))
+                        };
+                        constants.entry(value.to_bits()).or_insert_with(new).clone()
                     }
                     Step::Reference(other) => nodes[&other].clone(),
                     Step::Swap => stack.remove(stack.len() - 2),
-                    Step::Apply(ref op, inputs) => {
-                        Node::new(Op::clone(op), stack.split_off(stack.len() - inputs))
+                    Step::Apply(ref applied, inputs) => {
+                        let (op, origin) = &**applied;
+                        let (inputs, ids): (Vec<_>, _) =
+                            stack.drain(stack.len() - inputs..).unzip();
+                        (Node::new(op.clone(), inputs), write(op.clone(), ids, origin.clone()))
                     }
                     Step::Label => match stack.remove(stack.len() - 1) {
-                        node if node.0.label.is_some() => node,
-                        node => node.named(name),
+                        (node, id) if node.0.label.is_some() => (node, id),
+                        (node, id) => (node.named(name), id),
                     },
                 };
                 stack.push(node);

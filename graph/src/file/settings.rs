@@ -39,6 +39,7 @@ fn read_one(item: Item<'_>, setting: Setting<'_>) -> Result<()> {
             *values = [item.number(limit)?; 3];
         }
         Setting::Vector(values, limit) => *values = item.numbers(limit)?,
+        Setting::Direction(values) => *values = Some(item.numbers(Limit::Any)?),
         Setting::Count(count, range) => {
             *count = item.as_count().filter(|whole| range.contains(whole)).ok_or_else(|| {
                 item.mismatch(&format!("a whole number from {} to {}", range.start(), range.end()))
@@ -118,6 +119,7 @@ fn write_one(key: &str, setting: Setting<'_>) -> Option<Value> {
             x.into()
         }
         Setting::Vector(values, _) => values.to_vec().into(),
+        Setting::Direction(values) => (*values)?.to_vec().into(),
         Setting::Count(count, _) => (*count).into(),
         Setting::Periods(periods) => periods.to_vec().into(),
         Setting::Seed(seed) => write_seed(*seed),
@@ -148,6 +150,7 @@ mod tests {
             Setting::Number(value, _) => *value = 0.375,
             Setting::OptionalNumber(value, _) => *value = Some(0.375),
             Setting::Vector(values, _) => *values = [0.125, 0.25, 0.375],
+            Setting::Direction(values) => *values = Some([0.125, 0.25, 0.375]),
             Setting::Count(count, range) => *count = *range.end(),
             Setting::Periods(periods) => periods[1] = 3 << 16,
             Setting::Seed(seed) => *seed = u64::MAX,

@@ -52,6 +52,7 @@ fn value(setting: Setting<'_>) -> Option<Vec<u8>> {
         Setting::Number(number, _) => of(NUMBER, *number),
         Setting::OptionalNumber(number, _) => of(NUMBER, (*number)?),
         Setting::Vector(numbers, _) => of(NUMBERS, numbers.to_vec()),
+        Setting::Direction(numbers) => of(NUMBERS, (*numbers)?.to_vec()),
         Setting::Points(points) => of(NUMBERS, points.as_flattened().to_vec()),
         Setting::Keyword(keyword) => of(TEXT, keyword.get().to_owned()),
         Setting::Label(label) => of(TEXT, label.clone()?),
@@ -92,6 +93,9 @@ fn read_value(bytes: &mut &[u8], (key, setting): (&str, Setting<'_>)) -> Result<
         (Setting::Number(number, _), NUMBER) => *number = f64::read(bytes)?,
         (Setting::OptionalNumber(number, _), NUMBER) => *number = Some(f64::read(bytes)?),
         (Setting::Vector(numbers, _), NUMBERS) => *numbers = fitted(key, Vec::<f64>::read(bytes)?)?,
+        (Setting::Direction(numbers), NUMBERS) => {
+            *numbers = Some(fitted(key, Vec::<f64>::read(bytes)?)?);
+        }
         (Setting::Points(points), NUMBERS) => {
             let numbers = Vec::<f64>::read(bytes)?;
             *points = numbers.chunks(2).map(|pair| fitted(key, pair)).collect::<Result<_>>()?;

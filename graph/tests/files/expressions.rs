@@ -91,6 +91,16 @@ fn errors_point_into_the_string() {
         ("terrace(x, 0,25)", "0,25", "write 0.25 (for two arguments, put a space after"),
         ("remap(x, -0,5, 0,5)", "0,5", "decimal comma; write 0.5"),
         ("terrace(1,5, x)", "1,5", "decimal comma; write 1.5"),
+        ("terrace(x,0,25)", "0,25", "write 0.25 (for two arguments, put a space after"),
+        ("terrace(x,0,1)", "0,1", "decimal comma; write 0.1"),
+        ("terrace(x,0,5*y)", "0,5", "decimal comma; write 0.5"),
+        ("terrace(x,2,5)", "2,5", "decimal comma; write 2.5"),
+        ("terrace(x,y*0,25)", "0,25", "decimal comma; write 0.25"),
+        ("remap(x,1,1)", "1,1", "decimal comma; write 1.1"),
+        ("remap(x,0,0,5)", "0,5", "decimal comma; write 0.5"),
+        ("remap(x,0,5,1)", "0,5", "decimal comma; write 0.5"),
+        ("remap(x,-0,5,0,5)", "0,5", "decimal comma; write 0.5"),
+        ("displace(x,-0,5)", "0,5", "decimal comma; write 0.5"),
     ] {
         assert_refused(&file(expression), 5, culprit, cause);
     }
@@ -105,6 +115,15 @@ fn a_comma_between_digits_separates_arguments_where_that_is_plain() {
         ("terrace(min(x, y),2,1)", "terrace(min(x, y), 2, 1)"),
         ("terrace(x, min(2,1))", "terrace(x, min(2, 1))"),
         ("terrace(x, 0.5,1)", "terrace(x, 0.5, 1)"),
+        ("terrace(x,10,0)", "terrace(x, 10, 0)"),
+        ("terrace(x,2,0.5)", "terrace(x, 2, 0.5)"),
+        ("terrace(x,0)", "terrace(x, 0)"),
+        ("remap(x,0,1)", "remap(x, 0, 1)"),
+        ("remap(x,-1,1,0,100)", "remap(x, -1, 1, 0, 100)"),
+        ("remap(x,0,1,1,0)", "remap(x, 0, 1, 1, 0)"),
+        ("remap(x,y,z,0,5)", "remap(x, y, z, 0, 5)"),
+        ("clamp(x,0,1)", "clamp(x, 0, 1)"),
+        ("displace(x,0,5,0)", "displace(x, 0, 5, 0)"),
     ] {
         assert_eq!(fingerprint(tight), fingerprint(spaced), "{tight}");
     }

@@ -4,6 +4,7 @@
 
 mod errors;
 mod expressions;
+mod idle;
 mod loading;
 mod samples;
 mod saving;

@@ -1,8 +1,9 @@
 //! The steps that are one short loop over the block.
 
 use noiseloom_compiler::kernel::arithmetic;
-use noiseloom_compiler::kernel::position::{Fixed, coordinate_value};
-use noiseloom_compiler::program::Instruction;
+use noiseloom_compiler::kernel::position::{Fixed, altitude, coordinate_value};
+use noiseloom_compiler::lanes::Int;
+use noiseloom_compiler::program::{Instruction, Leeway};
 use noiseloom_graph::{Binary, Unary};
 
 use super::axis::Progression;
@@ -100,18 +101,27 @@ impl<L: Simd> Machine<L> {
                     );
                     each!(into, |index| arithmetic::fade(presence, a.get(index), b.get(index)));
                 }
+                Instruction::Confine(leeway, a) => {
+                    let leeway = L::splat(match leeway {
+                        Leeway::Fixed(bits) => f32::from_bits(bits),
+                        Leeway::OfField(field) => context.detail.fields[field].leeway,
+                    });
+                    let a = registers.input(a);
+                    each!(into, |index| arithmetic::confine(a.get(index), leeway));
+                }
                 _ => unreachable!("uniform values have no step, and the others have their own"),
             },
         );
     }
 
-    /// Computes a coordinate step.
+    /// Computes a coordinate step. Only terrain has a `datum`, and it has no lists of points.
     pub(super) fn coordinates(
         &mut self,
         step: &Step,
         block: &Block<'_, L>,
         axis: usize,
         offset: i64,
+        datum: i32,
     ) {
         self.registers.repeats[step.register] = Repeat::NEVER;
         let into = &mut self.registers.blocks[step.register];
@@ -147,7 +157,7 @@ impl<L: Simd> Machine<L> {
             #[inline(always)]
             || {
                 let mut coordinates = Progression::<L>::new(start, spacing);
-                each!(line, |index| coordinate_value(coordinates.next()));
+                each!(line, |index| altitude(coordinates.next(), L::Int::splat(datum)));
                 for row in 0..if by_rows.is_some() { len } else { 0 } {
                     into[row] = L::splat(floats(line)[row]);
                 }

@@ -178,7 +178,9 @@ impl<L: Simd> Machine<L> {
     /// Computes a step for the whole block.
     pub fn step(&mut self, context: &Context<'_>, step: &Step, block: &Block<'_, L>) {
         if let Instruction::Coordinate(axis, offset) = step.instruction {
-            return self.coordinates(step, block, axis, offset);
+            return self.coordinates(step, block, axis, offset, 0);
+        } else if step.instruction == Instruction::Altitude {
+            return self.coordinates(step, block, 1, 0, context.instance.datum);
         } else if self.copy_from_pyramid(context, step, block) {
             return;
         }

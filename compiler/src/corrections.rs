@@ -1,0 +1,73 @@
+//! Which requests give other values than in release 1.0, whose values there were wrong.
+//!
+//! Only those get new cache keys, and only those cannot run the shaders in an artifact of 1.0.
+
+use noiseloom_graph::Hasher;
+
+use crate::bounds::{Cuboid, Loose};
+use crate::detail::presence;
+use crate::kernel::interval::Interval;
+use crate::program::{Instruction, Leeway};
+use crate::request::{Grid, Instance};
+
+/// The corrections that lowering makes.
+#[derive(Clone, Debug, Default)]
+pub struct Corrections {
+    /// Whether a warp in a tile has a channel with a seed of its own.
+    pub(crate) has_reseeded_warp: bool,
+    /// For each rotation, whether its default axis has changed what it does. A fingerprint does
+    /// not tell an axis that was left out from the z axis, so a cache key needs these.
+    pub(crate) turned_in_plane: Vec<bool>,
+    /// The shortest wavelength inside a folded fractal. Nothing changes until that would fade.
+    pub(crate) finest_folded: Option<f64>,
+}
+
+impl Corrections {
+    pub(crate) fn note_folded(&mut self, wavelength: f64) {
+        self.finest_folded = Some(self.finest_folded.map_or(wavelength, |it| it.min(wavelength)));
+    }
+}
+
+impl Instance<'_> {
+    /// Whether any of a grid's values may differ from those of release 1.0.
+    pub fn is_corrected(&self, grid: &Grid) -> bool {
+        let (code, cutoff) = (&self.program.code, self.program.nyquist * grid.spacing);
+        let Corrections { has_reseeded_warp, turned_in_plane, finest_folded } = &code.corrections;
+        self.datum != 0
+            || *has_reseeded_warp
+            || turned_in_plane.contains(&true)
+            || finest_folded.is_some_and(|wavelength| presence(wavelength, cutoff) < 1.0)
+            || !grid.is_empty() && self.meets_large_values(grid)
+    }
+
+    /// Changes a grid's cache key if the grid [is corrected](Self::is_corrected).
+    pub fn hash_corrections(&self, grid: &Grid, hasher: &mut Hasher) {
+        if self.is_corrected(grid) {
+            hasher.write(b"corrected");
+            let turned = &self.program.code.corrections.turned_in_plane;
+            turned.iter().for_each(|&is_turned| hasher.write(&[is_turned.into()]));
+        }
+    }
+
+    /// Whether a remainder may need the long division, or a displacement may be confined.
+    fn meets_large_values(&self, grid: &Grid) -> bool {
+        let code = &self.program.code;
+        let may_be_large = |bounds: &[Interval<f32>]| {
+            code.instructions.iter().any(|instruction| match *instruction {
+                Instruction::Confine(leeway, value) => {
+                    let least = match leeway {
+                        Leeway::Fixed(bits) => f32::from_bits(bits),
+                        Leeway::OfField(index) => self.program.full_detail.fields[index].leeway,
+                    };
+                    bounds[value.index()].magnitude() > least
+                }
+                _ => instruction.may_divide_long(bounds),
+            })
+        };
+        may_be_large(&self.program.bounds) && {
+            let params = &Vec::from_iter(self.params.iter().copied().map(Interval::point));
+            let cuboid = Some(Cuboid::splat(&grid.extent()));
+            may_be_large(&code.bounds(&mut Loose { code, params, cuboid }))
+        }
+    }
+}

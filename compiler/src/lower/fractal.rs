@@ -1,0 +1,112 @@
+//! The fractal node, which sums octaves of any source.
+
+use noiseloom_graph::{Binary, Entry, Fractal, Octaves, Unary};
+
+use super::domain::{Domain, Fading};
+use super::emit::{Emitter, ZERO};
+use super::noise::{amplitudes, mean_weight, wave_of};
+use crate::field::Field;
+use crate::kernel::KernelId;
+use crate::kernel::fractal::Shape;
+use crate::program::{Instruction, Layer, Value};
+
+/// Whether an octave's worth is no straight line through its noise, and so has another mean.
+pub fn is_folded(fractal: Fractal) -> bool {
+    matches!(fractal, Fractal::Ridged | Fractal::Billow | Fractal::PingPong)
+}
+
+/// One octave of a kernel as it is: the only source whose distribution is known.
+#[derive(Clone, Copy)]
+pub struct PlainOctave {
+    kernel: KernelId,
+    wavelength: f64,
+}
+
+impl PlainOctave {
+    pub fn of(field: &Field) -> Option<Self> {
+        match (&field.octaves[..], field.shape) {
+            ([only], Shape::Plain) => {
+                Some(Self { kernel: field.kernel, wavelength: only.wavelength })
+            }
+            _ => None,
+        }
+    }
+}
+
+impl Emitter {
+    /// The sum of a node's octaves, by the formulas of [`crate::kernel::fractal`].
+    pub fn fractal(
+        &mut self,
+        entry: &Entry,
+        domain: &Domain,
+        settings: &Octaves,
+        octaves: &[Value],
+    ) -> Value {
+        if settings.fractal == Fractal::None {
+            return octaves[0];
+        }
+        let (mut total, mut weight, one) = (ZERO, self.constant(1.0), self.constant(1.0));
+        for ((&octave, amplitude), number) in octaves.iter().zip(amplitudes(settings)).zip(1..) {
+            let size = self.unary(Unary::Abs, octave);
+            let mut worth = match settings.fractal {
+                Fractal::Ridged => self.line(size, -2.0, 1.0),
+                Fractal::Billow => self.line(size, 2.0, -1.0),
+                Fractal::PingPong => {
+                    let (strength, two) = (settings.ping_pong_strength, self.constant(2.0));
+                    let phase = self.line(octave, strength, strength);
+                    let phase = self.binary(Binary::Modulo, phase, two);
+                    let from_peak = self.subtract(phase, one);
+                    let from_peak = self.unary(Unary::Abs, from_peak);
+                    self.line(from_peak, -2.0, 1.0)
+                }
+                _ => octave,
+            };
+            if is_folded(settings.fractal) {
+                worth = self.faded((entry, number), domain, settings, octave, worth);
+            }
+            let amplitude = self.constant(amplitude);
+            let amplitude = self.multiply(amplitude, weight);
+            total = self.scale_and_offset(worth, amplitude, total);
+
+            let (worth, half) = (self.within(worth, -1.0, 1.0), settings.weighted_strength / 2.0);
+            let damping = match settings.fractal {
+                Fractal::Hybrid => self.add(worth, one),
+                _ => self.line(worth, half, 1.0 - half),
+            };
+            weight = self.multiply(weight, damping);
+            weight = self.min(one, weight);
+        }
+        total
+    }
+
+    /// Keeps what has this wavelength from fading by itself, if it is inside a folded fractal.
+    pub fn defer(&mut self, domain: &Domain, wavelength: &mut f64) {
+        if domain.fading == Fading::Deferred {
+            self.code.corrections.note_folded(std::mem::replace(wavelength, f64::INFINITY));
+        }
+    }
+
+    /// The `worth` of a folded octave, fading to its mean. One whose mean is not known stays.
+    fn faded(
+        &mut self,
+        (entry, number): (&Entry, usize),
+        domain: &Domain,
+        settings: &Octaves,
+        octave: Value,
+        worth: Value,
+    ) -> Value {
+        let Some(&PlainOctave { kernel, wavelength }) = self.plain_octaves.get(&octave) else {
+            return worth;
+        };
+        let weight = mean_weight(kernel, wave_of(settings.fractal), settings.ping_pong_strength);
+        let mean = self.constant(2.0 * weight - 1.0);
+        if domain.flat {
+            return mean;
+        } else if domain.fading != Fading::On || wavelength.is_infinite() {
+            return worth;
+        }
+        let description = format!("{}, octave {number}", entry.describe());
+        self.code.layers.push(Layer { description, wavelength });
+        self.code.push(Instruction::Fade(self.code.layers.len() - 1, [mean, worth]))
+    }
+}
