@@ -15,7 +15,7 @@ use noiseloom_graph::Hasher;
 use crate::support::*;
 
 #[path = "../released/mod.rs"]
-mod released;
+pub mod released;
 #[path = "../hashes/src/snapshot.rs"]
 mod snapshot;
 

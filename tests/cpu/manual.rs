@@ -19,7 +19,8 @@ fn files(folder: &Path, extension: &str) -> Vec<PathBuf> {
 }
 
 fn pages() -> impl Iterator<Item = (PathBuf, String)> {
-    let paths = files(&root().join("docs"), "md").into_iter().chain([root().join("README.md")]);
+    let at_root = ["README.md", "CHANGELOG.md"].map(|name| root().join(name));
+    let paths = files(&root().join("docs"), "md").into_iter().chain(at_root);
     paths.map(|path| (path.clone(), fs::read_to_string(path).unwrap()))
 }
 

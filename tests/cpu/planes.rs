@@ -14,7 +14,9 @@ fn stack(keys: &str) -> Stack {
     Graph::from_toml(&text).unwrap().compile().unwrap()
 }
 
-const MAP: Region2 = Region2::new([-300.0; 2], [48; 2], 13.0);
+fn window() -> Region2 {
+    Region2::new([-300.0; 2], [48; 2], 13.0)
+}
 
 #[test]
 fn an_output_that_reads_a_heightmap_and_never_y_is_in_its_plane() {
@@ -33,7 +35,7 @@ fn an_output_that_reads_a_heightmap_and_never_y_is_in_its_plane() {
 #[test]
 fn a_mask_lines_up_with_its_heightmap() {
     let [height, mask] = ["map", "(map > 0) * (wet + 2)"]
-        .map(|value| values(&stack(&format!("type = 'expr', value = '{value}'")), MAP));
+        .map(|value| values(&stack(&format!("type = 'expr', value = '{value}'")), window()));
     assert!(height.iter().zip(mask).all(|(&height, mask)| (height > 0.0) == (mask > 0.0)));
 }
 
@@ -59,7 +61,7 @@ fn a_rotation_with_no_axis_turns_about_the_normal_of_its_plane() {
         let stacks =
             [stack(&keys), saved.compile().unwrap(), stack(&format!("{keys}, axis = {axis}"))];
         let [default, saved, spelt] = stacks.map(|stack| match request {
-            Some(plane) => values(&stack.with_plane(plane), MAP),
+            Some(plane) => values(&stack.with_plane(plane), window()),
             None => values(&stack, Region3::new([-300.0; 3], [12; 3], 53.0)),
         });
         assert_same_bits(&default, &spelt, (&keys, request));
@@ -82,6 +84,6 @@ fn rotations_that_differ_only_in_a_spelt_axis_are_not_merged() {
     let text = "version = 1\noutput = ['a', 'b']\n[nodes]\nmap = { type = 'noise', axes = 'xz' }\n\
                 a = { type = 'rotate', source = 'map', degrees = 9 }\n\
                 b = { type = 'rotate', source = 'map', degrees = 9, axis = [0, 0, 1] }";
-    let both = outputs(&Graph::from_toml(text).unwrap().compile().unwrap(), MAP);
+    let both = outputs(&Graph::from_toml(text).unwrap().compile().unwrap(), window());
     assert_ne!(both[0], both[1]);
 }

@@ -1,5 +1,6 @@
 //! Seamless tiles.
 
+use noiseloom::GraphBuilder;
 use noiseloom::prelude::*;
 
 use crate::support::*;
@@ -160,14 +161,17 @@ fn the_channels_of_a_tiled_warp_are_unrelated_at_every_period() {
         .flat_map(|cells| [(cells, 1, None), (cells, 3, None), (cells, 1, Some([0.0, 6.0, 12.0]))])
     {
         let period = f64::from(cells) * 32.0;
-        let warp = Warp::new(1.0, 1.0 / 32.0).basis(Basis::Perlin);
-        let warp = offsets.map_or(warp, |offsets| warp.offsets(offsets));
-        let shift = |coordinate: Node| {
-            let warped = coordinate.warp_fractal(warp, Noise::perlin().fbm(octaves));
-            (warped - coordinate).tile([period; 3])
+        let warp = Warp::SUBTLE.strength(0.5).offsets(offsets.unwrap_or(Warp::SUBTLE.offsets));
+        let channel = Noise::perlin().frequency(1.0 / 32.0).fbm(octaves);
+        // A tile has no coordinates. A ramp along one axis tells which way that axis has moved.
+        let is_forwards = |axis: [f64; 3]| {
+            let ramp = Noise::value().frequency(1.0 / period).scale(axis);
+            let [warped, ahead] = [ramp.warp_fractal(warp, channel), ramp.translate(axis)];
+            ((warped - &ramp) * (ahead - ramp)).greater(0.0).tile([period; 3])
         };
-        let graph = Graph::builder().output("x", shift(x())).output("y", shift(y()));
-        let stack = graph.output("z", shift(z())).compile().unwrap();
+        let axes = [("x", [1.0, 0.0, 0.0]), ("y", [0.0, 1.0, 0.0]), ("z", [0.0, 0.0, 1.0])];
+        let add = |graph: GraphBuilder, (name, axis)| graph.output(name, is_forwards(axis));
+        let stack = axes.into_iter().fold(Graph::builder(), add).compile().unwrap();
         // One tile has too few cells to tell, so many seeds are taken together.
         let (mut flat, mut solid) = (vec![Vec::new(); 2], vec![Vec::new(); 3]);
         for stack in (0..400).map(|seed| stack.with_seed(seed).with_plane(Plane::Xy)) {

@@ -63,7 +63,8 @@ pub enum GpuError {
     /// The stack did not come with this shader, and the build cannot compile one.
     #[error(
         "the stack has no precompiled shaders for {what}; load it unchanged from an artifact that \
-         this release exported for this use, or build with the feature `vulkan` to compile them at run time"
+         this release exported for this use, or build with the feature `vulkan` to compile them \
+         at run time"
     )]
     #[non_exhaustive]
     MissingShader { what: String },

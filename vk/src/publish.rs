@@ -135,7 +135,8 @@ fn choose(
         ([], None) => "the command buffer's queue family cannot run compute shaders",
         ([], Some(_)) => "the command buffer is not of the family given to `with_queue_family`",
         _ => {
-            "the device has several queue families like the command buffer's; name its own with `Producer::with_queue_family`"
+            "the device has several queue families like the command buffer's; name its own with \
+             `Producer::with_queue_family`"
         }
     };
     Err(GpuError::Unordered { cause })
