@@ -128,6 +128,20 @@ fn the_artifacts_of_earlier_releases_open_whole() {
     }
 }
 
+/// The shaders of 1.0 know no datum, and would give air.
+#[test]
+fn the_shaders_of_release_1_0_never_run_for_a_corrected_request() {
+    let bytes = std::fs::read(released::path("1.0/exported.noiseloom")).unwrap();
+    let (lab, stack) = (Lab::new(), Stack::from_artifact(&bytes).unwrap());
+    let mut gpu = lab.gpu();
+    for height in [0.0, 1e6, 0.0] {
+        let terrain = Terrain::new().amplitude(0.0).height(height);
+        let chunk = Region3::new([0.0, f64::from(height) - 5.0, 0.0], [16; 3], 1.0);
+        assert_eq!(stack.terrain(&terrain, chunk).unwrap().state(), ChunkState::Mixed);
+        assert_same_terrain(&mut gpu, &stack, &terrain, &[chunk]);
+    }
+}
+
 /// A change here leaves released artifacts without their shaders. See `docs/embedding.md`.
 #[test]
 fn every_node_keeps_its_tables_and_passes() {
