@@ -3,6 +3,7 @@
 //! An artifact is [`MAGIC`], its version, the graph, the [`Settings`], the [`StoredShaders`], and a
 //! hash of all that. `docs/embedding.md` has the rule that keeps older ones working.
 
+use noiseloom_compiler::varying_plane;
 use noiseloom_graph::limits::{MAX_ARTIFACT_BYTES, MAX_STORED_STACK_BYTES};
 use noiseloom_graph::stored::{self, Stored, Unreadable};
 use noiseloom_graph::{Arena, Hasher};
@@ -98,10 +99,6 @@ pub(crate) struct StoredShaders {
     /// Each job's signature, and the module of each of its passes.
     pub jobs: Vec<(u128, Vec<usize>)>,
     /// Whether they are those of release 1.0, which lack the corrections since.
-    #[cfg_attr(
-        not(feature = "vulkan-precompiled"),
-        expect(dead_code, reason = "only Vulkan asks")
-    )]
     pub is_uncorrected: bool,
 }
 
@@ -158,6 +155,10 @@ impl Stack {
         let mut stack = graph.compile()?;
         if outputs != stack.compiled.outputs {
             stack = stack.recompiled(outputs, stack.compiled.passes)?;
+        }
+        // An artifact does not say whether its plane was chosen. In version 1 this one was not.
+        if shaders.is_uncorrected && plane == varying_plane(&graph, stack.compiled.outputs[0])? {
+            stack.compiled.set_default_plane(plane);
         }
         stack.compiled.stored_shaders.get_or_init(|| shaders);
         let stack = stack.with_params(&params)?.with_seed(seed).with_lod(lod);

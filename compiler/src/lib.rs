@@ -47,5 +47,5 @@ pub mod seed;
 pub mod source;
 
 pub use error::{CompileError, RangeError};
-pub use lower::{Target, default_plane};
+pub use lower::{Target, default_plane, varying_plane};
 pub use optimize::Passes;

@@ -164,7 +164,7 @@ impl Stack {
     }
 
     /// The plane of 2D requests. Unless it was set, it is xz if the first output varies along z but
-    /// not along y, and xy otherwise.
+    /// not along y, or reads an xz heightmap and never `y`. Otherwise it is xy.
     pub fn plane(&self) -> Plane {
         self.plane.unwrap_or_else(|| self.compiled.default_plane())
     }

@@ -120,6 +120,11 @@ impl Compiled {
         *self.fingerprint.get_or_init(|| fingerprint_of_outputs(&self.graph, &self.outputs))
     }
 
+    /// Replaces the default plane, before its first use. Other choices of outputs have their own.
+    pub fn set_default_plane(&self, plane: Plane) {
+        self.default_plane.get_or_init(|| Ok(plane));
+    }
+
     pub fn default_plane(&self) -> Plane {
         // It lowers what `new` has already lowered, so it cannot fail.
         get(&self.default_plane, || default_plane(&self.graph, self.outputs[0]))

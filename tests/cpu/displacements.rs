@@ -44,7 +44,7 @@ fn loose_bounds_give_the_values_that_tight_ones_do() {
 fn a_position_that_leaves_the_world_has_one_value_within_the_bounds() {
     let wild = (Noise::value().frequency(0.2) * 80.0).exp() * Noise::value().seed(1);
     for (index, source) in sources().into_iter().enumerate() {
-        let stack = source.displace(&wild, -&wild, 1e30).compile().unwrap();
+        let stack = source.displace(&wild, -&wild, Noise::value() * 1e30).compile().unwrap();
         for region in [0, 1_000_000].map(|far| Region3::chunk([far; 3], 16, 1.0)) {
             let expected = values(&scalar(&stack), region);
             let bounds = stack.bounds_in(region).unwrap();
@@ -58,4 +58,16 @@ fn a_position_that_leaves_the_world_has_one_value_within_the_bounds() {
             }
         }
     }
+}
+
+#[test]
+fn a_constant_displacement_is_held_unless_it_is_part_of_the_position() {
+    let region = Region3::chunk([0; 3], 4, 1.0);
+    let moved = |source: Node| source.displace(0.0, 0.0, 1e30).compile().unwrap();
+    let held = moved(Noise::perlin().into());
+    assert!(values(&held, region).iter().all(|value| held.bounds().contains(value)));
+
+    let lite = moved(FastNoiseLite::new(Basis::Perlin).into());
+    let error = lite.fill(&mut [0.0; 64], region).unwrap_err().to_string();
+    assert!(error.contains("fastnoise_lite") && error.contains("e28"), "{error}");
 }

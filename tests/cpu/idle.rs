@@ -20,8 +20,7 @@ const CASES: &[(&str, &str, Idle)] = &[
     ("type = 'noise', fractal = 'ping_pong', octaves = 1", "ping_pong_strength = 5", Never),
     ("type = 'noise'", "rotation = 'improve_xz_planes'", InXy),
     ("type = 'noise', axes = 'xz'", "rotation = 'improve_xz_planes'", Always),
-    ("type = 'noise', basis = 'cellular', jitter = 0", "seed = 4", Always),
-    ("type = 'noise', basis = 'cellular', jitter = 0, returns = 'value'", "seed = 4", Never),
+    ("type = 'noise', basis = 'cellular', jitter = 0", "seed = 4", Never),
     ("type = 'fastnoise_lite', fractal = 'none'", "octaves = 6", Always),
     ("type = 'fastnoise_lite', fractal = 'fbm', octaves = 1", "gain = 0.9", Always),
     ("type = 'fastnoise_lite'", "rotation = 'improve_xy_planes'", InXy),
@@ -38,7 +37,7 @@ const CASES: &[(&str, &str, Idle)] = &[
     ("type = 'warp', source = 'a', strength = 9, frequency = 0.1", "preset = 'subtle'", Always),
     ("type = 'warp', source = 'a', strength = 9", "preset = 'subtle'", Never),
     ("type = 'lookup', source = 'a'", "rotation = 'improve_xz_planes'", InXy),
-    ("type = 'lookup', source = 'a', jitter = 0", "seed = 4", Always),
+    ("type = 'lookup', source = 'a', jitter = 0", "seed = 4", Never),
     ("type = 'displace', source = 'a'", "z = 'a * 9'", InXy),
     ("type = 'displace', source = 'a', axes = 'xz'", "y = 9", Always),
     ("type = 'displace', source = 'a', axes = 'xz'", "z = 9", Never),
@@ -102,4 +101,12 @@ fn a_plane_makes_settings_idle_only_in_the_outputs_of_the_request() {
     let stack = stack.compile().unwrap();
     let count = |name| stack.output(name).unwrap().idle_settings::<2>().len();
     assert_eq!([count("map"), count("rock")], [0, 1]);
+}
+
+#[test]
+fn a_setting_that_another_output_needs_in_its_own_plane_is_not_idle() {
+    let moved = Noise::perlin().displace(0.0, Noise::value() * 30.0, 0.0);
+    let stack = Graph::builder().output("mask", &moved + Noise::value().on_xz());
+    let mask = stack.output("moved", moved).compile().unwrap().output("mask").unwrap();
+    assert_eq!((mask.plane(), mask.idle_settings::<2>()), (Plane::Xz, vec![]));
 }

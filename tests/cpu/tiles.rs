@@ -169,7 +169,7 @@ fn the_channels_of_a_tiled_warp_are_unrelated_at_every_period() {
             let [warped, ahead] = [ramp.warp_fractal(warp, channel), ramp.translate(axis)];
             ((warped - &ramp) * (ahead - ramp)).greater(0.0).tile([period; 3])
         };
-        let axes = [("x", [1.0, 0.0, 0.0]), ("y", [0.0, 1.0, 0.0]), ("z", [0.0, 0.0, 1.0])];
+        let axes = [("dx", [1.0, 0.0, 0.0]), ("dy", [0.0, 1.0, 0.0]), ("dz", [0.0, 0.0, 1.0])];
         let add = |graph: GraphBuilder, (name, axis)| graph.output(name, is_forwards(axis));
         let stack = axes.into_iter().fold(Graph::builder(), add).compile().unwrap();
         // One tile has too few cells to tell, so many seeds are taken together.

@@ -128,6 +128,21 @@ fn the_artifacts_of_earlier_releases_open_whole() {
     }
 }
 
+#[test]
+fn a_mask_of_1_0_keeps_its_plane_and_leaves_its_heightmap_in_xz() {
+    let height = Noise::value().on_xz();
+    let graph = Graph::builder().output("mask", &height * Noise::value()).output("height", height);
+    let mut bytes = graph.compile().unwrap().with_plane(Plane::Xy).to_artifact().unwrap();
+    let planes = |bytes: &[u8]| {
+        let stack = Stack::from_artifact(bytes).unwrap();
+        [stack.plane(), stack.output("height").unwrap().plane()]
+    };
+    assert_eq!(planes(&bytes), [Plane::Xy; 2]);
+    // Release 1.0 wrote that plane without being asked to.
+    bytes[HEADER - 4] = 1;
+    assert_eq!(planes(&resealed(bytes)), [Plane::Xy, Plane::Xz]);
+}
+
 /// The shaders of 1.0 know no datum, and would give air.
 #[test]
 fn the_shaders_of_release_1_0_never_run_for_a_corrected_request() {

@@ -8,7 +8,9 @@ use ash::vk::{AccessFlags, PipelineStageFlags};
 use noiseloom::prelude::*;
 use noiseloom::vulkan::{ChunkSlot, FieldSlot, vulkano};
 use vulkano::buffer::{BufferUsage, Subbuffer};
-use vulkano::command_buffer::allocator::StandardCommandBufferAllocator;
+use vulkano::command_buffer::allocator::{
+    StandardCommandBufferAllocator, StandardCommandBufferAllocatorCreateInfo,
+};
 use vulkano::command_buffer::{
     AutoCommandBufferBuilder, CommandBufferUsage, CopyBufferInfo, RecordingCommandBuffer,
 };
@@ -206,7 +208,11 @@ fn a_recording_that_cannot_be_ordered_is_refused() {
         &mut lab.workspace(&producer, producer.supports_fields(&slots).unwrap().workspace);
     let output = &producer.bind(lab.buffer(64)).unwrap();
 
-    let pool = StandardCommandBufferAllocator::new(lab.queue.device().clone(), Default::default());
+    let info = StandardCommandBufferAllocatorCreateInfo {
+        secondary_buffer_count: 1,
+        ..Default::default()
+    };
+    let pool = StandardCommandBufferAllocator::new(lab.queue.device().clone(), info);
     let usage = CommandBufferUsage::OneTimeSubmit;
     let mut secondary =
         AutoCommandBufferBuilder::secondary(Arc::new(pool), 0, usage, Default::default()).unwrap();

@@ -167,7 +167,7 @@ fn explain_shows_the_passes_with_their_buffers_and_barriers() {
         "prefix sum; reads brick counts; writes brick counts, status",
         "barrier: compute, then compute",
         "write directory, cells and palette; reads cell bits, brick counts; writes output",
-        "barrier: compute, then the caller's shaders and transfers",
+        "barrier: compute, then every reader",
     ];
     assert_eq!(passes.map(str::trim).collect::<Vec<_>>(), expected);
 }

@@ -48,12 +48,14 @@ impl Recording<'_> {
         self.context.check_owns("command buffer", builder)?;
         let (layout, commands) = (&self.context.layout, self.commands()?);
         let publisher = self.context.publisher(queue_family(builder, family)?)?;
-        // These two refuse, before any upload, a builder that cannot take the last barrier (as in
-        // a query) or cannot compute.
+        // Both refusals come before any upload. The binding goes first, since vulkano would let a
+        // family that only transfers execute a barrier of another family.
+        let unordered = |cause| move |_| GpuError::Unordered { cause };
         builder
+            .bind_pipeline_compute(self.pipelines[0].clone())
+            .map_err(unordered("the command buffer cannot compute, or is inside a render pass"))?
             .execute_commands(publisher.clone())
-            .and_then(|builder| builder.bind_pipeline_compute(self.pipelines[0].clone()))
-            .during("record the batch")?;
+            .map_err(unordered("the command buffer cannot take a barrier here, as in a query"))?;
         let play = |command| -> Result<(), Box<ValidationError>> {
             match command {
                 Command::Barrier(Barrier::Publish) => {

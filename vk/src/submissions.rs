@@ -88,7 +88,7 @@ mod tests {
     fn every_loop_counts_towards_the_time_of_a_submission() {
         let noise = Noise::value().fbm(64).lacunarity(1.0);
         let lite = FastNoiseLite::new(Basis::Value).fractal(Fractal::Fbm).lacunarity(1.0);
-        for node in [noise.into(), noise.fbm(32).slope(), lite.octaves(64).into()] {
+        for node in [noise.into(), noise.slope(), lite.octaves(64).into()] {
             with_job::<noiseloom_graph::Node>(node, |job| {
                 let mut samples = field_submissions(job, &[grid([256; 3])])
                     .map(|(slots, _)| slots.iter().map(|slot| slot.grid.len()).sum::<u64>())

@@ -47,14 +47,19 @@ impl Target<'_> {
     }
 }
 
-/// The plane of 2D requests that name none: xz if the output varies along z but not y, or if it
-/// reads an xz heightmap and never `y`. Otherwise it is xy.
+/// The plane of 2D requests that name none: xz if the output reads an xz heightmap and never `y`,
+/// and otherwise its [`varying_plane`].
+pub fn default_plane(graph: &Graph, output: usize) -> Result<Plane, CompileError> {
+    match home_planes(graph)[graph.outputs()[output].node.index()] {
+        Some(Plane::Xz) => Ok(Plane::Xz),
+        _ => varying_plane(graph, output),
+    }
+}
+
+/// The plane xz if the output varies along z but not y, and otherwise xy.
 ///
 /// It looks at unoptimised code, so that a better optimiser never turns anyone's plane.
-pub fn default_plane(graph: &Graph, output: usize) -> Result<Plane, CompileError> {
-    if home_planes(graph)[graph.outputs()[output].node.index()] == Some(Plane::Xz) {
-        return Ok(Plane::Xz);
-    }
+pub fn varying_plane(graph: &Graph, output: usize) -> Result<Plane, CompileError> {
     let code = lower(graph, Target::Volume(&[output]))?;
     let axes = code.axes()[code.outputs[0].index()];
     Ok(if axes.contains(2) && !axes.contains(1) { Plane::Xz } else { Plane::Xy })

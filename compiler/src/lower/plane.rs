@@ -13,6 +13,8 @@ struct Reads {
     coordinates: Axes,
     /// Whether it reads the position at all.
     is_varying: bool,
+    /// Whether it reads a source that is restricted to no plane.
+    has_free_source: bool,
 }
 
 impl Reads {
@@ -21,14 +23,21 @@ impl Reads {
             normals: self.normals | other.normals,
             coordinates: self.coordinates | other.coordinates,
             is_varying: self.is_varying || other.is_varying,
+            has_free_source: self.has_free_source || other.has_free_source,
         }
+    }
+
+    /// Counts a formula of just `x` and `z` as a heightmap.
+    fn with_formula(self) -> Self {
+        let is_map = !self.has_free_source && self.coordinates == Axes::of(Plane::Xz);
+        if is_map { self.flattened(1) } else { self }
     }
 
     /// What it reads once it no longer varies along `normal`.
     fn flattened(self, normal: usize) -> Self {
         let coordinates = (0..3).filter(|&axis| axis != normal).collect();
         if self.is_varying {
-            Self { normals: Axes::only(normal), coordinates, ..self }
+            Self { normals: Axes::only(normal), coordinates, has_free_source: false, ..self }
         } else {
             self
         }
@@ -53,7 +62,7 @@ pub fn home_planes(graph: &Graph) -> Vec<Option<Plane>> {
     let mut all: Vec<Reads> = Vec::with_capacity(graph.entries().len());
     for entry in graph.entries() {
         let inputs = entry.inputs.iter().map(|input| all[input.index()]);
-        all.push(reads(entry, inputs.fold(Reads::default(), Reads::with)));
+        all.push(reads(entry, inputs.fold(Reads::default(), Reads::with)).with_formula());
     }
     all.into_iter().map(home).collect()
 }
@@ -70,7 +79,7 @@ fn reads(entry: &Entry, inputs: Reads) -> Reads {
         Op::Coordinate(axis) => {
             Reads { coordinates: Axes::only(axis as usize), is_varying: true, ..inputs }
         }
-        Op::Noise(_) | Op::Source(_) => Reads { is_varying: true, ..inputs },
+        Op::Noise(_) | Op::Source(_) => Reads { is_varying: true, has_free_source: true, ..inputs },
         Op::Restrict(plane) => {
             normal_of(Axes::of(plane)).map_or(inputs, |axis| inputs.flattened(axis))
         }

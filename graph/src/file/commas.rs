@@ -22,7 +22,9 @@ impl Commas {
     pub fn doubtful_number(&self, function: &Op, text: &str, close: usize) -> Option<Span> {
         // Without its last argument the call would have too few, so every comma separates.
         function.inputs()[self.0.len()].1?;
-        let numbers = || self.0.iter().filter_map(|&comma| decimal_comma(text, comma));
+        // The comma that ends the first argument is the least likely one.
+        let commas = self.0.iter().skip(1).chain(self.0.first());
+        let numbers = || commas.clone().filter_map(|&comma| decimal_comma(text, comma));
         if self.0.iter().any(|&comma| text[comma + 1..].starts_with(char::is_whitespace)) {
             return numbers().next();
         }

@@ -122,13 +122,12 @@ pub(crate) fn findings<'a>(
     requested: &[usize],
     axes: Axes,
 ) -> impl Iterator<Item = (usize, Finding)> + use<'a> {
-    let in_any_request = usage::uses(entries, roots.iter().copied(), Axes::ALL);
-    let in_space = usage::uses(entries, roots.iter().copied(), axes);
-    let in_request = usage::uses(entries, requested.iter().map(|&index| roots[index]), axes);
-    let reads = usage::reads(entries);
+    // A setting that another output may need is not idle, and that output may be asked for in 3D.
+    let mut spaces = vec![Axes::ALL; roots.len()];
+    requested.iter().for_each(|&index| spaces[index] = axes);
+    let (uses, reads) =
+        (usage::uses(entries, roots.iter().copied().zip(spaces)), usage::reads(entries));
     (0..entries.len()).flat_map(move |index| {
-        // A setting that another output needs is not idle, so the uses of all outputs count.
-        let uses = if in_request[index].is_used() { &in_space } else { &in_any_request };
         let found = rules::judge(entries, index, uses[index], &reads);
         found.into_iter().map(move |finding| (index, finding))
     })

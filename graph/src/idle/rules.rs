@@ -6,7 +6,7 @@
 use super::usage::{Reads, Uses};
 use crate::{
     Axis, Basis, Blend, Entry, Falloff, FastNoiseLite, Fractal, LayerSettings, Noise, Octaves,
-    Olsen, Op, Returns, Rotation, Shaping, Source, Warp, octaves_of,
+    Olsen, Op, Rotation, Shaping, Source, Warp, octaves_of,
 };
 
 const DEFAULT: Noise = Noise::open_simplex2();
@@ -76,10 +76,7 @@ impl Judge<'_> {
             Op::Warp { strength, offsets, noise, progressive } => {
                 self.warp(*strength, *offsets, noise, *progressive);
             }
-            Op::Lookup(cells) => {
-                self.rotation(cells.rotation);
-                self.cell_seed(cells);
-            }
+            Op::Lookup(cells) => self.rotation(cells.rotation),
             Op::Displace => {
                 for axis in 0..3 {
                     if let Some(reason) = self.idle_along(axis) {
@@ -120,7 +117,7 @@ impl Judge<'_> {
         self.octaves(&octaves_of(noise));
         self.idle(noise.lod == Some(true) && !self.uses.may_fade, "lod", IN_LOOKUP);
         if noise.basis == Basis::Cellular {
-            return self.cell_seed(noise);
+            return;
         }
         // A file refuses these keys, and code can set them.
         let reason = "the basis is not cellular";
@@ -131,15 +128,6 @@ impl Judge<'_> {
 
     fn rotation(&mut self, rotation: Rotation) {
         self.idle(rotation != Rotation::None && !self.uses.in_3d, "rotation", IN_2D);
-    }
-
-    fn cell_seed(&mut self, cells: &Noise) {
-        let is_regular = cells.jitter == 0.0 && cells.returns != Returns::CellValue;
-        self.idle(
-            is_regular && cells.seed != 0,
-            "seed",
-            "a `jitter` of 0 leaves nothing to chance",
-        );
     }
 
     fn octaves(&mut self, octaves: &Octaves) {

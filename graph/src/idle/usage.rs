@@ -33,14 +33,10 @@ impl Uses {
     }
 }
 
-/// The uses of each entry, in a request for `roots` along `axes`.
-pub(super) fn uses(
-    entries: &[Entry],
-    roots: impl Iterator<Item = NodeId>,
-    axes: Axes,
-) -> Vec<Uses> {
+/// The uses of each entry, if each of the `roots` is asked for along its axes.
+pub(super) fn uses(entries: &[Entry], roots: impl Iterator<Item = (NodeId, Axes)>) -> Vec<Uses> {
     let mut uses = vec![Uses::default(); entries.len()];
-    roots.for_each(|root| uses[root.index()] = Uses::along(axes, true));
+    roots.for_each(|(root, axes)| uses[root.index()].add(Uses::along(axes, true)));
     for (index, Entry { op, inputs, .. }) in entries.iter().enumerate().rev() {
         let mut inside = uses[index];
         if !inside.is_used() {

@@ -94,6 +94,7 @@ fn errors_point_into_the_string() {
         ("terrace(x,0,25)", "0,25", "write 0.25 (for two arguments, put a space after"),
         ("terrace(x,0,1)", "0,1", "decimal comma; write 0.1"),
         ("terrace(x,0,5*y)", "0,5", "decimal comma; write 0.5"),
+        ("terrace(x*10,1,5)", "1,5", "decimal comma; write 1.5"),
         ("terrace(x,2,5)", "2,5", "decimal comma; write 2.5"),
         ("terrace(x,y*0,25)", "0,25", "decimal comma; write 0.25"),
         ("remap(x,1,1)", "1,1", "decimal comma; write 1.1"),
