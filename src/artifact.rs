@@ -157,7 +157,9 @@ impl Stack {
             stack = stack.recompiled(outputs, stack.compiled.passes)?;
         }
         // An artifact does not say whether its plane was chosen. In version 1 this one was not.
-        if shaders.is_uncorrected && plane == varying_plane(&graph, stack.compiled.outputs[0])? {
+        if shaders.is_uncorrected
+            && plane == varying_plane(stack.graph(), stack.compiled.outputs[0])?
+        {
             stack.compiled.set_default_plane(plane);
         }
         stack.compiled.stored_shaders.get_or_init(|| shaders);
