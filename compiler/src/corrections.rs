@@ -4,7 +4,6 @@
 
 use noiseloom_graph::Hasher;
 
-use crate::bounds::{Cuboid, Loose};
 use crate::detail::presence;
 use crate::kernel::interval::Interval;
 use crate::program::{Instruction, Leeway};
@@ -64,10 +63,8 @@ impl Instance<'_> {
                 _ => instruction.may_divide_long(bounds),
             })
         };
-        may_be_large(&self.program.bounds) && {
-            let params = &Vec::from_iter(self.params.iter().copied().map(Interval::point));
-            let cuboid = Some(Cuboid::splat(&grid.extent()));
-            may_be_large(&code.bounds(&mut Loose { code, params, cuboid }))
-        }
+        // A request that is refused has no values to correct.
+        may_be_large(&self.program.bounds)
+            && self.checked_bounds(&grid.extent(), grid.spacing).is_ok_and(|it| may_be_large(&it))
     }
 }

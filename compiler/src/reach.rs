@@ -56,12 +56,17 @@ impl Instance<'_> {
         if ((farthest >> 32) as f64) < self.program.safe_radius {
             Ok(())
         } else {
-            self.check_with_settings(extent, spacing)
+            self.checked_bounds(extent, spacing).map(drop)
         }
     }
 
+    /// Loose bounds on each value in `extent`, if every position there can be sampled.
     #[cold]
-    fn check_with_settings(&self, extent: &Extent, spacing: f64) -> Result<(), RangeError> {
+    pub(crate) fn checked_bounds(
+        &self,
+        extent: &Extent,
+        spacing: f64,
+    ) -> Result<Vec<Interval<f32>>, RangeError> {
         let params: Vec<_> = self.params.iter().copied().map(Interval::point).collect();
         check_closely(&self.program.code, &params, &self.program.detail_at(spacing), extent)
     }
@@ -72,7 +77,7 @@ fn check_closely(
     params: &[Interval<f32>],
     detail: &Detail,
     extent: &Extent,
-) -> Result<(), RangeError> {
+) -> Result<Vec<Interval<f32>>, RangeError> {
     for offsets in code.instructions.iter().map(|instruction| code.offsets(instruction)) {
         for (axis, end) in
             (0..3).flat_map(|axis| [(axis, extent.low[axis]), (axis, extent.high[axis])])
@@ -148,5 +153,5 @@ fn check_closely(
             }
         }
     }
-    Ok(())
+    Ok(bounds)
 }

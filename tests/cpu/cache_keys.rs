@@ -21,6 +21,7 @@ fn keys() -> Result<Vec<(&'static str, bool, String)>, noiseloom::Error> {
     let tiled = |period| noise.warp(Warp::new(9.0, 0.01).basis(Basis::Perlin)).tile([period; 3]);
     let sum = |fractal| noise.fractal_sum(Octaves::new(fractal, 3));
     let [fine, coarse] = [1.0, 64.0].map(|spacing| chunk.with_lod(Lod::Spacing(spacing)));
+    let lite = FastNoiseLite::new(Basis::Value);
     let far = Region3::new([1e8; 3], [8; 3], 8.0);
     let ground = |height| noise.compile()?.terrain_cache_key(&Terrain::new().height(height), chunk);
     let (turn, mask) =
@@ -44,6 +45,7 @@ fn keys() -> Result<Vec<(&'static str, bool, String)>, noiseloom::Error> {
         ("remainder nearby", false, key(x() % 3.0, chunk)?),
         ("remainder by a power of two", false, key(x() % 16.0, far)?),
         ("displacement", false, key(noise.displace(y() * 100.0, 0.0, 0.0), chunk)?),
+        ("fastnoise_lite in a lookup", false, key(lite.lookup(Noise::cellular()), chunk)?),
         ("high ground", true, ground(1e6)?),
         ("low ground", false, ground(9000.0)?),
     ];
