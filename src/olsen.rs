@@ -1,10 +1,10 @@
 //! Olsen noise as windows of bytes, without a graph.
 
 use noiseloom_compiler::olsen::{Ladder, Levels};
-use noiseloom_compiler::seed;
 use noiseloom_compiler::source::SourceDetail;
 use noiseloom_graph::check_olsen;
 use noiseloom_graph::limits::MAX_REGION_SAMPLES;
+use noiseloom_kernels::seed;
 use noiseloom_simd::{Cpu, Supported, Window};
 
 use crate::{Error, Olsen, RegionError, Threads};

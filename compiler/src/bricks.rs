@@ -2,7 +2,7 @@
 
 use noiseloom_graph::{Terrain, TerrainError};
 
-use crate::lanes::Real;
+use noiseloom_kernels::lanes::Real;
 
 /// Cells along each side of a brick.
 pub const BRICK_SIDE: u32 = 4;

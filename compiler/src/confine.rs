@@ -11,13 +11,13 @@ use noiseloom_graph::{Binary, from_fixed};
 
 use crate::bounds::Loose;
 use crate::field::{Field, Map};
-use crate::kernel::arithmetic::settle;
-use crate::kernel::interval::Interval;
-use crate::kernel::position::ANCHOR_SPACING;
 use crate::program::{Code, Instruction, Leeway, Value};
 use crate::query::Subject;
 use crate::reach::{CELL_LIMIT, LEAST_RATIO};
 use crate::source::{Source, SourceKind};
+use noiseloom_kernels::arithmetic::settle;
+use noiseloom_kernels::interval::Interval;
+use noiseloom_kernels::position::ANCHOR_SPACING;
 
 /// A displacement of this size leaves the world from anywhere.
 pub const WORLD_WIDTH: f32 = (1u64 << 32) as f32;

@@ -5,9 +5,9 @@
 use noiseloom_graph::Hasher;
 
 use crate::detail::presence;
-use crate::kernel::interval::Interval;
 use crate::program::{Instruction, Leeway};
 use crate::request::{Grid, Instance};
+use noiseloom_kernels::interval::Interval;
 
 /// The corrections that lowering makes.
 #[derive(Clone, Debug, Default)]

@@ -9,10 +9,10 @@
 
 use noiseloom_graph::Binary;
 
-use crate::kernel::interval::Interval;
-use crate::lanes::{Mask, Real};
 use crate::program::{Code, Instruction, Program, Value};
 use crate::schedule::Schedule;
+use noiseloom_kernels::interval::Interval;
+use noiseloom_kernels::lanes::{Mask, Real};
 
 /// The most fields that can be dropped. Each costs a word per brick on a GPU.
 pub const MAX_DROPPABLE: usize = 8;

@@ -2,7 +2,7 @@
 
 use noiseloom_graph::{POSITION_LIMIT, Terrain, TerrainError, density_settings};
 
-use crate::kernel::arithmetic::flush;
+use noiseloom_kernels::arithmetic::flush;
 
 /// From this ground level on, rounding a sum with the height moves cells, by 2^-10 of a unit.
 const HIGH_GROUND: f64 = 16384.0;

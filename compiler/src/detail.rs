@@ -7,11 +7,11 @@ use std::ops::Range;
 
 use crate::confine::WORLD_WIDTH;
 use crate::field::Field;
-use crate::kernel::fractal::{Coefficients, Shape, Wave};
-use crate::kernel::interval::Interval;
 use crate::program::{Code, Instruction, Leeway};
 use crate::query::Subject;
 use crate::source::SourceDetail;
+use noiseloom_kernels::fractal::{Coefficients, Shape, Wave};
+use noiseloom_kernels::interval::Interval;
 
 /// What a program's fields and layers are worth at one sample spacing.
 #[derive(Clone, Debug, Default, PartialEq)]

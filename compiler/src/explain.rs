@@ -7,7 +7,6 @@ use noiseloom_graph::{Axis, Keyword, from_fixed};
 use crate::culling::Culling;
 use crate::detail::{Detail, presence};
 use crate::field::Octave;
-use crate::glsl::passes::{Barrier, Work, passes};
 use crate::program::{Instruction, Program, Value};
 use crate::query::{Ask, Subject};
 use crate::schedule::{Schedule, Stage};
@@ -19,8 +18,8 @@ pub struct Explanation<'a> {
     pub program: &'a Program,
     /// Its schedule.
     pub schedule: &'a Schedule,
-    /// What it is run for.
-    pub work: Work,
+    /// Whether it is a density whose boxes are culled.
+    pub culls: bool,
     /// The LOD spacing, where 0 is full detail.
     pub spacing: f64,
     /// One for each parameter.
@@ -83,8 +82,7 @@ impl Display for Explanation<'_> {
             .iter()
             .enumerate()
             .try_for_each(|(index, stage)| self.stage(f, &detail, index, stage))?;
-        self.culling(f)?;
-        self.passes(f)
+        self.culling(f)
     }
 }
 
@@ -132,7 +130,7 @@ impl Explanation<'_> {
     }
 
     fn culling(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        if self.work != (Work::Terrain { culling: true }) {
+        if !self.culls {
             return Ok(());
         }
         let Culling { droppable, deciding, .. } = Culling::new(self.program, self.schedule);
@@ -141,15 +139,6 @@ impl Explanation<'_> {
             writeln!(f, "  drops {} from boxes where it loses", list(droppable))?;
         }
         deciding.map_or(Ok(()), |value| writeln!(f, "  stops {value} once the sign is decided"))
-    }
-
-    fn passes(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        writeln!(f, "\npasses on a GPU, for any number of regions")?;
-        writeln!(f, "  {}\n  upload the table", Barrier::Reuse)?;
-        for pass in passes(self.schedule, self.work) {
-            writeln!(f, "  {}\n  {pass}", pass.barrier)?;
-        }
-        writeln!(f, "  {}", Barrier::Publish)
     }
 
     fn instruction(&self, instruction: &Instruction) -> String {

@@ -8,14 +8,11 @@
 //!    keeps displacements on the lattice.
 //! 3. [`bounds`] gives each value its range, and [`schedule`] groups values into stages.
 //! 4. For each [`request`], [`detail`] resolves the level of detail and `reach` checks the lattice.
-//! 5. A back end runs the [`kernel`]s. [`mod@reference`] is the plainest one.
+//! 5. A back end runs the kernels. [`mod@reference`] is the plainest one.
 //!
 //! This crate is an implementation detail of `noiseloom` and has no stable API of its own.
 
 #![forbid(unsafe_code)]
-
-#[cfg(all(target_arch = "x86", not(target_feature = "sse2")))]
-compile_error!("x87 arithmetic rounds differently, and would change the values; enable SSE2");
 
 pub mod bounds;
 pub mod bricks;
@@ -24,17 +21,11 @@ pub mod corrections;
 pub mod culling;
 pub mod density;
 pub mod detail;
-pub mod dual;
 mod error;
 pub mod explain;
-mod fastnoise_lite;
 pub mod field;
-pub mod glsl;
-pub mod kernel;
-pub mod lanes;
 pub mod limits;
 mod lower;
-mod matrix;
 pub mod olsen;
 mod optimize;
 pub mod program;
@@ -43,7 +34,6 @@ mod reach;
 pub mod reference;
 pub mod request;
 pub mod schedule;
-pub mod seed;
 pub mod source;
 
 pub use error::{CompileError, RangeError};

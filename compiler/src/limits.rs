@@ -25,6 +25,6 @@ pub const MAX_SOURCES: usize = 1 << 10;
 pub const MAX_TOTAL_OCTAVES: usize = 1 << 14;
 
 /// Refuses a `count` of `what` that is past its `limit`.
-pub(crate) fn check(what: &'static str, count: usize, limit: usize) -> Result<(), CompileError> {
+pub fn check(what: &'static str, count: usize, limit: usize) -> Result<(), CompileError> {
     if count > limit { Err(CompileError::TooLarge { what, limit }) } else { Ok(()) }
 }

@@ -1,5 +1,5 @@
 //! Olsen noise as a [`Source`](crate::source::Source): its levels, and the route that goes down
-//! them for one point at a time. [`kernel::olsen`](crate::kernel::olsen) has the arithmetic.
+//! them for one point at a time. [`noiseloom_kernels::olsen`] has the arithmetic.
 
 use std::num::Wrapping;
 
@@ -8,12 +8,12 @@ use noiseloom_graph::{Falloff, Olsen};
 
 use crate::bounds::Probe;
 use crate::detail::presence;
-use crate::kernel::interval::Interval;
-use crate::kernel::lattice::LatticeCoordinate;
-use crate::kernel::olsen::{HALF_RANGE, Level, MEAN, Patch, Place, between, value};
-use crate::lanes::{Int, Real};
-use crate::seed::{self, Seed};
 use crate::source::{Site, SourceDetail, SourceKernel};
+use noiseloom_kernels::interval::Interval;
+use noiseloom_kernels::lanes::{Int, Real};
+use noiseloom_kernels::lattice::LatticeCoordinate;
+use noiseloom_kernels::olsen::{HALF_RANGE, Level, MEAN, Patch, Place, between, value};
+use noiseloom_kernels::seed::{self, Seed};
 
 /// The most levels of a field.
 pub const MAX_LEVELS: usize = MAX_OLSEN_ITERATIONS as usize + 1;
@@ -85,7 +85,7 @@ impl Ladder {
 
     /// The levels that are left when the finest cells are `cell` world units wide, and wavelengths
     /// up to `cutoff` are gone. Widths halve, so only the last can be fading.
-    pub(crate) fn detail(&self, cell: f64, cutoff: f64) -> SourceDetail {
+    pub fn detail(&self, cell: f64, cutoff: f64) -> SourceDetail {
         let wavelength = |level| WAVELENGTH_IN_CELLS * cell * f64::from(self.width(level));
         let presences = (0..self.levels()).map(|level| presence(wavelength(level), cutoff) as f32);
         // A presence that is too small to move a cell could be subnormal.
@@ -113,7 +113,7 @@ impl Ladder {
 
 /// The [`Level::salts`] of the level with this index, in a field with this seed.
 #[inline]
-pub(crate) fn level_salts<I: Int>(seed: Seed<I>, level: I) -> [I; 4] {
+pub fn level_salts<I: Int>(seed: Seed<I>, level: I) -> [I; 4] {
     let first = seed.combine(Seed { low: level, high: I::splat(0) });
     let second = first.mix();
     [first.low, first.high, second.low, second.high]
@@ -223,7 +223,7 @@ impl<const POINT: usize, const BOX: usize> SourceKernel for PerPoint<'_, POINT, 
 
 /// The derivative along an axis. On every level the field bends only at whole and half cells, so
 /// it is the rise over the half cell that holds the position.
-pub(crate) mod half_cell_slope {
+pub mod half_cell_slope {
     use super::{LatticeCoordinate, Real};
 
     #[inline(always)]

@@ -4,9 +4,9 @@ use std::collections::HashMap;
 
 use noiseloom_graph::Binary;
 
-use crate::kernel::arithmetic;
 use crate::program::{Code, Instruction, Value};
 use crate::query::Subject;
+use noiseloom_kernels::arithmetic;
 
 /// Which optimisations run. Only tests turn any off, to show that each is exact.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

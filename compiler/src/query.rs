@@ -4,16 +4,16 @@
 //! of its operands, so passes and schedules treat it as they treat noise. That answers to one query
 //! share their work is up to the back end.
 
-use crate::dual::Dual;
 use crate::field::{Field, LatticeOrigin, Placed};
-use crate::kernel::Kernel;
-use crate::kernel::arithmetic::flush;
-use crate::kernel::cellular::Search;
-use crate::kernel::fractal::{Coefficients, Shape, Sum};
-use crate::kernel::lattice::LatticeCoordinate;
-use crate::kernel::position::ANCHOR_BITS;
-use crate::lanes::{Int, Real};
 use crate::request::ActiveField;
+use noiseloom_kernels::Kernel;
+use noiseloom_kernels::arithmetic::flush;
+use noiseloom_kernels::cellular::Search;
+use noiseloom_kernels::dual::Dual;
+use noiseloom_kernels::fractal::{Coefficients, Shape, Sum};
+use noiseloom_kernels::lanes::{Int, Real};
+use noiseloom_kernels::lattice::LatticeCoordinate;
+use noiseloom_kernels::position::ANCHOR_BITS;
 
 /// A field or a source, by its index.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -81,23 +81,23 @@ pub trait Respond<F> {
 
 /// Results that hold slopes and a value.
 #[inline(always)]
-pub(crate) fn with_slopes<F: Real>([x, y, z, value]: [F; 4]) -> Results<F> {
+pub fn with_slopes<F: Real>([x, y, z, value]: [F; 4]) -> Results<F> {
     [x, y, z, value, value, value]
 }
 
 /// The [`parts`](Dual::parts) of a [`Sum`]'s total and weight.
-pub(crate) type SlopedSum<F> = [[F; 4]; 2];
+pub type SlopedSum<F> = [[F; 4]; 2];
 
 /// Before the first octave.
 #[inline(always)]
-pub(crate) fn start_slopes<F: Real>(start: F) -> SlopedSum<F> {
+pub fn start_slopes<F: Real>(start: F) -> SlopedSum<F> {
     let Sum { total, weight } = Sum::new(Dual::constant(start));
     [total.parts(), weight.parts()]
 }
 
 /// Adds an octave to a sum with its derivatives along the local coordinates.
 #[inline(always)]
-pub(crate) fn add_slopes<K: Kernel, F: Real>(
+pub fn add_slopes<K: Kernel, F: Real>(
     kernel: K,
     [total, weight]: SlopedSum<F>,
     shape: Shape,
@@ -208,7 +208,7 @@ pub fn nearest<F: Real>(
 
 /// The anchors that an anchored query's operands give.
 #[inline(always)]
-pub(crate) fn given_anchors<F: Real>(operands: &[F; 6]) -> [F::Int; 3] {
+pub fn given_anchors<F: Real>(operands: &[F; 6]) -> [F::Int; 3] {
     [operands[3].to_int(), operands[4].to_int(), operands[5].to_int()]
 }
 

@@ -9,11 +9,11 @@ use crate::bounds::{Cuboid, Loose};
 use crate::confine::takes_coordinates;
 use crate::detail::Detail;
 use crate::field::Map;
-use crate::kernel::interval::Interval;
-use crate::kernel::position::ANCHOR_SPACING;
 use crate::program::{Code, Instruction, Sampling, Value};
 use crate::query::{Answer, Ask, Query, Subject};
 use crate::request::{Extent, Instance};
+use noiseloom_kernels::interval::Interval;
+use noiseloom_kernels::position::ANCHOR_SPACING;
 
 /// 2^31, less a margin for rounding and for the seed's fraction of a cell.
 pub const CELL_LIMIT: f64 = POSITION_LIMIT - 4096.0;

@@ -3,15 +3,15 @@
 use std::num::Wrapping;
 
 use crate::detail::Detail;
-use crate::kernel::arithmetic::flush;
-use crate::kernel::fractal::Sum;
-use crate::kernel::position::{Fixed, WideCoordinate, altitude, coordinate_value};
-use crate::kernel::{Kernel, WithKernel};
 use crate::program::Sources;
 use crate::query::{
     self, Anchors, Ask, Query, Respond, Results, Subject, given_anchors, with_slopes,
 };
 use crate::request::{ActiveField, Instance};
+use noiseloom_kernels::arithmetic::flush;
+use noiseloom_kernels::fractal::Sum;
+use noiseloom_kernels::position::{Fixed, WideCoordinate, altitude, coordinate_value};
+use noiseloom_kernels::{Kernel, WithKernel};
 
 /// One position of an instance, at one level of detail.
 #[derive(Clone, Copy, Debug)]

@@ -4,10 +4,10 @@ use noiseloom_graph::{Axes, Lod, Placement, Region, RegionError, from_fixed};
 
 use crate::detail::Detail;
 use crate::field::{Field, LatticeOrigin, Octave};
-use crate::kernel::fractal::Coefficients;
 use crate::program::Program;
-use crate::seed::Seed;
 use crate::source::ActiveSource;
+use noiseloom_kernels::fractal::Coefficients;
+use noiseloom_kernels::seed::Seed;
 
 /// A program with its run-time values.
 #[derive(Clone, Copy, Debug)]

@@ -6,7 +6,6 @@
 //! in each stage that reads them.
 
 use std::ops::Range;
-use std::sync::OnceLock;
 
 use noiseloom_graph::Axes;
 
@@ -29,8 +28,6 @@ pub struct Schedule {
     pub buffers: Vec<Value>,
     /// They read no value, so they run before the stages.
     pub pyramids: Vec<Pyramid>,
-    /// Kept for [`crate::glsl::cost`], as every batch asks for it.
-    pub(crate) stage_octaves: OnceLock<Vec<u64>>,
 }
 
 /// The level stages of an Olsen source, each of which makes a box of cells from the one above.
@@ -83,7 +80,6 @@ impl Schedule {
         let mut schedule = Self {
             stages: Vec::new(),
             buffers: Vec::new(),
-            stage_octaves: OnceLock::new(),
             pyramids: if hoist { pyramids(program) } else { Vec::new() },
         };
         let mut buffer_of = vec![None; code.instructions.len()];

@@ -2,9 +2,9 @@
 
 use std::num::Wrapping;
 
-use noiseloom_compiler::kernel::position::{ANCHOR_BITS, Fixed, anchor_of};
 use noiseloom_compiler::request::{Grid, Instance};
 use noiseloom_graph::Axes;
+use noiseloom_kernels::position::{ANCHOR_BITS, Fixed, anchor_of};
 
 use crate::lanes::{MAX_LANES, Simd, WithLanes, reserve};
 use crate::machine::{Address, Block, Context, Machine, Tile};

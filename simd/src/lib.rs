@@ -18,9 +18,9 @@ mod tape;
 mod terrain;
 mod threads;
 
-use noiseloom_compiler::kernel::position::ANCHOR_SPACING;
 use noiseloom_compiler::request::{Grid, Instance};
 use noiseloom_graph::Point;
+use noiseloom_kernels::position::ANCHOR_SPACING;
 
 use grid::FillGrid;
 pub use lanes::{InstructionSet, Supported};

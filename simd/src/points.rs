@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use noiseloom_compiler::kernel::position::near_remainder;
 use noiseloom_compiler::request::{Extent, Instance};
 use noiseloom_graph::{Axes, Point, RegionError};
+use noiseloom_kernels::position::near_remainder;
 
 use crate::lanes::{Simd, Supported, WithLanes, reserve};
 use crate::machine::{Address, Block, Context};

@@ -2,9 +2,9 @@
 //!
 //! Only the CPU may rely on this: some drivers fold `0 - a` to `-a`, which gives -0.
 
-use noiseloom_compiler::kernel::arithmetic::SMALLEST;
 use noiseloom_compiler::program::{Instruction, Program};
 use noiseloom_graph::{Binary, FIXED_ONE};
+use noiseloom_kernels::arithmetic::SMALLEST;
 
 /// What a step has to do to its result.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -4,18 +4,18 @@ use std::cell::Cell;
 use std::num::Wrapping;
 
 use noiseloom_compiler::detail::Detail;
-use noiseloom_compiler::kernel::arithmetic::flush;
-use noiseloom_compiler::kernel::fractal::Sum;
-use noiseloom_compiler::kernel::lattice::LatticeCoordinate;
-use noiseloom_compiler::kernel::position::{
-    Fixed, Stride, WideCoordinate, anchor_of, local_coordinate, remainder_of,
-};
-use noiseloom_compiler::kernel::{Kernel, WithKernel};
-use noiseloom_compiler::lanes::Int;
 use noiseloom_compiler::program::{Instruction, Sources};
 use noiseloom_compiler::query::{Memo, Query, Respond, Results};
 use noiseloom_compiler::reference::Sample;
 use noiseloom_compiler::request::{ActiveField, Instance};
+use noiseloom_kernels::arithmetic::flush;
+use noiseloom_kernels::fractal::Sum;
+use noiseloom_kernels::lanes::Int;
+use noiseloom_kernels::lattice::LatticeCoordinate;
+use noiseloom_kernels::position::{
+    Fixed, Stride, WideCoordinate, anchor_of, local_coordinate, remainder_of,
+};
+use noiseloom_kernels::{Kernel, WithKernel};
 
 use crate::lanes::{Simd, Supported, WithLanes, reserve};
 

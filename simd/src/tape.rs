@@ -3,12 +3,12 @@
 use std::collections::HashMap;
 
 use noiseloom_compiler::field::Field;
-use noiseloom_compiler::kernel::fractal::Shape;
 use noiseloom_compiler::program::{Code, Instruction, Program, Sampling, Value};
 use noiseloom_compiler::query::{Ask, Subject, VALUE};
 use noiseloom_compiler::schedule::{Schedule, Stage};
 use noiseloom_compiler::source::SourceKind;
 use noiseloom_graph::{Axes, Binary};
+use noiseloom_kernels::fractal::Shape;
 
 use crate::machine::BRICK_CELLS;
 use crate::settling::{Settling, settling};

@@ -1,7 +1,7 @@
 //! A stack as text for the user's own shader.
 
-use noiseloom_compiler::glsl::export::{Export, is_valid_prefix};
 use noiseloom_compiler::request::lod_spacing;
+use noiseloom_shader::export::{Export, is_valid_prefix};
 
 use super::variant::Outputs;
 use crate::{Error, Stack};

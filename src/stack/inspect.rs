@@ -3,12 +3,12 @@
 use std::ops::RangeInclusive;
 
 use noiseloom_compiler::explain::Explanation;
-use noiseloom_compiler::glsl::passes::Work;
 use noiseloom_compiler::request::Grid;
 use noiseloom_graph::{
     Arena, Axes, DENSITY_SETTINGS, Hasher, Keyword, Output, density_settings, has_image_range,
     idle_settings, image_range,
 };
+use noiseloom_shader::passes::{self, Work};
 
 use super::variant::{Outputs, Variant};
 use crate::{Error, Fingerprint, IdleSetting, Param, Plane, Region, Region3, Stack, Terrain};
@@ -137,12 +137,13 @@ impl Stack {
         Ok(Explanation {
             program,
             schedule,
-            work: Work::Fields,
+            culls: false,
             spacing,
             param_names: &self.param_names(),
             output_names: &output_names,
         }
-        .to_string())
+        .to_string()
+            + &passes::explain(schedule, Work::Fields))
     }
 
     /// Like [`explain`](Self::explain), for a terrain chunk.
@@ -156,22 +157,24 @@ impl Stack {
         let of_density = Explanation {
             program,
             schedule,
-            work: Work::Terrain { culling },
+            culls: culling,
             spacing,
             param_names: &param_names,
             output_names: &["density"],
         };
+        let density_passes = passes::explain(schedule, Work::Terrain { culling });
         let Some((_, Variant { program, schedule, .. })) = density.material else {
-            return Ok(of_density.to_string());
+            return Ok(format!("{of_density}{density_passes}"));
         };
         let output_names = &self.output_names().skip(1).take(1).collect::<Vec<_>>();
-        let work = Work::Materials { culling };
-        let of_material = Explanation { program, schedule, work, output_names, ..of_density };
+        let material_passes = passes::explain(schedule, Work::Materials { culling });
+        let of_material =
+            Explanation { program, schedule, culls: false, output_names, ..of_density };
         let skipped = if culling { "air and boxes of one material" } else { "air" };
         Ok(format!(
-            "{of_density}\nmaterials\n  a second program chooses among {} in each solid cell, and \
+            "{of_density}{density_passes}\nmaterials\n  a second program chooses among {} in each solid cell, and \
              skips {skipped}\n  on a GPU, its passes replace those from \"count bricks\" on\n\n\
-             {of_material}",
+             {of_material}{material_passes}",
             terrain.materials()
         ))
     }

@@ -10,8 +10,8 @@ use std::fmt;
 use std::sync::Arc;
 
 use noiseloom_compiler::Passes;
-use noiseloom_compiler::kernel::arithmetic::flush;
 use noiseloom_graph::{Arena, GraphError, specialised};
+use noiseloom_kernels::arithmetic::flush;
 use noiseloom_simd::{Cpu, Supported};
 
 use crate::{Axis, Compose, Error, Graph, GraphBuilder, InstructionSet, Lod, Plane, Threads};

@@ -3,11 +3,11 @@
 use std::sync::{Arc, OnceLock};
 
 use noiseloom_compiler::field::LatticeOrigin;
-use noiseloom_compiler::kernel::arithmetic::flush;
 use noiseloom_compiler::program::Program;
 use noiseloom_compiler::schedule::Schedule;
 use noiseloom_compiler::{CompileError, Passes, Target, default_plane};
 use noiseloom_graph::{Fingerprint, Graph, GraphError, Param, Plane, fingerprint_of_outputs};
+use noiseloom_kernels::arithmetic::flush;
 use noiseloom_simd::{Plan, TerrainPlan};
 
 use crate::artifact::StoredShaders;

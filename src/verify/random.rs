@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use noiseloom_compiler::seed::combine;
 use noiseloom_graph::Keyword;
+use noiseloom_kernels::seed::combine;
 
 use crate::GraphError;
 use crate::prelude::*;

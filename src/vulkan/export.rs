@@ -1,8 +1,8 @@
 //! Shaders that are compiled ahead of time.
 
-use noiseloom_compiler::glsl::passes::Work;
-use noiseloom_compiler::glsl::standalone;
 use noiseloom_compiler::request::lod_spacing;
+use noiseloom_shader::passes::Work;
+use noiseloom_shader::standalone;
 use noiseloom_vk::spirv;
 
 use super::request::Request;

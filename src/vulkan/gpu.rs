@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use noiseloom_compiler::bricks::Layout;
-use noiseloom_compiler::glsl::passes::Work;
+use noiseloom_shader::passes::Work;
 use noiseloom_vk::{Pipelines, Runner};
 
 use super::request::Request;

@@ -1,6 +1,6 @@
 //! What this project's tests and benchmarks need. It is no part of the stable API.
 
-use noiseloom_compiler::glsl::passes::Work;
+use noiseloom_shader::passes::Work;
 
 use super::Gpu;
 use crate::{Error, Stack};

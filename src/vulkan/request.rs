@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use noiseloom_compiler::glsl::passes::Work;
 use noiseloom_compiler::request::Grid;
+use noiseloom_shader::passes::Work;
 use noiseloom_vk::{GpuError, Job, Part};
 
 use crate::stack::fields::Prepared;

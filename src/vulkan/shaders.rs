@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
-use noiseloom_compiler::glsl::passes::Work;
 use noiseloom_graph::Hasher;
+use noiseloom_shader::passes::Work;
 use noiseloom_vk::{Backend, Batch, Context, Pipelines, Slot};
 
 use super::request::{Key, Request};

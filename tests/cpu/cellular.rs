@@ -8,10 +8,10 @@ use std::num::Wrapping;
 
 use noiseloom::prelude::*;
 use noiseloom::verify::Random;
-use noiseloom_compiler::kernel::cellular::{Cells, QUANTILES, Search};
-use noiseloom_compiler::kernel::lattice::LatticeCoordinate;
-use noiseloom_compiler::kernel::{Kernel, KernelId, WithKernel};
 use noiseloom_graph::Keyword;
+use noiseloom_kernels::cellular::{Cells, QUANTILES, Search};
+use noiseloom_kernels::lattice::LatticeCoordinate;
+use noiseloom_kernels::{Kernel, KernelId, WithKernel};
 
 use crate::oracle;
 use crate::support::*;

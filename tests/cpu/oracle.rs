@@ -4,8 +4,8 @@
 //! Only constants and the mixing of seeds are shared with the product.
 
 use noiseloom::prelude::*;
-use noiseloom_compiler::kernel::lattice::{DIRECTIONS_2D, DIRECTIONS_3D};
-use noiseloom_compiler::seed::{combine, salted};
+use noiseloom_kernels::lattice::{DIRECTIONS_2D, DIRECTIONS_3D};
+use noiseloom_kernels::seed::{combine, salted};
 
 use crate::cellular;
 

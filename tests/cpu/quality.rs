@@ -4,9 +4,9 @@ use std::collections::HashSet;
 
 use noiseloom::prelude::*;
 use noiseloom::verify::{Random, cases};
-use noiseloom_compiler::kernel::lattice::LatticeCoordinate;
-use noiseloom_compiler::kernel::{Kernel, KernelId, WithKernel};
 use noiseloom_graph::Keyword;
+use noiseloom_kernels::lattice::LatticeCoordinate;
+use noiseloom_kernels::{Kernel, KernelId, WithKernel};
 
 use crate::oracle;
 use crate::support::*;

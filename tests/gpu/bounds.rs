@@ -6,12 +6,12 @@
 use noiseloom::prelude::*;
 use noiseloom::verify::Random;
 use noiseloom_compiler::bounds::over_extent;
-use noiseloom_compiler::glsl::passes::{PassKind, Work};
-use noiseloom_compiler::glsl::shader::source;
 use noiseloom_compiler::program::Program;
 use noiseloom_compiler::request::{Grid, Instance};
 use noiseloom_compiler::schedule::Schedule;
 use noiseloom_compiler::{Passes, Target};
+use noiseloom_shader::passes::{PassKind, Work};
+use noiseloom_shader::shader::source;
 use noiseloom_vk::{Backend, Job, Part, Runner, spirv};
 
 use crate::lab::Lab;

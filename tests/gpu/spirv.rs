@@ -7,12 +7,12 @@ use std::process::Command;
 
 use noiseloom::prelude::*;
 use noiseloom::verify::cases;
-use noiseloom_compiler::glsl::passes::{Work, passes};
-use noiseloom_compiler::glsl::shader::source;
 use noiseloom_compiler::program::Program;
 use noiseloom_compiler::request::{Grid, Instance};
 use noiseloom_compiler::schedule::Schedule;
 use noiseloom_compiler::{Passes, Target};
+use noiseloom_shader::passes::{Work, passes};
+use noiseloom_shader::shader::source;
 use noiseloom_vk::commands::Command as Step;
 use noiseloom_vk::{Batch, FloatControls, Job, Part, Rounding, Slot, spirv};
 

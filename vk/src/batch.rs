@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use noiseloom_compiler::bricks::Layout;
-use noiseloom_compiler::glsl::passes::{Barrier, Pass, PassKind, Resource};
-use noiseloom_compiler::glsl::records::{Constants, LAUNCH_WORDS};
 use noiseloom_compiler::request::Grid;
+use noiseloom_shader::passes::{Barrier, Pass, PassKind, Resource};
+use noiseloom_shader::records::{Constants, LAUNCH_WORDS};
 
 use crate::commands::{Area, Command, Groups, MAX_UPLOAD_WORDS};
 use crate::cost::Cost;
@@ -200,12 +200,12 @@ fn output_ranges(job: &Job<'_>, slots: &[Slot]) -> Result<Vec<Range<u64>>, GpuEr
 
 #[cfg(test)]
 pub(crate) mod tests {
-    use noiseloom_compiler::glsl::passes::Work;
     use noiseloom_compiler::program::Program;
     use noiseloom_compiler::request::Instance;
     use noiseloom_compiler::schedule::Schedule;
     use noiseloom_compiler::{Passes, Target};
     use noiseloom_graph::{Graph, Node, Olsen};
+    use noiseloom_shader::passes::Work;
 
     use super::*;
 

@@ -3,9 +3,9 @@
 //! The unit is one octave of simplex noise at one sample, which is about 150 operations. Nothing is
 //! taken off for culling or LOD, so the cost of a region follows from its size alone.
 
-use noiseloom_compiler::glsl::cost::stage_octaves;
 use noiseloom_compiler::request::Grid;
 use noiseloom_graph::Axes;
+use noiseloom_shader::cost::stage_octaves;
 
 use crate::placement::{product, size_along};
 use crate::{GpuError, Job};
@@ -20,7 +20,7 @@ pub struct Cost(Vec<(Axes, u64)>);
 impl Cost {
     pub fn new(job: &Job<'_>) -> Self {
         let stages = job.parts().flat_map(|part| {
-            let octaves = stage_octaves(part.instance.program, part.schedule).iter().copied();
+            let octaves = stage_octaves(part.instance.program, part.schedule);
             part.schedule.stages.iter().map(|stage| stage.axes).zip(octaves)
         });
         Self(stages.collect())

@@ -2,11 +2,11 @@
 
 use noiseloom_compiler::CompileError;
 use noiseloom_compiler::bricks::Materials;
-use noiseloom_compiler::glsl::passes::{Barrier, Pass, PassKind, Work, passes};
-use noiseloom_compiler::glsl::shader;
 use noiseloom_compiler::request::Instance;
 use noiseloom_compiler::schedule::Schedule;
 use noiseloom_graph::Terrain;
+use noiseloom_shader::passes::{Barrier, Pass, PassKind, Work, passes};
+use noiseloom_shader::shader;
 
 /// A program, and what it is run for.
 #[derive(Clone, Copy, Debug)]

@@ -6,14 +6,14 @@ use std::ops::Range;
 use noiseloom_compiler::bricks;
 use noiseloom_compiler::culling::Culling;
 use noiseloom_compiler::detail::Detail;
-use noiseloom_compiler::glsl::passes::{Pass, PassKind, Work, pyramids};
-use noiseloom_compiler::glsl::records::{
+use noiseloom_compiler::request::Grid;
+use noiseloom_graph::Axes;
+use noiseloom_shader::passes::{Pass, PassKind, Work, pyramids};
+use noiseloom_shader::records::{
     BLOCK_BRICKS, BRICK_GROUP, CELL_BIT_WORDS, COUNT_WORDS, Constants, LAUNCH_WIDTH, LAUNCH_WORDS,
     LevelBox, MATERIAL_WORDS, Region, SAMPLES_PER_INVOCATION, Share, WIDE_GROUP, WORK_ITEM_WORDS,
 };
-use noiseloom_compiler::glsl::{shader, table};
-use noiseloom_compiler::request::Grid;
-use noiseloom_graph::Axes;
+use noiseloom_shader::{pyramids, shader, table};
 
 use crate::batch::{GROUPS_PER_AXIS, layout};
 use crate::split::tile_bits;
@@ -196,8 +196,8 @@ impl Placement {
         let program = part.instance.program;
         let boxes = pyramids(part.schedule, part.work).iter().flat_map(|pyramid| {
             let left = (self.storage_range / 4).saturating_sub(self.scratch.0);
-            let room = pyramid.room(program, part.work, grid).min(left);
-            pyramid.boxes(program, grid, self.scratch.take(room), room)
+            let room = pyramids::room(pyramid, program, part.work, grid).min(left);
+            pyramids::boxes(pyramid, program, grid, self.scratch.take(room), room)
         });
         boxes.collect()
     }
@@ -206,7 +206,9 @@ impl Placement {
 /// The most scratch that a region's Olsen cells take.
 pub fn pyramid_bytes(part: &Part<'_>, grid: &Grid) -> u64 {
     let pyramids = pyramids(part.schedule, part.work).iter();
-    pyramids.map(|pyramid| pyramid.room(part.instance.program, part.work, grid) * 4).sum()
+    pyramids
+        .map(|pyramid| pyramids::room(pyramid, part.instance.program, part.work, grid) * 4)
+        .sum()
 }
 
 /// A region's record, without its places in the workspace.

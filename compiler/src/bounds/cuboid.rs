@@ -4,14 +4,14 @@ use noiseloom_graph::from_fixed;
 
 use crate::confine::WORLD_WIDTH;
 use crate::field::Map;
-use crate::kernel::interval::Interval;
-use crate::kernel::position::{
-    ANCHOR_SPACING, Fixed, altitude, anchor_of, coordinate_value, remainder_of,
-};
-use crate::lanes::{Int, Real};
 use crate::reach::CELL_LIMIT;
 use crate::request::Extent;
 use crate::source::Source;
+use noiseloom_kernels::interval::Interval;
+use noiseloom_kernels::lanes::{Int, Real};
+use noiseloom_kernels::position::{
+    ANCHOR_SPACING, Fixed, altitude, anchor_of, coordinate_value, remainder_of,
+};
 
 /// One box of positions per lane, with both corners included.
 #[derive(Clone, Copy, Debug)]
@@ -145,7 +145,7 @@ fn length<F: Real>(&[a, b, c]: &[F; 3], scale: F) -> F {
 /// How far a kernel with this slope limit can be from its value at the centre of a [`Probe`], at
 /// scale 1, in an octave with `ratio` times the first one's frequency.
 #[inline(always)]
-pub(crate) fn deviation<F: Real>(radius: F, slope: Option<f32>, ratio: F) -> F {
+pub fn deviation<F: Real>(radius: F, slope: Option<f32>, ratio: F) -> F {
     let Some(slope) = slope else { return F::splat(2.0) };
     // The constant covers the anchors' fractions and the kernel's own rounding, on both sides.
     (radius * ratio * F::splat(slope) + F::splat(1.0 / 8192.0)).min(F::splat(2.0))

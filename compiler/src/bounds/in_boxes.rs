@@ -5,13 +5,13 @@ use std::num::Wrapping;
 
 use super::{Cuboid, Probe, deviation};
 use crate::detail::Detail;
-use crate::kernel::fractal::SumBounds;
-use crate::kernel::interval::Interval;
-use crate::kernel::{Kernel, WithKernel};
-use crate::lanes::{Int, Real};
 use crate::program::Sources;
 use crate::request::{ActiveField, Extent, Instance};
 use crate::source::{Source, SourceKernel, WithSource};
+use noiseloom_kernels::fractal::SumBounds;
+use noiseloom_kernels::interval::Interval;
+use noiseloom_kernels::lanes::{Int, Real};
+use noiseloom_kernels::{Kernel, WithKernel};
 
 /// How a CPU runs kernels in lanes of `F`.
 pub trait Runner<F: Real> {

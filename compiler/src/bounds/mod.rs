@@ -8,13 +8,13 @@ use std::num::Wrapping;
 use noiseloom_graph::{Binary, POSITION_LIMIT, Unary};
 
 use crate::confine::WORLD_WIDTH;
-use crate::kernel::elementary::LONG_DIVIDEND;
-use crate::kernel::interval::{self, Interval};
-use crate::lanes::Real;
 use crate::program::{Code, Instruction, Leeway, Sources};
 pub(crate) use cuboid::deviation;
 pub use cuboid::{Cuboid, Probe};
 pub use in_boxes::{InBoxes, Runner, over_extent};
+use noiseloom_kernels::elementary::LONG_DIVIDEND;
+use noiseloom_kernels::interval::{self, Interval};
+use noiseloom_kernels::lanes::Real;
 
 impl Instruction {
     /// Bounds on [`evaluate`](Self::evaluate). `bounds` holds its operands' at their indices.

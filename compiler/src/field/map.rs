@@ -1,7 +1,7 @@
 //! From a position to the first octave's lattice.
 
-use crate::kernel::position::{Fixed, anchor_of, local_coordinate, remainder_of};
-use crate::lanes::{Int, Real};
+use noiseloom_kernels::lanes::{Int, Real};
+use noiseloom_kernels::position::{Fixed, anchor_of, local_coordinate, remainder_of};
 
 /// The affine map from a position and a displacement to the first octave's lattice.
 #[derive(Clone, Debug, PartialEq)]

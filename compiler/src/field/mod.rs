@@ -8,9 +8,9 @@ use std::ops::Range;
 
 use noiseloom_graph::Returns;
 
-use crate::kernel::KernelId;
-use crate::kernel::fractal::{Shape, Wave};
 pub use map::Map;
+use noiseloom_kernels::KernelId;
+use noiseloom_kernels::fractal::{Shape, Wave};
 pub use octave::{LatticeOrigin, Octave, Placement, Repetition, TileAxis};
 pub(crate) use octave::{Placed, lattice_origin};
 

@@ -1,11 +1,11 @@
 //! Where a sample lies on one octave's lattice.
 
-use crate::kernel::Kernel;
-use crate::kernel::lattice::{LatticeCoordinate, Span};
-use crate::kernel::position::{Stride, WideCoordinate};
-use crate::kernel::tile::Period;
-use crate::lanes::{Int, Real};
-use crate::seed::Seed;
+use noiseloom_kernels::Kernel;
+use noiseloom_kernels::lanes::{Int, Real};
+use noiseloom_kernels::lattice::{LatticeCoordinate, Span};
+use noiseloom_kernels::position::{Stride, WideCoordinate};
+use noiseloom_kernels::seed::Seed;
+use noiseloom_kernels::tile::Period;
 
 /// One octave of a [`Field`](super::Field).
 #[derive(Clone, Debug, PartialEq)]
@@ -61,7 +61,7 @@ pub struct Placement<F: Real> {
 }
 
 /// An octave with the bases of a sample.
-pub(crate) type Placed<F> = (Placement<F>, [LatticeCoordinate<F>; 3]);
+pub type Placed<F> = (Placement<F>, [LatticeCoordinate<F>; 3]);
 
 impl<F: Real> Placement<F> {
     /// The ratio along one lattice axis.
@@ -103,7 +103,7 @@ fn splat<I: Int>([x, y, z]: &LatticeOrigin) -> LatticeOrigin<I> {
 /// The lattice origin of an octave with this bias and seed, in a stack with the seed `stack`.
 ///
 /// The random fraction keeps octaves from lining up, and Perlin from being 0 at whole coordinates.
-pub(crate) fn lattice_origin<I: Int>(
+pub fn lattice_origin<I: Int>(
     bias: LatticeOrigin<I>,
     seed: Seed<I>,
     stack: Seed<I>,

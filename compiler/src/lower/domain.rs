@@ -5,9 +5,9 @@ use noiseloom_graph::{Axes, POSITION_LIMIT, Plane, from_fixed, to_fixed};
 
 use super::emit::{Problem, ZERO};
 use super::gradient::Differential;
-use crate::matrix::{Matrix, Vector};
 use crate::program::Value;
-use crate::seed;
+use noiseloom_kernels::matrix::{Matrix, Vector};
+use noiseloom_kernels::seed;
 
 /// Whether octaves fade with the level of detail.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

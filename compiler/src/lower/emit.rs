@@ -8,10 +8,10 @@ use super::domain::{Domain, Fading, projection};
 use super::fractal::PlainOctave;
 use super::gradient::{Derivatives, Leaf};
 use crate::CompileError;
-use crate::kernel::position::ANCHOR_SPACING;
 use crate::limits::{self, MAX_EXPANDED_NODES, MAX_LAYERS};
-use crate::matrix::Vector;
 use crate::program::{Code, Instruction, Layer, Value};
+use noiseloom_kernels::matrix::Vector;
+use noiseloom_kernels::position::ANCHOR_SPACING;
 
 /// The constant 0, which is every program's first instruction.
 pub const ZERO: Value = Value(0);

@@ -6,9 +6,9 @@ use super::domain::{Domain, Fading};
 use super::emit::{Emitter, ZERO};
 use super::noise::{amplitudes, mean_weight, wave_of};
 use crate::field::Field;
-use crate::kernel::KernelId;
-use crate::kernel::fractal::Shape;
 use crate::program::{Instruction, Layer, Value};
+use noiseloom_kernels::KernelId;
+use noiseloom_kernels::fractal::Shape;
 
 /// Whether an octave's worth is no straight line through its noise, and so has another mean.
 pub fn is_folded(fractal: Fractal) -> bool {
@@ -34,7 +34,7 @@ impl PlainOctave {
 }
 
 impl Emitter {
-    /// The sum of a node's octaves, by the formulas of [`crate::kernel::fractal`].
+    /// The sum of a node's octaves, by the formulas of [`noiseloom_kernels::fractal`].
     pub fn fractal(
         &mut self,
         entry: &Entry,

@@ -12,9 +12,9 @@ use super::domain::Domain;
 use super::emit::{Emitter, Problem, ZERO, unsupported};
 use super::plane::normal_of;
 use crate::CompileError;
-use crate::matrix::{Matrix, Vector};
 use crate::program::{Instruction, Sampling, Value};
 use crate::query::{Answer, Ask, Query, Subject};
+use noiseloom_kernels::matrix::{Matrix, Vector};
 
 /// Marks a domain below a gradient node.
 #[derive(Clone, Copy, Debug)]

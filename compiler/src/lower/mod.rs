@@ -19,10 +19,10 @@ use noiseloom_graph::{Arena, Axes, Binary, Entry, Fractal, Graph, NodeId, Op, Pl
 
 use crate::CompileError;
 use crate::limits::{self, MAX_DOMAINS, MAX_EXPANDED_NODES};
-use crate::matrix::{Matrix, Vector};
 use crate::program::{Code, Instruction, Value};
 use domain::{Domain, projection};
 use emit::{Emitter, unsupported};
+use noiseloom_kernels::matrix::{Matrix, Vector};
 use plane::{default_axis, home_planes};
 
 /// What a program computes. Outputs are indices into the graph's.

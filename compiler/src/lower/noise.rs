@@ -5,13 +5,13 @@ use noiseloom_graph::{Fractal, Keyword, Noise, Octaves, Rotation, octaves_of};
 use super::domain::{Domain, Fading};
 use super::emit::{Problem, ZERO};
 use crate::field::{Field, Map, Octave, TileAxis};
-use crate::kernel::KernelId;
-use crate::kernel::arithmetic::flush;
-use crate::kernel::fractal::{Shape, Wave};
-use crate::kernel::position::{Stride, WideCoordinate};
-use crate::kernel::tile::{MAX_CELLS, Period};
-use crate::matrix::{Matrix, Vector};
-use crate::seed;
+use noiseloom_kernels::KernelId;
+use noiseloom_kernels::arithmetic::flush;
+use noiseloom_kernels::fractal::{Shape, Wave};
+use noiseloom_kernels::matrix::{Matrix, Vector};
+use noiseloom_kernels::position::{Stride, WideCoordinate};
+use noiseloom_kernels::seed;
+use noiseloom_kernels::tile::{MAX_CELLS, Period};
 
 /// A field, and the matrix from its domain's coordinates to its first octave's lattice.
 pub struct Lowered {

@@ -2,7 +2,7 @@
 
 use noiseloom_graph::{Arena, Axes, Entry, Graph, Keyword, Op, Plane};
 
-use crate::matrix::{Matrix, Vector};
+use noiseloom_kernels::matrix::{Matrix, Vector};
 
 /// What a node reads of the position.
 #[derive(Clone, Copy, Default)]

@@ -8,15 +8,16 @@ use super::fractal::PlainOctave;
 use super::gradient::Leaf;
 use super::noise::{self, Lowered};
 use super::source;
+use crate::CompileError;
 use crate::field::{Field, Map};
 use crate::limits::{MAX_SOURCES, MAX_TOTAL_OCTAVES};
-use crate::matrix::{Matrix, Vector, dot};
 use crate::program::{Instruction, Value};
 use crate::query::{
     Answer, Ask, NEAREST_ANCHOR_LIMIT, NEAREST_REMAINDER_LIMIT, Query, Subject, VALUE,
 };
 use crate::source::{Pattern, SourceKind};
-use crate::{CompileError, seed};
+use noiseloom_kernels::matrix::{Matrix, Vector, dot};
+use noiseloom_kernels::seed;
 
 /// Samples of lattice noise that are this many cells apart share no lattice point.
 const RELATED_CELLS: f64 = 2.0;

@@ -5,14 +5,14 @@ use noiseloom_graph::{self as graph, Basis, FastNoiseLite, Fractal, Noise};
 use super::domain::Domain;
 use super::emit::Problem;
 use super::noise::{self, Lowered};
-use crate::fastnoise_lite as lite;
 use crate::field::{Field, Map, Octave};
-use crate::kernel::patterns::border_margin;
-use crate::kernel::position::WideCoordinate;
-use crate::matrix::Matrix;
 use crate::olsen::Ladder;
-use crate::seed;
 use crate::source::{Pattern, Source, SourceKind};
+use noiseloom_kernels::fastnoise_lite as lite;
+use noiseloom_kernels::matrix::Matrix;
+use noiseloom_kernels::patterns::border_margin;
+use noiseloom_kernels::position::WideCoordinate;
+use noiseloom_kernels::seed;
 
 /// The source, and the matrix from the domain's coordinates to its lattice.
 pub fn source(domain: &Domain, settings: &graph::Source) -> Result<(Source, Matrix), Problem> {

@@ -2,9 +2,9 @@
 
 use noiseloom_graph::{Binary, Unary};
 
-use crate::kernel::arithmetic;
-use crate::lanes::Real;
 use crate::query::{Answer, Ask, Query, Respond, Subject};
+use noiseloom_kernels::arithmetic;
+use noiseloom_kernels::lanes::Real;
 
 /// The result of the instruction with this index.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

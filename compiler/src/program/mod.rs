@@ -16,14 +16,14 @@ use crate::bounds::Loose;
 use crate::confine::confine_displacements;
 use crate::detail::Detail;
 use crate::field::{LatticeOrigin, lattice_origin};
-use crate::kernel::interval::Interval;
-use crate::kernel::position::WideCoordinate;
 use crate::limits::{self, MAX_INSTRUCTIONS};
 use crate::optimize::{Passes, optimize};
-use crate::seed::Seed;
 use crate::{CompileError, Target, lower, reach};
 pub use code::{Code, Layer, Loop, Sampling};
 pub use instruction::{Instruction, Leeway, Sources, Value};
+use noiseloom_kernels::interval::Interval;
+use noiseloom_kernels::position::WideCoordinate;
+use noiseloom_kernels::seed::Seed;
 
 /// Optimised code, with what is known about each value.
 #[derive(Clone, Debug)]

@@ -4,13 +4,13 @@ use std::marker::PhantomData;
 
 use super::{Pattern, Site, Source, SourceDetail, SourceKind};
 use crate::bounds::Probe;
-use crate::dual::Dual;
-use crate::fastnoise_lite::{self as lite, State};
-use crate::kernel::arithmetic::flush;
-use crate::kernel::interval::Interval;
-use crate::lanes::{Int, Real};
 use crate::olsen::{Levels, PerPoint};
-use crate::seed::Seed;
+use noiseloom_kernels::arithmetic::flush;
+use noiseloom_kernels::dual::Dual;
+use noiseloom_kernels::fastnoise_lite::{self as lite, State};
+use noiseloom_kernels::interval::Interval;
+use noiseloom_kernels::lanes::{Int, Real};
+use noiseloom_kernels::seed::Seed;
 
 /// The formulas of one kind of source, with its run-time values.
 pub trait SourceKernel {

@@ -9,16 +9,16 @@
 mod active;
 mod pattern;
 
-use crate::fastnoise_lite as lite;
 use crate::field::{Map, Octave};
-use crate::kernel::arithmetic::flush;
-use crate::kernel::interval::Interval;
-use crate::kernel::lattice::LatticeCoordinate;
-use crate::kernel::position::Stride;
-use crate::lanes::{Int, Real};
 use crate::olsen::Ladder;
-use crate::seed::Seed;
 pub use active::{ActiveSource, SourceKernel, WithSource};
+use noiseloom_kernels::arithmetic::flush;
+use noiseloom_kernels::fastnoise_lite as lite;
+use noiseloom_kernels::interval::Interval;
+use noiseloom_kernels::lanes::{Int, Real};
+use noiseloom_kernels::lattice::LatticeCoordinate;
+use noiseloom_kernels::position::Stride;
+use noiseloom_kernels::seed::Seed;
 pub use pattern::Pattern;
 
 /// No position is this far from a point, unless a displacement has taken it out of the world.
@@ -111,7 +111,7 @@ impl Source {
     }
 
     /// What is left of it when wavelengths up to `cutoff` are gone.
-    pub(crate) fn detail(&self, cutoff: f64) -> SourceDetail {
+    pub fn detail(&self, cutoff: f64) -> SourceDetail {
         self.ladder()
             .map(|ladder| ladder.detail(self.lattice.wavelength, cutoff))
             .unwrap_or_default()

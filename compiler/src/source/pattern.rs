@@ -1,13 +1,13 @@
 //! The sources that are one short formula.
 
 use super::{FARTHEST, Source};
-use crate::dual::Dual;
-use crate::kernel::arithmetic::flush;
-use crate::kernel::interval::Interval;
-use crate::kernel::lattice::LatticeCoordinate;
-use crate::kernel::patterns;
-use crate::lanes::{Int, Real};
-use crate::seed::Seed;
+use noiseloom_kernels::arithmetic::flush;
+use noiseloom_kernels::dual::Dual;
+use noiseloom_kernels::interval::Interval;
+use noiseloom_kernels::lanes::{Int, Real};
+use noiseloom_kernels::lattice::LatticeCoordinate;
+use noiseloom_kernels::patterns;
+use noiseloom_kernels::seed::Seed;
 
 /// A source that needs no loop.
 #[derive(Clone, Copy, Debug, PartialEq)]

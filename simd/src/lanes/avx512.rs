@@ -5,8 +5,8 @@
 use std::arch::x86_64::*;
 
 use bytemuck::{Pod, Zeroable};
-use noiseloom_compiler::inline_methods;
-use noiseloom_compiler::lanes::{Int, Mask, Real, SignedTable};
+use noiseloom_kernels::inline_methods;
+use noiseloom_kernels::lanes::{Int, Mask, Real, SignedTable};
 
 use super::{Simd, intrinsic, operators, thread_scratch};
 

@@ -10,9 +10,9 @@ mod portable;
 mod tests;
 
 use bytemuck::Pod;
-use noiseloom_compiler::kernel::position::Fixed;
-use noiseloom_compiler::lanes::Real;
 use noiseloom_graph::{Keyword, keywords};
+use noiseloom_kernels::lanes::Real;
+use noiseloom_kernels::position::Fixed;
 
 use crate::machine::Scratch;
 pub use pair::{Pair, Turn};

@@ -11,8 +11,8 @@
 //! reciprocals and transcendentals are estimates: use none.
 
 use bytemuck::{Pod, Zeroable, cast};
-use noiseloom_compiler::inline_methods;
-use noiseloom_compiler::lanes::{Int, Mask, Real, SignedTable};
+use noiseloom_kernels::inline_methods;
+use noiseloom_kernels::lanes::{Int, Mask, Real, SignedTable};
 use wide::{f32x4, i32x4, u32x4};
 
 use super::{Simd, operators, thread_scratch};

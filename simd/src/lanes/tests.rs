@@ -2,8 +2,8 @@
 
 use std::num::Wrapping;
 
-use noiseloom_compiler::kernel::lattice::{DIRECTIONS_3D, gradient_table};
-use noiseloom_compiler::lanes::{Int, Real, SignedTable};
+use noiseloom_kernels::lanes::{Int, Real, SignedTable};
+use noiseloom_kernels::lattice::{DIRECTIONS_3D, gradient_table};
 
 use super::{InstructionSet, MAX_LANES, Simd, Supported, WithLanes, floats};
 

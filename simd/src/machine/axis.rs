@@ -4,10 +4,10 @@ use std::num::Wrapping;
 
 use noiseloom_compiler::bricks::BRICK_SIDE;
 use noiseloom_compiler::field::Map;
-use noiseloom_compiler::kernel::lattice::Span;
-use noiseloom_compiler::kernel::position::{Fixed, anchor_of, remainder_of};
-use noiseloom_compiler::lanes::Int;
 use noiseloom_compiler::request::{ActiveField, Grid};
+use noiseloom_kernels::lanes::Int;
+use noiseloom_kernels::lattice::Span;
+use noiseloom_kernels::position::{Fixed, anchor_of, remainder_of};
 
 use super::{Block, Bricks, Input, Tile};
 use crate::lanes::{MAX_LANES, Simd, fixed_lanes, floats, floats_mut, reserve};

@@ -4,13 +4,13 @@
 //! does not depend on y for the points of three layers of cells, and gets a new layer only when a
 //! row enters a new cell. A sample then costs four operations for each point.
 
-use noiseloom_compiler::kernel::arithmetic::flush;
-use noiseloom_compiler::kernel::cellular::{Layer, Nearest};
-use noiseloom_compiler::kernel::fractal::{Shape, Sum};
-use noiseloom_compiler::kernel::lattice::Span;
-use noiseloom_compiler::lanes::Int;
 use noiseloom_compiler::request::ActiveField;
 use noiseloom_graph::from_fixed;
+use noiseloom_kernels::arithmetic::flush;
+use noiseloom_kernels::cellular::{Layer, Nearest};
+use noiseloom_kernels::fractal::{Shape, Sum};
+use noiseloom_kernels::lanes::Int;
+use noiseloom_kernels::lattice::Span;
 
 use super::axis::Line;
 use super::columns::first_lane;

@@ -1,9 +1,9 @@
 //! Cheap steps that feed one another, run on a few vectors at a time without leaving the CPU's
 //! registers. Alone, each would cost a store for every vector, which takes longer than the step.
 
-use noiseloom_compiler::kernel::arithmetic::flush;
 use noiseloom_compiler::program::Instruction;
 use noiseloom_graph::Binary;
+use noiseloom_kernels::arithmetic::flush;
 
 use super::registers::Run;
 use super::{Block, Destination, Machine, Tile};

@@ -1,10 +1,10 @@
 //! The steps that are one short loop over the block.
 
-use noiseloom_compiler::kernel::arithmetic;
-use noiseloom_compiler::kernel::position::{Fixed, altitude, coordinate_value};
-use noiseloom_compiler::lanes::Int;
 use noiseloom_compiler::program::{Instruction, Leeway};
 use noiseloom_graph::{Binary, Unary};
+use noiseloom_kernels::arithmetic;
+use noiseloom_kernels::lanes::Int;
+use noiseloom_kernels::position::{Fixed, altitude, coordinate_value};
 
 use super::axis::Progression;
 use super::registers::Run;

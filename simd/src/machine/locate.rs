@@ -3,9 +3,9 @@
 use std::num::Wrapping;
 
 use noiseloom_compiler::field::Map;
-use noiseloom_compiler::lanes::Int;
 use noiseloom_compiler::program::Sampling;
 use noiseloom_compiler::query::Subject;
+use noiseloom_kernels::lanes::Int;
 
 use super::{Block, Context, Input, Machine};
 use crate::lanes::{Simd, reserve};

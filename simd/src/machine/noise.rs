@@ -4,12 +4,12 @@ use std::num::Wrapping;
 use std::ops::Range;
 
 use noiseloom_compiler::field::Placement;
-use noiseloom_compiler::kernel::arithmetic::flush;
-use noiseloom_compiler::kernel::fractal::{Shape, Sum};
-use noiseloom_compiler::kernel::lattice::{LatticeCoordinate, Span};
-use noiseloom_compiler::kernel::{Kernel, WithKernel};
 use noiseloom_compiler::query::Subject;
 use noiseloom_compiler::request::ActiveField;
+use noiseloom_kernels::arithmetic::flush;
+use noiseloom_kernels::fractal::{Shape, Sum};
+use noiseloom_kernels::lattice::{LatticeCoordinate, Span};
+use noiseloom_kernels::{Kernel, WithKernel};
 
 use super::{Address, BRICK_CELLS, Block, Context, Machine};
 use crate::lanes::{Pair, Simd, Turn, floats_mut, reserve};

@@ -6,14 +6,14 @@
 
 use std::num::Wrapping;
 
-use noiseloom_compiler::kernel::arithmetic::flush;
-use noiseloom_compiler::kernel::lattice::LatticeCoordinate;
-use noiseloom_compiler::kernel::{Kernel, WithKernel};
-use noiseloom_compiler::lanes::{Int, Real};
 use noiseloom_compiler::program::Instruction;
 use noiseloom_compiler::query::{self, Anchors, Ask, Subject, VALUE};
 use noiseloom_compiler::request::ActiveField;
 use noiseloom_compiler::source::{Source, SourceKernel, WithSource};
+use noiseloom_kernels::arithmetic::flush;
+use noiseloom_kernels::lanes::{Int, Real};
+use noiseloom_kernels::lattice::LatticeCoordinate;
+use noiseloom_kernels::{Kernel, WithKernel};
 
 use super::{Block, Context, Machine};
 use crate::lanes::{Simd, floats, floats_mut, reserve};

@@ -1,7 +1,7 @@
 //! A window of one level's cells, as bytes.
 
-use noiseloom_compiler::kernel::olsen::{byte, value};
 use noiseloom_compiler::olsen::Levels;
+use noiseloom_kernels::olsen::{byte, value};
 
 use super::pieces::{Piece, Target, lane_axis, with_margins};
 use super::pyramid::{Format, Window};

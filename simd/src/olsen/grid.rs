@@ -3,12 +3,12 @@
 use std::array;
 use std::num::Wrapping;
 
-use noiseloom_compiler::kernel::olsen::{Level, MEAN, Place, between};
-use noiseloom_compiler::kernel::position::{Fixed, anchor_of, local_coordinate, remainder_of};
 use noiseloom_compiler::olsen::{Ladder, Levels};
 use noiseloom_compiler::request::Grid;
 use noiseloom_compiler::source::ActiveSource;
 use noiseloom_graph::{FIXED_ONE, from_fixed};
+use noiseloom_kernels::olsen::{Level, MEAN, Place, between};
+use noiseloom_kernels::position::{Fixed, anchor_of, local_coordinate, remainder_of};
 
 use super::pieces::{Piece, Target, lane_axis, with_margins};
 use super::pyramid::{Format, Pyramid, Values, Window};

@@ -1,8 +1,8 @@
 //! Goes down the levels for one box of cells.
 
-use noiseloom_compiler::kernel::olsen::{self, Level, blur, key, with_bit};
-use noiseloom_compiler::lanes::Int;
 use noiseloom_compiler::olsen::{Ladder, MAX_LEVELS};
+use noiseloom_kernels::lanes::Int;
+use noiseloom_kernels::olsen::{self, Level, blur, key, with_bit};
 
 use super::pieces::Target;
 use super::rows::{Blend, Parents, Rows, Shape};

@@ -1,6 +1,6 @@
 //! An array of cells in rows of whole vectors, and the passes that change it along one axis.
 
-use noiseloom_compiler::kernel::olsen::{MEAN, between, blur};
+use noiseloom_kernels::olsen::{MEAN, between, blur};
 
 use crate::lanes::{Simd, floats, floats_mut, reserve};
 

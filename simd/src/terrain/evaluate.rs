@@ -3,11 +3,11 @@
 use noiseloom_compiler::bounds::Cuboid;
 use noiseloom_compiler::bricks::BRICK_SIDE;
 use noiseloom_compiler::culling::{MAX_DROPPABLE, solid_and_air};
-use noiseloom_compiler::kernel::fractal::{Coefficients, Shape, Sum};
-use noiseloom_compiler::kernel::interval::Interval;
-use noiseloom_compiler::kernel::position::Fixed;
 use noiseloom_compiler::program::{Instruction, Value};
 use noiseloom_compiler::request::Grid;
+use noiseloom_kernels::fractal::{Coefficients, Shape, Sum};
+use noiseloom_kernels::interval::Interval;
+use noiseloom_kernels::position::Fixed;
 
 use super::payload::Slab;
 use super::survey::{Substitutes, Survey, in_boxes};

@@ -3,10 +3,10 @@
 use noiseloom_compiler::bounds::{Cuboid, InBoxes, Runner};
 use noiseloom_compiler::bricks::{Materials, choose_material};
 use noiseloom_compiler::culling::{Culling, MAX_DROPPABLE, find_needed, solid_and_air};
-use noiseloom_compiler::kernel::interval::Interval;
-use noiseloom_compiler::kernel::position::Fixed;
 use noiseloom_compiler::program::{Sources, Value};
 use noiseloom_compiler::request::Grid;
+use noiseloom_kernels::interval::Interval;
+use noiseloom_kernels::position::Fixed;
 
 use super::corners;
 use super::payload::Slab;

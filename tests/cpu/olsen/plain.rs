@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use noiseloom::{Falloff, Olsen};
-use noiseloom_compiler::seed::{combine, mix, salted};
+use noiseloom_kernels::seed::{combine, mix, salted};
 
 /// What a bit of level 0 is worth with the halving falloff: 128, with 14 spare bits.
 const FIRST_WORTH: i64 = 128 << 14;

@@ -11,14 +11,14 @@
 mod spans;
 mod walk;
 
-use noiseloom_compiler::kernel::cellular::Nearest;
-use noiseloom_compiler::kernel::fractal::Shape;
-use noiseloom_compiler::kernel::separable::Separable;
-use noiseloom_compiler::kernel::{Kernel, WithKernel};
 use noiseloom_compiler::program::Code;
 use noiseloom_compiler::query::VALUE;
 use noiseloom_compiler::request::ActiveField;
 use noiseloom_graph::from_fixed;
+use noiseloom_kernels::cellular::Nearest;
+use noiseloom_kernels::fractal::Shape;
+use noiseloom_kernels::separable::Separable;
+use noiseloom_kernels::{Kernel, WithKernel};
 
 use super::cells::{self, CellColumns};
 use super::prefetch::{Address, Target};

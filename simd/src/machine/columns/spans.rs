@@ -1,10 +1,10 @@
 //! Where a tile's samples lie in their cells, along one axis.
 
-use noiseloom_compiler::dual::Dual;
-use noiseloom_compiler::kernel::lattice::Span;
-use noiseloom_compiler::kernel::separable::{Separable, Weights};
-use noiseloom_compiler::lanes::{Int, Real};
 use noiseloom_compiler::request::ActiveField;
+use noiseloom_kernels::dual::Dual;
+use noiseloom_kernels::lanes::{Int, Real};
+use noiseloom_kernels::lattice::Span;
+use noiseloom_kernels::separable::{Separable, Weights};
 
 use super::walk::Columns;
 use crate::lanes::Simd;

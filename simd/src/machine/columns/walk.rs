@@ -1,11 +1,11 @@
 //! Walks a tile's columns row by row, between the lattice planes that they hold.
 
-use noiseloom_compiler::kernel::arithmetic::flush;
-use noiseloom_compiler::kernel::fractal::{Shape, Sum};
-use noiseloom_compiler::kernel::separable::{Partial, Separable};
-use noiseloom_compiler::lanes::Int;
 use noiseloom_compiler::query::VALUE;
 use noiseloom_compiler::request::ActiveField;
+use noiseloom_kernels::arithmetic::flush;
+use noiseloom_kernels::fractal::{Shape, Sum};
+use noiseloom_kernels::lanes::Int;
+use noiseloom_kernels::separable::{Partial, Separable};
 
 use super::first_lane;
 use super::spans::Spans;

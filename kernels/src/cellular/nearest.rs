@@ -1,0 +1,144 @@
+//! The Euclidean or squared distance to the nearest point, from the fewest cells.
+
+use noiseloom_graph::Metric;
+
+use super::Cells;
+use super::distance::measure;
+use super::points::{Layer, Point};
+use crate::lanes::{Mask, Real};
+use crate::lattice::Span;
+use crate::{Facts, Kernel};
+
+/// Takes cells, each as the layers that meet in it. A closure might not be inlined.
+pub trait Visitor<F: Real> {
+    fn visit(&mut self, layers: [Layer<F>; 3]);
+}
+
+#[cfg(test)]
+impl<T: FnMut([Layer<f32>; 3])> Visitor<f32> for T {
+    fn visit(&mut self, layers: [Layer<f32>; 3]) {
+        self(layers);
+    }
+}
+
+/// The sample's own layer, the one across its nearer side and the one behind it.
+#[inline(always)]
+fn layers<F: Real>(span: &Span<F>) -> [Layer<F>; 3] {
+    [Layer::own(span), Layer::ranked(span, 1), Layer::ranked(span, 2)]
+}
+
+/// Visits the 6 or 14 cells whose points can be nearest. They are those around the nearest corner,
+/// and some of those behind the sample on the axes along which it is most central.
+#[inline(always)]
+pub fn visit_contenders<F: Real, const D: usize>(
+    cell: &[Span<F>; 3],
+    visitor: &mut impl Visitor<F>,
+) {
+    let ([x0, x1, x2], [y0, y1, y2]) = (layers(&cell[0]), layers(&cell[1]));
+    let [z0, z1, z2] = layers(&cell[2]);
+    let (a, b, c) = (x0.offset.abs(), y0.offset.abs(), z0.offset.abs());
+    let (xy, xz, yz) = (a.less_or_equal(b), a.less_or_equal(c), b.less_or_equal(c));
+
+    visitor.visit([x0, y0, z0]);
+    visitor.visit([x1, y0, z0]);
+    visitor.visit([x0, y1, z0]);
+    visitor.visit([x1, y1, z0]);
+    if D == 2 {
+        visitor.visit([Layer::select(xy, x2, x0), Layer::select(xy, y0, y2), z0]);
+        visitor.visit([Layer::select(xy, x2, x1), Layer::select(xy, y1, y2), z0]);
+        return;
+    }
+    visitor.visit([x0, y0, z1]);
+    visitor.visit([x1, y0, z1]);
+    visitor.visit([x0, y1, z1]);
+    visitor.visit([x1, y1, z1]);
+
+    // Behind on the most central axis, and on either side along the other two.
+    let most = [xy & xz, !xy & yz, !(xz | yz)];
+    let x = [Layer::select(most[0], x2, x0), Layer::select(most[0], x2, x1)];
+    let y = [Layer::select(most[1], y2, y0), Layer::select(most[1], y2, y1)];
+    let z = [Layer::select(most[2], z2, z0), Layer::select(most[2], z2, z1)];
+    visitor.visit([x[0], y[0], z[0]]);
+    visitor.visit([x[1], y[1], z[1]]);
+    visitor.visit([x[0], Layer::select(most[0], y0, y[1]), z[1]]);
+    visitor.visit([x[1], Layer::select(most[0], y1, y[0]), z[0]]);
+
+    // Behind on the middle axis, and on either side along the least central.
+    let least = [!(xy | xz), xy & !yz, xz & yz];
+    let x = Layer::select(most[0] | least[0], x0, x2);
+    let y = Layer::select(most[1] | least[1], y0, y2);
+    let z = Layer::select(most[2] | least[2], z0, z2);
+    visitor.visit([x, y, z]);
+    visitor.visit([
+        Layer::select(least[0], x1, x),
+        Layer::select(least[1], y1, y),
+        Layer::select(least[2], z1, z),
+    ]);
+}
+
+struct Least<F, const D: usize> {
+    radius: f32,
+    squared: F,
+}
+
+impl<F: Real, const D: usize> Visitor<F> for Least<F, D> {
+    #[inline(always)]
+    fn visit(&mut self, layers: [Layer<F>; 3]) {
+        let squared =
+            measure::<F, D>(Metric::Squared, &Point::new::<D>(layers, self.radius).vector);
+        self.squared = self.squared.min(squared);
+    }
+}
+
+/// The kernel of `F1` in the Euclidean and the squared metric.
+#[derive(Clone, Copy)]
+pub struct Nearest<const D: usize> {
+    cells: Cells,
+    factor: f32,
+}
+
+impl<const D: usize> Nearest<D> {
+    pub(super) fn new(cells: Cells) -> Self {
+        Self { cells, factor: 2.0 / cells.largest(D) }
+    }
+
+    /// What a column of samples can keep of a cell's point: the squares across the column, and how
+    /// far the point is above the centre of its layer.
+    #[inline(always)]
+    pub fn along_column<F: Real>(self, x: Layer<F>, y_key: F::Int, z: Layer<F>) -> [F; 2] {
+        let y = Layer { key: y_key, offset: F::splat(0.0) };
+        let [x, y, z] = Point::new::<D>([x, y, z], self.cells.radius()).vector;
+        [if D == 2 { x * x } else { x * x + z * z }, y]
+    }
+
+    /// The squared distance of such a point from the row whose layer is at `offset`.
+    #[inline(always)]
+    pub fn on_row<F: Real>([across, above]: [F; 2], offset: F) -> F {
+        let along = above + offset;
+        across + along * along
+    }
+
+    /// The result, from the least squared distance.
+    #[inline(always)]
+    pub fn finish<F: Real>(self, squared: F, scale: F) -> F {
+        // A branch here would pull the arithmetic of every cell down to it, and out of the registers.
+        let is_squared = F::Mask::splat(self.cells.metric == Metric::Squared);
+        F::select(is_squared, squared, squared.sqrt()) * (scale * F::splat(self.factor)) - scale
+    }
+}
+
+impl<const D: usize> Kernel for Nearest<D> {
+    const DIMENSIONS: usize = D;
+    const IS_SMALL: bool = D == 2;
+
+    fn facts(self) -> Facts {
+        self.cells.facts(D)
+    }
+
+    #[inline(always)]
+    fn sample_cell<F: Real>(self, cell: &[Span<F>; 3], scale: F) -> F {
+        let mut least = Least::<F, D> { radius: self.cells.radius(), squared: F::splat(f32::MAX) };
+        visit_contenders::<F, D>(cell, &mut least);
+        self.finish(least.squared, scale)
+    }
+}

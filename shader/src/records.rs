@@ -1,0 +1,193 @@
+//! What passes read about a batch. Each record is declared once, for Rust and for GLSL.
+//!
+//! Offsets count 32-bit words, from the start of the table, the scratch memory or the output.
+
+use noiseloom_compiler::bricks::{BRICK_SIDE, MIXED_BRICK_WORDS};
+
+/// The invocations of a workgroup that runs a stage, and the bricks in a run of the directory.
+/// Every device allows this many.
+pub const WIDE_GROUP: u32 = 128;
+/// The invocations of a workgroup that bounds or evaluates: one for each cell of a brick.
+pub const BRICK_GROUP: u32 = BRICK_SIDE.pow(3);
+/// The samples of one invocation, over which its workgroup's set-up is spread.
+pub const SAMPLES_PER_INVOCATION: u32 = 8;
+/// The bricks of a block, which is a cube of two along each side.
+pub const BLOCK_BRICKS: u32 = 8;
+/// A brick's cells, as one bit each.
+pub const CELL_BIT_WORDS: u32 = BRICK_GROUP / u32::BITS;
+/// An entry of the work list: the region, then the block with a bit for each undecided brick.
+pub const WORK_ITEM_WORDS: u32 = 2;
+/// A brick's materials: that of all its solid cells, or else 0 and then a byte for each cell.
+pub const MATERIAL_WORDS: u32 = 1 + BRICK_GROUP / 4;
+/// The counts of a run: its mixed bricks, its uniform ones, and those without air.
+pub const COUNT_WORDS: u32 = 3;
+/// The size of an indirect dispatch.
+pub const LAUNCH_WORDS: u32 = 3;
+/// A chunk's status: the bytes that it needs, then its state.
+pub const STATUS_WORDS: u32 = 2;
+/// The workgroups in a row of the indirect dispatch.
+pub const LAUNCH_WIDTH: u32 = 1024;
+
+const _: () = assert!(WIDE_GROUP == MIXED_BRICK_WORDS, "a workgroup writes a brick in one go");
+
+trait Member {
+    const GLSL: &str;
+    fn words(&self) -> &[u32];
+}
+
+impl Member for u32 {
+    const GLSL: &str = "uint";
+
+    fn words(&self) -> &[u32] {
+        std::slice::from_ref(self)
+    }
+}
+
+impl Member for [u32; 3] {
+    const GLSL: &str = "uvec3";
+
+    fn words(&self) -> &[u32] {
+        self
+    }
+}
+
+macro_rules! record {
+    ($(#[$doc:meta])* $name:ident { $($(#[$member_doc:meta])* $member:ident: $kind:ty,)+ }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+        pub struct $name {
+            $($(#[$member_doc])* pub $member: $kind,)+
+        }
+
+        impl $name {
+            /// Appends the record.
+            pub fn write(&self, words: &mut Vec<u32>) {
+                $(words.extend(self.$member.words());)+
+            }
+
+            /// The GLSL struct, and a function that reads one from an array of them in the table.
+            pub(crate) fn glsl() -> String {
+                let members =
+                    [$((<$kind>::GLSL, stringify!($member), size_of::<$kind>() / size_of::<u32>())),+];
+                declare(stringify!($name), &members)
+            }
+        }
+    };
+}
+
+fn declare(name: &str, members: &[(&str, &str, usize)]) -> String {
+    let (mut declarations, mut reads, mut words) = (String::new(), Vec::new(), 0);
+    for &(kind, member, length) in members {
+        declarations += &format!("    {kind} {member};\n");
+        let parts = (words..words + length).map(|word| format!("table_word(at + {word})"));
+        reads.push(format!("{kind}({})", noiseloom_compiler::explain::list(parts)));
+        words += length;
+    }
+    format!(
+        "struct {name} {{\n{declarations}}};
+{name} read_{name}(uint first, uint index) {{
+    uint at = first + index * {words};
+    return {name}({});
+}}
+",
+        reads.join(", ")
+    )
+}
+
+record! {
+    /// One region of the batch.
+    Region {
+        /// The whole part of the first sample's position.
+        origin_whole: [u32; 3],
+        /// Its fraction.
+        origin_fraction: [u32; 3],
+        /// The whole part of the step.
+        step_whole: [u32; 3],
+        /// Its fraction.
+        step_fraction: [u32; 3],
+        /// The samples along each axis.
+        size: [u32; 3],
+        /// In the table: its detail words.
+        detail: u32,
+        /// In the table: the scratch offset of each of the schedule's buffers.
+        buffers: u32,
+        /// In the output: its first word.
+        destination: u32,
+        /// The words that it may take there.
+        capacity: u32,
+        /// In scratch: each brick's cell bits, in directory order.
+        cells: u32,
+        /// In scratch: each brick's substitutes.
+        substitutes: u32,
+        /// In scratch: each brick's materials, if there are several.
+        materials: u32,
+        /// In scratch: the counts of each run, and then those of the whole chunk.
+        counts: u32,
+    }
+}
+
+record! {
+    /// The cells that one region keeps of one level of Olsen noise, x fastest.
+    LevelBox {
+        /// The wrapped index of the first cell.
+        first: [u32; 3],
+        /// The cells along each axis.
+        size: [u32; 3],
+        /// The index after which each axis starts again.
+        last: [u32; 3],
+        /// The level's cells are 2 to this power of the finest wide.
+        shift: u32,
+        /// The level, among its source's.
+        level: u32,
+        /// How many levels of the source the region keeps.
+        depth: u32,
+        /// In scratch: the cells.
+        cells: u32,
+    }
+}
+
+record! {
+    /// One region's share of a pass's workgroups.
+    Share {
+        /// The first of them. It ends where the next region's starts.
+        first_group: u32,
+        /// In a stage, a workgroup's tile has 2 to these powers samples along the axes.
+        tile_bits: [u32; 3],
+    }
+}
+
+record! {
+    /// The push constants of a dispatch.
+    Constants {
+        /// In the table: the stack words.
+        stack: u32,
+        /// In the table: the regions.
+        regions: u32,
+        /// How many there are.
+        region_count: u32,
+        /// In the table: the pass's share for each region.
+        shares: u32,
+        /// The workgroups of all shares. A dispatch may have a few more.
+        groups: u32,
+        /// In the output: the start of the storage range that is bound.
+        window_start: u32,
+        /// The length of that range.
+        window_words: u32,
+        /// In the table: a solid cell without its material, and then the palette.
+        palette: u32,
+        /// How many materials that has.
+        material_count: u32,
+        /// In scratch: the length of the work list, and then its items.
+        work_list: u32,
+        /// In the launch area: the size of the dispatch that takes the work list.
+        launch: u32,
+        /// In the table: each region's boxes of Olsen cells.
+        level_boxes: u32,
+        /// How many a region has.
+        level_box_count: u32,
+        /// Which of them a level pass computes.
+        level: u32,
+        /// A terrain's datum, as a signed number.
+        datum: u32,
+    }
+}
