@@ -9,7 +9,7 @@ use noiseloom_graph::{Binary, POSITION_LIMIT, Unary};
 
 use crate::confine::WORLD_WIDTH;
 use crate::program::{Code, Instruction, Leeway, Sources};
-pub(crate) use cuboid::deviation;
+pub use cuboid::deviation;
 pub use cuboid::{Cuboid, Probe};
 pub use in_boxes::{InBoxes, Runner, over_extent};
 use noiseloom_kernels::elementary::LONG_DIVIDEND;

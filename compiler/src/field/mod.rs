@@ -12,7 +12,7 @@ pub use map::Map;
 use noiseloom_kernels::KernelId;
 use noiseloom_kernels::fractal::{Shape, Wave};
 pub use octave::{LatticeOrigin, Octave, Placement, Repetition, TileAxis};
-pub(crate) use octave::{Placed, lattice_origin};
+pub use octave::{Placed, lattice_origin};
 
 /// A fractal sum of one kernel.
 ///
