@@ -1,7 +1,7 @@
-//! A stack with its SPIR-V, as bytes that a game ships.
+//! A stack with its settings, as bytes that a game ships.
 //!
 //! An artifact is [`MAGIC`], its version, the graph, the [`Settings`], the [`StoredShaders`], and a
-//! hash of all that. `docs/embedding.md` has the rule that keeps older ones working.
+//! hash of all that. The shaders are only a cache.
 
 use noiseloom_compiler::varying_plane;
 use noiseloom_graph::limits::{MAX_ARTIFACT_BYTES, MAX_STORED_STACK_BYTES};
@@ -91,15 +91,13 @@ impl Stored for Settings {
     }
 }
 
-/// The SPIR-V of a stack's jobs.
+/// A cache of the SPIR-V of a stack's jobs.
 #[derive(Debug, Default)]
 pub(crate) struct StoredShaders {
     /// No two are equal.
     pub modules: Vec<Vec<u32>>,
-    /// Each job's signature, and the module of each of its passes.
+    /// The key of each job's shaders, and the module of each of its passes.
     pub jobs: Vec<(u128, Vec<usize>)>,
-    /// Whether they are those of release 1.0, which lack the corrections since.
-    pub is_uncorrected: bool,
 }
 
 impl Stored for StoredShaders {
@@ -119,7 +117,7 @@ impl Stored for StoredShaders {
         if jobs.iter().flat_map(|job| &job.1).any(|&module| module >= modules.len()) {
             return Err(Unreadable::invalid("a shader is missing"));
         }
-        Ok(Self { modules, jobs, is_uncorrected: false })
+        Ok(Self { modules, jobs })
     }
 }
 
@@ -145,21 +143,20 @@ impl Stack {
     /// needs no feature, and the bytes need no alignment.
     ///
     /// The stack has the outputs, seed, parameters, LOD and plane that it was saved with. On Vulkan
-    /// it runs the stored shaders, as do the stacks that its `with_` methods give.
+    /// it runs the stored shaders if this release wrote them, and otherwise compiles its own.
     ///
     /// An artifact has at most 64 MiB, of which its graph and settings take at most 8. A checksum
     /// catches damage, but not forgery. Shaders are code for the driver, so use Vulkan only with
     /// artifacts that you trust.
     pub fn from_artifact(bytes: &[u8]) -> Result<Self, Error> {
-        let (graph, Settings { outputs, params, seed, lod, plane }, shaders) = parse(bytes)?;
+        let (version, body) = unseal(bytes)?;
+        let (graph, Settings { outputs, params, seed, lod, plane }, shaders) = parse(body)?;
         let mut stack = graph.compile()?;
         if outputs != stack.compiled.outputs {
             stack = stack.recompiled(outputs, stack.compiled.passes)?;
         }
         // An artifact does not say whether its plane was chosen. In version 1 this one was not.
-        if shaders.is_uncorrected
-            && plane == varying_plane(stack.graph(), stack.compiled.outputs[0])?
-        {
+        if version == 1 && plane == varying_plane(stack.graph(), stack.compiled.outputs[0])? {
             stack.compiled.set_default_plane(plane);
         }
         stack.compiled.stored_shaders.get_or_init(|| shaders);
@@ -184,13 +181,12 @@ impl Stack {
         shaders.write(&mut bytes);
         bytes.extend(checksum(&bytes));
         // What is past a limit of loading is refused now, and not in the game.
-        parse(&bytes)?;
+        parse(unseal(&bytes)?.1)?;
         Ok(bytes)
     }
 }
 
-fn parse(bytes: &[u8]) -> Result<(Graph, Settings, StoredShaders), ArtifactError> {
-    let (version, body) = unseal(bytes)?;
+fn parse(body: &[u8]) -> Result<(Graph, Settings, StoredShaders), ArtifactError> {
     let head = &body[..body.len().min(MAX_STORED_STACK_BYTES)];
     let mut rest = head;
     let (graph, settings) = <(Graph, Settings)>::read(&mut rest).map_err(|error| match error {
@@ -207,7 +203,7 @@ fn parse(bytes: &[u8]) -> Result<(Graph, Settings, StoredShaders), ArtifactError
     if !rest.is_empty() {
         return Err(damaged("it goes on after its shaders"));
     }
-    Ok((graph, settings, StoredShaders { is_uncorrected: version == 1, ..shaders }))
+    Ok((graph, settings, shaders))
 }
 
 /// The version, and what lies between it and the checksum.

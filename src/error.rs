@@ -38,7 +38,7 @@ pub enum Error {
     #[error(transparent)]
     Artifact(#[from] ArtifactError),
     /// Vulkan is missing, has failed, or cannot take the request.
-    #[cfg(feature = "vulkan-precompiled")]
+    #[cfg(feature = "vulkan")]
     #[error(transparent)]
     Gpu(#[from] noiseloom_vk::GpuError),
     /// A buffer does not have one element for each sample.

@@ -64,10 +64,10 @@
 //! |---|---|---|
 //! | `threads` | yes | large requests spread over rayon's threads |
 //! | `files` | yes | stack files: `Graph::load`, `Graph::from_toml` and `Graph::to_toml` |
-//! | `vulkan` | no | the `vulkan` module; it needs a C++17 compiler to build |
-//! | `vulkan-precompiled` | no | that module in pure Rust, for stacks from [`Stack::from_artifact`] |
+//! | `vulkan` | no | the `vulkan` module, and exports of artifacts and SPIR-V |
+//! | `vulkan-precompiled` | no | another name for `vulkan` |
 
-#![cfg_attr(not(feature = "vulkan-precompiled"), forbid(unsafe_code))]
+#![cfg_attr(not(feature = "vulkan"), forbid(unsafe_code))]
 
 mod artifact;
 mod bricks;
@@ -77,7 +77,7 @@ mod olsen;
 mod stack;
 #[doc(hidden)]
 pub mod verify;
-#[cfg(feature = "vulkan-precompiled")]
+#[cfg(feature = "vulkan")]
 pub mod vulkan;
 
 pub use artifact::ArtifactError;

@@ -1,4 +1,4 @@
-//! Each Vulkan device against the CPU, against its baseline shader and against no batching.
+//! Each Vulkan device against the CPU, and against no batching.
 //!
 //! A row's name says if the device is a software driver, whose figures say nothing about a GPU.
 
@@ -30,12 +30,8 @@ pub fn rows() -> Vec<Row> {
 fn on_device(device: usize) -> Vec<Row> {
     let stack = example("terrain").with_threads(Threads::Pool);
     let cube = |side| Region3::chunk([0; 3], side, 1.0);
-    let field = |name: &str, side: u32, baseline: bool, part: Part| {
-        let state = move || {
-            let mut gpu = Gpu::open(device).unwrap();
-            noiseloom::vulkan::internal::set_baseline(&mut gpu, baseline);
-            (gpu, vec![0.0; cube(side).len()])
-        };
+    let field = |name: &str, side: u32, part: Part| {
+        let state = move || (Gpu::open(device).unwrap(), vec![0.0; cube(side).len()]);
         let stack = stack.clone();
         Contender::timed(name, cube(side).len(), state, move |(gpu, values)| {
             timed(gpu, part, |gpu| gpu.fill(&stack, values, cube(side)).unwrap())
@@ -47,22 +43,13 @@ fn on_device(device: usize) -> Vec<Row> {
     // The smallest side whose ratio is above 1 is where the device starts to win.
     let mut rows: Vec<Row> = [16, 32, 64, 128]
         .map(|side| {
-            row(
-                &format!("field {side}³"),
-                field("whole call", side, false, WHOLE_CALL),
-                on_cpu(side),
-            )
+            row(&format!("field {side}³"), field("whole call", side, WHOLE_CALL), on_cpu(side))
         })
         .into();
-    let on_device = || field("device time", 128, false, DEVICE);
-    rows.push(row(
-        "field 128³, device time",
-        on_device(),
-        field("baseline shader", 128, true, DEVICE),
-    ));
+    let on_device = || field("device time", 128, DEVICE);
     rows.push(row(
         "field 128³, readback",
-        field("readback", 128, false, |_, timings| timings.readback),
+        field("readback", 128, |_, timings| timings.readback),
         on_device(),
     ));
     let compiled = stack.clone();

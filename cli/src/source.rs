@@ -1,8 +1,8 @@
-//! The stack file, and the flags that change what it computes.
+//! The stack file or artifact, and the flags that change what it computes.
 
 use std::fmt::Display;
 use std::fs::File;
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use noiseloom::{Compile, Graph, Lod, Plane, Stack};
@@ -11,12 +11,12 @@ use crate::area::{Area, Dimensions};
 use crate::options::Chunk;
 use crate::{Result, messages, parse};
 
-/// No stack file is longer than this.
-const MOST_BYTES: u64 = 16 << 20;
+/// One more than an artifact may have, so that the library refuses a longer file.
+const MOST_BYTES: u64 = (64 << 20) + 1;
 
 #[derive(clap::Args)]
 pub struct Source {
-    /// The stack file
+    /// The stack file, or an artifact (.noiseloom)
     #[arg(value_name = "STACK")]
     pub path: PathBuf,
     /// The stack's output to use [default: its first]
@@ -37,9 +37,19 @@ pub struct Source {
 }
 
 impl Source {
+    fn as_saved(&self) -> Result<Stack> {
+        let stack = if self.path.extension().is_some_and(|it| it.eq_ignore_ascii_case("noiseloom"))
+        {
+            let unreadable = |error| self.blame(format_args!("cannot read the file: {error}"));
+            Stack::from_artifact(&head(&self.path).map_err(unreadable)?)
+        } else {
+            Graph::load(&self.path)?.compile()
+        };
+        Ok(stack.map_err(|error| self.blame(error))?)
+    }
+
     fn open(&self) -> Result<Stack> {
-        let graph = Graph::load(&self.path)?;
-        let mut stack = graph.compile().map_err(|error| self.blame(error))?;
+        let mut stack = self.as_saved()?;
         if let Some(name) = &self.output {
             stack = stack.output(name).map_err(|error| format!("--output: {error}"))?;
         }
@@ -66,7 +76,9 @@ impl Source {
         let has_several = chunk.terrain()?.materials() > 1;
         let stack = self.open()?;
         let density = stack.output_names().next();
-        let other = stack.graph().output_names().find(|&name| has_several && Some(name) != density);
+        // An artifact may have been saved with its outputs in another order than its graph's.
+        let mut names = stack.output_names().chain(stack.graph().output_names());
+        let other = names.find(|&name| has_several && Some(name) != density);
         let stack = first_output_and(&stack, chunk.material.as_deref().or(other))?;
         Ok(with_warnings(stack, Dimensions::Three))
     }
@@ -119,8 +131,11 @@ fn first_output_and(stack: &Stack, material: Option<&str>) -> Result<Stack> {
 
 /// The bytes of a stack file, unless it is missing or is a pipe, which can be read only once.
 pub fn contents(path: &Path) -> Option<Vec<u8>> {
+    path.is_file().then(|| head(path))?.ok()
+}
+
+fn head(path: &Path) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    let file = path.is_file().then(|| File::open(path))?.ok()?;
-    file.take(MOST_BYTES).read_to_end(&mut bytes).ok()?;
-    Some(bytes)
+    File::open(path)?.take(MOST_BYTES).read_to_end(&mut bytes)?;
+    Ok(bytes)
 }

@@ -124,8 +124,8 @@ fn record_heights<L>(
 ) -> Result<()> {
     let device = commands.device().clone();
     // A renderer has its own way to SPIR-V. This borrows the library's, which is not public API.
-    let words = noiseloom_vk::spirv::compile(include_str!("heights.comp"))?;
-    // SAFETY: the words come straight from glslang.
+    let words = noiseloom_vk::compile(include_str!("heights.comp"))?;
+    // SAFETY: the words come straight from the compiler.
     let module = unsafe { ShaderModule::new(device.clone(), ShaderModuleCreateInfo::new(&words)) }?;
     let stage = PipelineShaderStageCreateInfo::new(module.entry_point("main").ok_or("no `main`")?);
     let layout = PipelineDescriptorSetLayoutCreateInfo::from_stages([&stage]);

@@ -2,47 +2,53 @@
 //!
 //! The unit is one octave of 3D simplex noise.
 
-use std::array;
 use std::collections::HashMap;
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
-use noiseloom_graph::Noise;
-
-use crate::library::{Library, components};
-use crate::trace::{Float, Integer, operations};
-use noiseloom_compiler::explain::list;
 use noiseloom_compiler::field::Placement;
 use noiseloom_compiler::program::{Instruction, Loop, Program, Value};
 use noiseloom_compiler::query::{Subject, add_slopes, start_slopes};
 use noiseloom_compiler::schedule::{Schedule, Stage};
+use noiseloom_graph::Noise;
 use noiseloom_kernels::fractal::{Coefficients, Shape};
 use noiseloom_kernels::lattice::LatticeCoordinate;
 use noiseloom_kernels::{Kernel, KernelId, WithKernel, arithmetic};
+
+use crate::ir::{Bundle, Float, Integer, trace};
+use crate::values::Library;
 
 static OCTAVE: LazyLock<usize> = LazyLock::new(|| {
     KernelId::new(&Noise::open_simplex2(), 3).dispatch(OctaveOperations { is_dual: false })
 });
 
-/// The octaves that a sample of each stage costs. Each is at least 1.
-pub fn stage_octaves(program: &Program, schedule: &Schedule) -> Vec<u64> {
-    {
-        let (library, known) = (Library::new(program, 0).ok(), HashMap::new());
-        let mut counter = Counter { program, library, known };
-        schedule.stages.iter().map(|stage| counter.stage(stage)).collect()
+/// The costs of one schedule. Every batch asks for them, and only the first has them counted.
+#[derive(Debug, Default)]
+pub struct StageCosts(OnceLock<Vec<u64>>);
+
+impl StageCosts {
+    /// The octaves that a sample of each stage costs. Each is at least 1.
+    pub fn octaves(&self, program: &Program, schedule: &Schedule) -> &[u64] {
+        self.0.get_or_init(|| {
+            let mut counter = Counter { program, known: HashMap::new() };
+            schedule.stages.iter().map(|stage| counter.stage(stage)).collect()
+        })
     }
+}
+
+fn operations<A: Bundle, R: Bundle>(formula: impl FnOnce(A) -> R) -> usize {
+    trace::size(formula).expect("no single formula fills a trace").operations
 }
 
 /// Traces each formula once.
 struct Counter<'a> {
     program: &'a Program,
-    /// A program that is too large for a shader has none, and is refused for that.
-    library: Option<Library<'a>>,
     known: HashMap<Formula, usize>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Formula {
     Kernel { kernel: KernelId, is_dual: bool },
+    Source { index: usize, is_dual: bool },
     Arithmetic { instruction: Instruction<()>, may_overflow: bool },
 }
 
@@ -59,53 +65,45 @@ impl Counter<'_> {
     fn arithmetic(&mut self, value: Value) -> usize {
         let instruction = self.program.code.instructions[value.index()].map(drop);
         let may_overflow = self.program.may_overflow(value);
-        let trace = || {
-            let [a, b] = ["a", "b"].map(Float::of);
-            vec![match instruction {
-                Instruction::Unary(function, ()) => arithmetic::unary(function, a),
-                Instruction::Binary(function, _) => {
-                    arithmetic::binary(function, a, b, may_overflow)
-                }
-                Instruction::Select(_) => arithmetic::select(a, a, b),
-                Instruction::Confine(..) => arithmetic::confine(a, b),
-                Instruction::Constant(_) | Instruction::Param(_) => a,
-                // What surrounds a loop or a coordinate is about as long as this.
-                Instruction::Fade(..)
-                | Instruction::Coordinate(..)
-                | Instruction::Altitude
-                | Instruction::Noise(..)
-                | Instruction::Source(..)
-                | Instruction::Answer(..) => arithmetic::fade(a, a, b),
-            }]
+        let formula = |[a, b]: [Float; 2]| match instruction {
+            Instruction::Unary(function, ()) => arithmetic::unary(function, a),
+            Instruction::Binary(function, _) => arithmetic::binary(function, a, b, may_overflow),
+            Instruction::Select(_) => arithmetic::select(a, a, b),
+            Instruction::Confine(..) => arithmetic::confine(a, b),
+            Instruction::Constant(_) | Instruction::Param(_) => a,
+            // What surrounds a loop or a coordinate is about as long as this.
+            Instruction::Fade(..)
+            | Instruction::Coordinate(..)
+            | Instruction::Altitude
+            | Instruction::Noise(..)
+            | Instruction::Source(..)
+            | Instruction::Answer(..) => arithmetic::fade(a, a, b),
         };
-        let formula = Formula::Arithmetic { instruction, may_overflow };
-        *self.known.entry(formula).or_insert_with(|| operations(trace))
+        let known = self.known.entry(Formula::Arithmetic { instruction, may_overflow });
+        *known.or_insert_with(|| operations(formula))
     }
 
     /// The operations of one turn of a loop.
     fn turn(&mut self, Loop { subject, is_dual, .. }: Loop) -> usize {
-        let code = &self.program.code;
-        match (subject, &mut self.library) {
-            (Subject::Field(index), _) => {
+        let (code, library) = (&self.program.code, Library::new(self.program));
+        match subject {
+            Subject::Field(index) => {
                 let kernel = code.fields[index].kernel;
                 let known = self.known.entry(Formula::Kernel { kernel, is_dual });
                 *known.or_insert_with(|| kernel.dispatch(OctaveOperations { is_dual }))
             }
             // A source's function holds the body of its loop once.
-            (Subject::Source(index), Some(library)) => {
-                let signature = format!("void nl_cost_{index}_{is_dual}()");
-                let function = library.traced(&signature, |library| {
-                    let (anchors, local) =
-                        (components("a", Integer::of), components("b", Float::of));
+            Subject::Source(index) => {
+                let formula = |(anchors, local): ([Integer; 3], [Float; 3])| {
                     let site = code.sources[index].site(&anchors, &local);
                     match is_dual {
-                        true => list(library.source_slopes(index, &site)),
-                        false => library.sample_source(index, &site).to_string(),
+                        true => library.source_slopes(index, &site),
+                        false => [library.sample_source(index, &site); 4],
                     }
-                });
-                library.inlined_size(&function)
+                };
+                let known = self.known.entry(Formula::Source { index, is_dual });
+                *known.or_insert_with(|| operations(formula))
             }
-            (Subject::Source(_), None) => *OCTAVE,
         }
     }
 }
@@ -118,21 +116,14 @@ impl WithKernel for OctaveOperations {
     type Output = usize;
 
     fn with<K: Kernel>(self, kernel: K) -> usize {
-        operations(|| {
-            let (cells, offsets) =
-                (components("cell", Integer::of), components("offset", Float::of));
-            let bases = array::from_fn(|axis| LatticeCoordinate {
-                cell: cells[axis],
-                offset: offsets[axis],
-            });
-            let (local, scale) = (components("local", Float::of), Float::of("scale"));
-            let placement = Placement { ratio: Float::of("ratio"), tile: None };
+        operations(|(bases, local, [scale, ratio]): ([LatticeCoordinate<_>; 3], _, [Float; 2])| {
+            let placement = Placement { ratio, tile: None };
             if !self.is_dual {
-                return vec![kernel.sample_cell(&placement.cell::<K>(bases, &local), scale)];
+                return [kernel.sample_cell(&placement.cell::<K>(bases, &local), scale); 4];
             }
             let coefficients = Coefficients { scale, ..Coefficients::default().splat() };
             let (start, placed) = (start_slopes(scale), (placement, bases));
-            add_slopes(kernel, start, Shape::Plain, placed, local, &coefficients)[0].into()
+            add_slopes(kernel, start, Shape::Plain, placed, local, &coefficients)[0]
         })
     }
 }

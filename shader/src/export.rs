@@ -5,18 +5,19 @@
 
 use std::collections::HashSet;
 
-use noiseloom_graph::Param;
-
-use crate::library::{Library, PRELUDE, in_world};
-use crate::limits::{self, MAX_MEMBERS};
-use crate::table;
-use crate::trace::{Float, literal};
 use noiseloom_compiler::CompileError;
 use noiseloom_compiler::explain::list;
+use noiseloom_compiler::program::Program;
 use noiseloom_compiler::request::Instance;
 use noiseloom_compiler::schedule::Schedule;
+use noiseloom_graph::Param;
 use noiseloom_kernels::arithmetic::flush;
 use noiseloom_kernels::lanes::Real;
+
+use crate::ir::glsl::{self, literal, table_name};
+use crate::ir::{Float, Host, trace};
+use crate::values::limits::{self, MAX_MEMBERS};
+use crate::values::{Library, PRELUDE, table};
 
 /// The longest prefix or name of a member.
 const MAX_NAME: usize = 64;
@@ -63,6 +64,15 @@ fn members<'a>(letter: char, names: impl Iterator<Item = &'a str>) -> Vec<String
     names.enumerate().map(member).collect()
 }
 
+/// An `ivec3` of world axes, from a vector that has only those of the program's space.
+pub(crate) fn in_world(program: &Program, vector: &str) -> String {
+    let component = |axis| match program.space.iter().position(|own| own == axis) {
+        Some(index) => format!("{vector}[{index}]"),
+        None => "0".into(),
+    };
+    format!("ivec3({})", list((0..3).map(component)))
+}
+
 fn declare(members: &[String]) -> String {
     members.iter().map(|member| format!("    float {member};\n")).collect()
 }
@@ -72,25 +82,29 @@ impl Export<'_> {
     pub fn text(&self, prefix: &str) -> Result<String, CompileError> {
         let program = self.instance.program;
         limits::check("parameters in a shader", self.params.len(), MAX_MEMBERS)?;
-        let mut library = Library::new(program, 0)?;
-        let schedule = Schedule::new(program, false);
+        let (mut library, schedule) = (Library::new(program), Schedule::new(program, false));
         library.table.derives_seeds = true;
-        library.define_stage(&schedule, schedule.last_stage(), &program.code.outputs);
-        library.traced("float nl_in_range(float value, float low, float high)", |_| {
-            flush(Float::of("value").max(Float::of("low")).min(Float::of("high"))).to_string()
-        });
+        let module = library.module(|| {
+            library.define_stage(&schedule, schedule.last_stage(), &program.code.outputs);
+            trace::entry("nl_in_range", "float value, float low, float high", || {
+                let [value, low, high]: [Float; 3] =
+                    ["value", "low", "high"].map(|name| Host::Variable(name).read(&[]));
+                vec![flush(value.max(low).min(high))]
+            });
+        })?;
 
         // Seventeen digits are so close to the float that no compiler rounds them to another.
-        let gradients = library.gradients.iter().map(|(name, table)| {
-            let entries = table.entries().map(|entry| format!("{:.16e}", f64::from(entry)));
-            format!("float {name}[16] = float[16]({});\n", list(entries))
+        let arrays = module.tables.iter().enumerate().map(|(index, table)| {
+            let entries = table.iter().map(|&entry| format!("{:.16e}", f64::from(entry)));
+            let array = format!("float[{}]", table.len());
+            format!("{array} {} = {array}({});\n", table_name(index), list(entries))
         });
         let private = [
             PRELUDE,
             &self.tables()?,
-            &gradients.collect::<String>(),
-            library.text()?,
-            include_str!("shaders/export.glsl"),
+            &arrays.collect::<String>(),
+            &glsl::functions(&module),
+            include_str!("glsl/export.glsl"),
         ]
         .concat();
         // Our own text has these letters only where a name starts.
@@ -113,8 +127,8 @@ impl Export<'_> {
         table::write_own_seeds(&program.code, &mut words);
 
         let mut text = format!(
-            "\nuvec4 nl_table[] = {};\nivec2 nl_seed;\nfloat nl_params[{}];\n",
-            table::constant(words)?,
+            "\n{}ivec2 nl_seed;\nfloat nl_params[{}];\n",
+            table::constant("nl_table", words)?,
             self.params.len().max(1)
         );
         for (name, start) in [("stack", 0), ("detail", detail_start), ("seeds", seeds_start)] {
@@ -157,7 +171,7 @@ struct {prefix}_Settings {{
         let set_params: String = (params.iter().zip(&program.param_ranges).enumerate())
             .map(|(index, (member, range))| {
                 format!(
-                    "    {own}params[{index}] = {own}in_range(settings.{member}, {}, {});\n",
+                    "    {own}params[{index}] = {own}in_range(settings.{member}, {}, {})[0];\n",
                     literal(range.low),
                     literal(range.high)
                 )

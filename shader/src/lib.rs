@@ -1,30 +1,24 @@
-//! A program as GLSL compute passes.
+//! Noiseloom's shaders: from a program to GLSL and SPIR-V.
 //!
-//! There are two layers:
+//! 1. `values` runs the kernels on lanes that record what is done to them. That gives the typed
+//!    functions of `ir`, which turn a position and a [`table`] into values, or a box into a verdict.
+//! 2. [`passes`] joins those functions with the text under `glsl/`, which knows of buffers and
+//!    workgroups. [`standalone`] and [`export`] wrap them for other engines.
+//! 3. `spirv` translates a whole shader, with the feature of that name.
 //!
-//! - *Values.* `library` turns a position and a [`table`] into values, and `culling` a box into a
-//!   verdict. Their arithmetic is the kernels' own, recorded by `trace`. They know nothing of
-//!   buffers or workgroups.
-//! - *Passes.* [`passes`] lists the dispatches and barriers of a batch, [`records`] is what they
-//!   read about it, and [`shader`] wraps the values in the text under `shaders/`.
+//! Only numbers go into a pass. [`export`] is the one place where a name from a stack can appear.
 //!
-//! Only numbers go into a pass, and into the one shader of [`standalone`]. [`export`] wraps the
-//! values for the user's own shader, and is the one place where a name from a stack can appear.
+//! This crate is an implementation detail of `noiseloom` and has no stable API of its own.
+
+#![forbid(unsafe_code)]
 
 pub mod cost;
-mod culling;
 pub mod export;
-mod fields;
-mod library;
-mod limits;
-mod olsen;
-mod order;
+mod ir;
 pub mod passes;
-pub mod pyramids;
-mod queries;
-pub mod records;
-pub mod shader;
-mod sources;
+#[cfg(feature = "spirv")]
+pub mod spirv;
 pub mod standalone;
-pub mod table;
-mod trace;
+mod values;
+
+pub use values::table;

@@ -22,10 +22,7 @@ pub(super) struct PointPath {
 
 /// A variant with a stack's run-time values.
 pub(crate) struct Prepared<'a> {
-    #[cfg_attr(
-        not(feature = "vulkan-precompiled"),
-        expect(dead_code, reason = "it names the shaders to use")
-    )]
+    #[cfg_attr(not(feature = "vulkan"), expect(dead_code, reason = "it names the shaders to use"))]
     pub kind: Kind,
     pub variant: &'a Arc<Variant>,
     pub instance: Instance<'a>,

@@ -42,6 +42,8 @@ pub(crate) struct Variant<P = Plan> {
     pub program: Program,
     pub schedule: Schedule,
     pub plan: P,
+    #[cfg(feature = "vulkan")]
+    pub costs: noiseloom_shader::cost::StageCosts,
 }
 
 type Lazy<T> = OnceLock<Result<T, CompileError>>;
@@ -147,7 +149,13 @@ fn compile<P>(
 ) -> Result<Arc<Variant<P>>, CompileError> {
     let program = Program::compile(graph, target, passes)?;
     let schedule = Schedule::new(&program, passes.hoist);
-    Ok(Arc::new(Variant { plan: plan(&program, &schedule), program, schedule }))
+    Ok(Arc::new(Variant {
+        plan: plan(&program, &schedule),
+        program,
+        schedule,
+        #[cfg(feature = "vulkan")]
+        costs: Default::default(),
+    }))
 }
 
 /// Each variant's lattice origins for one seed.

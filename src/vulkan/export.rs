@@ -1,38 +1,37 @@
 //! Shaders that are compiled ahead of time.
 
 use noiseloom_compiler::request::lod_spacing;
-use noiseloom_shader::passes::Work;
 use noiseloom_shader::standalone;
-use noiseloom_vk::spirv;
+use noiseloom_vk::compile;
 
-use super::request::Request;
+use super::request::{Request, stored_key};
 use crate::artifact::StoredShaders;
 use crate::stack::variant::Outputs;
 use crate::{Error, Stack, Terrain};
 
 impl Stack {
-    /// The stack with its run-time settings and its SPIR-V, for
+    /// The stack with its run-time settings and a cache of its SPIR-V, for
     /// [`from_artifact`](Self::from_artifact). It needs no device.
     ///
-    /// The shaders cover fields in 3D and in the stack's [`plane`](Self::plane), and terrain with
+    /// The cache covers fields in 3D and in the stack's [`plane`](Self::plane), and terrain with
     /// any settings.
     pub fn to_artifact(&self) -> Result<Vec<u8>, Error> {
         // A shader that is too large is refused before the others take their time to compile.
         let mut jobs = Vec::new();
         self.for_each_request(|request| {
-            jobs.push((request.job.sources()?, request.signature()?));
+            jobs.push(request.job.sources()?);
             Ok(())
         })?;
         let mut stored = StoredShaders::default();
-        for (sources, signature) in jobs {
+        for sources in jobs {
             let mut passes = Vec::new();
-            for source in sources {
-                let module = spirv::compile(&source)?;
+            for source in &sources {
+                let module = compile(source)?;
                 let known = stored.modules.iter().position(|known| *known == *module);
                 passes.push(known.unwrap_or(stored.modules.len()));
                 stored.modules.extend(known.is_none().then(|| module.to_vec()));
             }
-            stored.jobs.push((signature, passes));
+            stored.jobs.push((stored_key(&sources), passes));
         }
         self.artifact_with(&stored)
     }
@@ -43,9 +42,9 @@ impl Stack {
     /// binding and push constants.
     pub fn to_spirv<const D: usize>(&self) -> Result<Vec<u32>, Error> {
         const { assert!(D == 2 || D == 3, "a region has 2 or 3 dimensions") };
-        let part = Request::fields(self.prepare(D, Outputs::All)?, Work::Fields).job.main;
+        let part = Request::fields(self.prepare(D, Outputs::All)?).job.main;
         let source = standalone::source(&part.instance, lod_spacing(self.lod(), 0.0)?)?;
-        Ok(spirv::compile(&source)?.to_vec())
+        Ok(compile(&source)?.to_vec())
     }
 
     /// Visits each request that an artifact covers.
@@ -59,7 +58,7 @@ impl Stack {
             [(Outputs::All, 1), (Outputs::First, 2)].into_iter().take(variants)
         {
             for dimensions in [2, 3] {
-                visit(&Request::fields(self.prepare(dimensions, outputs)?, Work::Fields))?;
+                visit(&Request::fields(self.prepare(dimensions, outputs)?))?;
             }
             for culling in [true, false] {
                 let terrain = Terrain::new().culling(culling).palette(vec![[0; 3]; materials]);

@@ -4,7 +4,6 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use noiseloom_compiler::bricks::Layout;
-use noiseloom_shader::passes::Work;
 use noiseloom_vk::{Pipelines, Runner};
 
 use super::request::Request;
@@ -26,7 +25,6 @@ use crate::{Bricks, Error, Region, Region3, Stack, Terrain};
 pub struct Gpu {
     runner: Runner,
     pub(super) shaders: Shaders,
-    pub(super) field_work: Work,
 }
 
 impl Gpu {
@@ -49,7 +47,7 @@ impl Gpu {
     /// Uses a compute queue of the caller's device, for example to `verify` it.
     pub fn from_queue(queue: Arc<Queue>) -> Result<Self, Error> {
         let runner = Runner::new(queue)?;
-        Ok(Self { shaders: Shaders::new(runner.context.clone()), runner, field_work: Work::Fields })
+        Ok(Self { shaders: Shaders::new(runner.context.clone()), runner })
     }
 
     /// The device.
@@ -125,7 +123,7 @@ impl Gpu {
         let (density, grids) = stack.checked_chunks(chunks, terrain, regions)?;
         let layouts = grids.iter().map(|grid| Layout::new(grid.size));
         let layouts = layouts.collect::<Result<Vec<_>, _>>()?;
-        let request = Request::terrain(&density, terrain).over(stack, grids.iter());
+        let request = Request::terrain(&density, terrain);
         self.runner.check_chunks(&request.job, &grids)?;
         let pipelines = self.start(stack, &request)?;
         self.runner.terrain(&request.job, &pipelines, &grids, |index, state, words| {
@@ -141,9 +139,8 @@ impl Gpu {
         buffers: &mut [&mut [f32]],
         regions: &[Region<D>],
     ) -> Result<(), Error> {
-        let request = Request::fields(stack.prepare(D, outputs)?, self.field_work);
+        let request = Request::fields(stack.prepare(D, outputs)?);
         let grids = stack.checked_grids(&request.job.main.instance, buffers, regions)?;
-        let request = request.over(stack, grids.iter());
         let pipelines = self.start(stack, &request)?;
         Ok(self.runner.fill(&request.job, &pipelines, &grids, buffers)?)
     }

@@ -50,17 +50,14 @@
 //! [`raw`] does the same for an engine that does not use vulkano, or uses another version of it.
 //! The [`vulkano`] here stays at 0.35 in every release 1.x.
 
-#[cfg(feature = "vulkan")]
 mod export;
 mod gpu;
-#[cfg(feature = "vulkan")]
 #[doc(hidden)]
 pub mod internal;
 mod producer;
 pub mod raw;
 mod request;
 mod shaders;
-#[cfg(feature = "vulkan")]
 mod verify;
 
 pub use gpu::Gpu;
@@ -68,5 +65,4 @@ pub use noiseloom_vk::{
     Binding, DeviceInfo, DeviceKind, GpuError, Status, Timings, Workspace, WorkspaceSize, vulkano,
 };
 pub use producer::{ChunkSlot, FieldSlot, Producer, Support};
-#[cfg(feature = "vulkan")]
 pub use verify::{Mismatch, Verification};

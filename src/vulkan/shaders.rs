@@ -4,7 +4,6 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
 use noiseloom_graph::Hasher;
-use noiseloom_shader::passes::Work;
 use noiseloom_vk::{Backend, Batch, Context, Pipelines, Slot};
 
 use super::request::{Key, Request};
@@ -50,7 +49,7 @@ impl<B: Backend> Shaders<B> {
         if let Some(pipelines) = self.find(stack, request) {
             return Ok(pipelines);
         }
-        let modules = request.stored_modules(stack).map_or_else(|| request.compile(), Ok)?;
+        let modules = request.modules(stack)?;
         let pipelines = modules.iter().map(|module| self.pipeline(module));
         let pipelines: Pipelines<B> = pipelines.collect::<Result<_, _>>()?;
         let mut entries = lock(&self.entries);
@@ -80,7 +79,7 @@ impl<B: Backend> Shaders<B> {
         stack: &Stack,
         slots: &[FieldSlot<D>],
     ) -> Result<(Batch, Pipelines<B>), Error> {
-        let request = Request::fields(stack.prepare(D, Outputs::All)?, Work::Fields);
+        let request = Request::fields(stack.prepare(D, Outputs::All)?);
         let instance = request.job.main.instance;
         let slots = slots.iter().map(|&FieldSlot { region, offset }| {
             let grid = stack.checked_grid(&instance, &region)?;
@@ -111,7 +110,6 @@ impl<B: Backend> Shaders<B> {
     ) -> Result<(Batch, Pipelines<B>), Error> {
         let slots = slots.collect::<Result<Vec<_>, _>>()?;
         let batch = Batch::new(&request.job, &slots, self.context.limits().storage_range)?;
-        let request = request.over(stack, slots.iter().map(|slot| &slot.grid));
         Ok((batch, self.get(stack, &request)?))
     }
 

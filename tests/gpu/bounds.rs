@@ -10,9 +10,9 @@ use noiseloom_compiler::program::Program;
 use noiseloom_compiler::request::{Grid, Instance};
 use noiseloom_compiler::schedule::Schedule;
 use noiseloom_compiler::{Passes, Target};
+use noiseloom_shader::passes::text::source;
 use noiseloom_shader::passes::{PassKind, Work};
-use noiseloom_shader::shader::source;
-use noiseloom_vk::{Backend, Job, Part, Runner, spirv};
+use noiseloom_vk::{Backend, Job, Part, Runner, compile};
 
 use crate::lab::Lab;
 use crate::support::*;
@@ -22,9 +22,9 @@ const MAIN: &str = "void main() {
     if (!enter_share()) return;
     set_up(uvec3(0));
     if (LANE > 0 || group_in_region > 0) return;
-    vec2 bounds = nl_output_bounds(position_of(uvec3(0)), position_of(region.size - 1));
-    put(0, floatBitsToUint(bounds.x));
-    put(1, floatBitsToUint(bounds.y));
+    float[2] bounds = nl_output_bounds(position_of(uvec3(0)), position_of(region.size - 1));
+    put(0, floatBitsToUint(bounds[0]));
+    put(1, floatBitsToUint(bounds[1]));
 }";
 
 fn assert_has_cpu_bounds(runner: &mut Runner, stack: &Stack, random: &mut Random) {
@@ -35,8 +35,7 @@ fn assert_has_cpu_bounds(runner: &mut Runner, stack: &Stack, random: &mut Random
     let instance = Instance { program, seed: 5, origins, params, datum: 0 };
     let text =
         source(program, schedule, Work::Materials { culling: true }, PassKind::Bound).unwrap();
-    let module =
-        spirv::compile(&[text.split_once("void main()").unwrap().0, MAIN].concat()).unwrap();
+    let module = compile(&[text.split_once("void main()").unwrap().0, MAIN].concat()).unwrap();
     let pipelines = [runner.context.pipeline(&module).unwrap()].into();
 
     let grid = |_| {
@@ -48,7 +47,7 @@ fn assert_has_cpu_bounds(runner: &mut Runner, stack: &Stack, random: &mut Random
     let grids = Vec::from_iter((0..100).map(grid));
     let mut values = Vec::from_iter(grids.iter().map(|grid| vec![0.0; grid.len() as usize]));
     let mut buffers = Vec::from_iter(values.iter_mut().map(Vec::as_mut_slice));
-    let main = Part { instance, schedule, work: Work::Fields };
+    let main = Part { instance, schedule, costs: &Default::default(), work: Work::Fields };
     runner
         .fill(&Job { main, material: None, terrain: None }, &pipelines, &grids, &mut buffers)
         .unwrap();

@@ -4,7 +4,6 @@ use std::time::Duration;
 
 use noiseloom::prelude::*;
 use noiseloom::verify::{Passes, Random, with_passes};
-use noiseloom::vulkan::internal::set_baseline;
 use noiseloom::{ChunkState, Region};
 
 use crate::lab::Lab;
@@ -126,24 +125,20 @@ fn each_plane_and_a_single_output_have_the_bits_of_the_cpu() {
 }
 
 #[test]
-fn the_baseline_shader_and_an_unoptimised_program_give_the_same_bits() {
+fn an_unoptimised_program_gives_the_same_bits() {
     let (lab, stack) = (Lab::new(), small_stack());
     let (mut gpu, regions) = (lab.gpu(), random_regions::<3>(&mut Random::new(2)));
     let off = Passes { fold: false, merge: false, prune: false, hoist: false };
     assert_same_fields(&mut gpu, &with_passes(&stack, off).unwrap(), &regions);
-    set_baseline(&mut gpu, true);
-    assert_same_fields(&mut gpu, &stack, &regions);
 }
 
 #[test]
-fn a_region_past_the_storage_range_or_the_workgroups_of_an_axis_is_filled() {
+fn a_region_past_the_storage_range_is_filled() {
     let lab = Lab::lavapipe();
     let line = Noise::value().scale([0.0, 1.0, 0.0]);
     let stack = Graph::builder().output("a", x() + &line).output("b", x() * y()).compile().unwrap();
     let (mut gpu, region) = (lab.gpu(), Region2::new([-2000.0, 0.0], [4099, 4111], 1.0));
     assert!(region.len() as u64 * 2 * 4 > STORAGE_RANGE);
-    // Its workgroups are the smallest, so a submission has over 130,000.
-    set_baseline(&mut gpu, true);
     assert_same_fields(&mut gpu, &stack, &[region]);
 }
 

@@ -1,8 +1,7 @@
-//! Exported GLSL, in a shader of the test's own.
+//! Exported GLSL, in a shader of the test's own, through the compiler that most engines use.
 
 use noiseloom::prelude::*;
 use noiseloom::verify::Random;
-use noiseloom_vk::spirv;
 
 use crate::lab::Lab;
 use crate::spirv::assert_exact;
@@ -32,7 +31,7 @@ void put(uint result, float value) {{ words[{first} + result * {} + gl_WorkGroup
 void main() {{ {statements} }}",
         rows.len()
     );
-    let (lab, module) = (Lab::new(), spirv::compile(&source).unwrap());
+    let (lab, module) = (Lab::new(), glslang(&source));
     assert_exact(&module);
     let buffer = lab.buffer((first + results * rows.len()) as u64);
     buffer.write().unwrap()[..first].copy_from_slice(rows.as_flattened());
@@ -169,7 +168,7 @@ fn the_glsl_in_the_manual_compiles_and_is_what_an_export_declares() {
     let blocks =
         Vec::from_iter(manual.split("```glsl").skip(1).map(|it| it.split_once("```").unwrap().0));
     assert_eq!(blocks.len(), 1);
-    spirv::compile(&format!("#version 450{}void main() {{}}", blocks[0])).unwrap();
+    glslang(&format!("#version 450{}void main() {{}}", blocks[0]));
     for line in blocks[0].lines() {
         let declaration = squeezed(line.split("//").next().unwrap());
         assert!(export.contains(declaration.trim_end_matches(';')), "{line}");

@@ -14,6 +14,7 @@ mod hardware;
 mod lab;
 mod limits;
 mod olsen;
+mod radeon;
 mod raw;
 mod readers;
 mod recording;

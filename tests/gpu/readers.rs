@@ -56,7 +56,7 @@ impl Readers {
             BufferUsage::STORAGE_BUFFER | BufferUsage::TRANSFER_SRC | BufferUsage::TRANSFER_DST;
         let [source, by_shader, by_transfer] =
             [(); 3].map(|()| lab.buffer_for(usage, words as u64));
-        let (device, code) = (lab.queue.device(), noiseloom_vk::spirv::compile(COPY).unwrap());
+        let (device, code) = (lab.queue.device(), glslang(COPY));
         // SAFETY: the words come straight from glslang.
         let module =
             unsafe { ShaderModule::new(device.clone(), ShaderModuleCreateInfo::new(&code)) };

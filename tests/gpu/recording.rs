@@ -314,3 +314,14 @@ fn a_small_batch_of_chunks_follows_a_large_one_in_the_same_workspace() {
     assert_eq!(large.check(), [Mixed, Solid, Mixed, Empty]);
     assert_eq!(small.check(), [Empty, Mixed, Solid]);
 }
+
+#[test]
+fn a_batch_with_more_workgroups_than_one_axis_takes_is_filled() {
+    let (lab, stack) = (Lab::lavapipe(), (x() * 0.5).compile().unwrap());
+    let slot =
+        |at: u32| FieldSlot::new(Region3::new([at.into(); 3], [1; 3], 1.0), u64::from(at) * 4);
+    let (slots, mut commands) = (Vec::from_iter((0..70_001).map(slot)), lab.commands());
+    let buffer = record_fields(&lab, &lab.producer(&stack), &mut commands, &slots, 70_010);
+    lab.run(commands);
+    assert_holds_fields(&buffer, &stack, &slots);
+}

@@ -11,14 +11,14 @@ use noiseloom_compiler::program::Program;
 use noiseloom_compiler::request::{Grid, Instance};
 use noiseloom_compiler::schedule::Schedule;
 use noiseloom_compiler::{Passes, Target};
+use noiseloom_shader::passes::text::source;
 use noiseloom_shader::passes::{Work, passes};
-use noiseloom_shader::shader::source;
 use noiseloom_vk::commands::Command as Step;
-use noiseloom_vk::{Batch, FloatControls, Job, Part, Rounding, Slot, spirv};
+use noiseloom_vk::{Batch, FloatControls, Job, Part, Rounding, Slot, compile};
 
 use crate::support::*;
 
-const CULLED: Work = Work::Terrain { culling: true };
+pub const CULLED: Work = Work::Terrain { culling: true };
 
 fn plan(stack: &Stack, work: Work) -> (Program, Schedule) {
     let outputs: Vec<usize> = (0..stack.output_names().len()).collect();
@@ -29,7 +29,7 @@ fn plan(stack: &Stack, work: Work) -> (Program, Schedule) {
     (program, schedule)
 }
 
-fn sources(stack: &Stack, work: Work) -> Vec<String> {
+pub fn sources(stack: &Stack, work: Work) -> Vec<String> {
     let (program, schedule) = plan(stack, work);
     let kinds = passes(&schedule, work).into_iter().map(|pass| pass.kind);
     kinds.map(|kind| source(&program, &schedule, work, kind).unwrap()).collect()
@@ -96,12 +96,11 @@ fn every_shader_is_valid_and_no_float_operation_may_be_contracted() {
         all.extend([sources(&stack, Work::Fields), sources(&sum, CULLED)].concat());
     }
     let materials = [true, false].map(|culling| Work::Materials { culling });
-    for work in [[Work::BaselineFields, Work::Terrain { culling: false }], materials].concat() {
+    for work in [Work::Terrain { culling: false }].into_iter().chain(materials) {
         all.extend(sources(&example("world"), work));
     }
 
-    let mut modules: Vec<_> =
-        all.iter().map(|text| spirv::compile(text).unwrap().to_vec()).collect();
+    let mut modules: Vec<_> = all.iter().map(|text| compile(text).unwrap().to_vec()).collect();
     modules.push(example("world").to_spirv::<3>().unwrap());
 
     let operations: usize = modules.iter().map(|module| assert_exact(module)).sum();
@@ -112,7 +111,7 @@ fn every_shader_is_valid_and_no_float_operation_may_be_contracted() {
 fn noise_that_meets_more_values_than_a_function_has_parameters_is_valid() {
     let node = (1..300).fold(Node::from(Noise::value().fbm(2)), |node, by| node + by as f32);
     for source in sources(&node.compile().unwrap(), CULLED) {
-        assert_exact(&spirv::compile(&source).unwrap());
+        assert_exact(&compile(&source).unwrap());
     }
 }
 
@@ -138,7 +137,7 @@ fn dispatches_and_barriers_depend_on_stages_and_storage_ranges_and_not_on_chunks
     let (origins, terrain) = (program.lattice_origins(0), Terrain::new());
     let instance =
         Instance { program: &program, origins: &origins, params: &[1.0; 3], seed: 0, datum: 0 };
-    let main = Part { instance, schedule: &schedule, work: CULLED };
+    let main = Part { instance, schedule: &schedule, costs: &Default::default(), work: CULLED };
     let job = Job { main, material: None, terrain: Some(&terrain) };
     let count = |chunks: u64, capacity: u64| {
         let slot = |index: u64| Slot {
@@ -151,7 +150,7 @@ fn dispatches_and_barriers_depend_on_stages_and_storage_ranges_and_not_on_chunks
         let dispatches = steps.iter().filter(|step| matches!(step, Step::Dispatch { .. })).count();
         (dispatches, steps.iter().filter(|step| matches!(step, Step::Barrier(_))).count())
     };
-    assert_eq!([count(1, 4096), count(1000, 4096), count(300, 1 << 20)], [(6, 8), (6, 8), (8, 8)]);
+    assert_eq!([count(1, 4096), count(1000, 4096), count(300, 1 << 20)], [(6, 7), (6, 7), (8, 7)]);
 }
 
 /// The arithmetic, logic and selects of each function, with those of the functions that it calls.
@@ -194,10 +193,11 @@ fn operations_by_function(text: &str) -> HashMap<&str, usize> {
 /// Run with `--nocapture` to see the figures.
 #[test]
 fn the_reference_terrain_noise_stays_within_its_operations_per_sample() {
-    let text = validated(&spirv::compile(&sources(&example("terrain"), Work::Fields)[0]).unwrap());
+    let text = validated(&compile(&sources(&example("terrain"), Work::Fields)[0]).unwrap());
     let counts = operations_by_function(&text);
     let of = |prefix: &str| *counts.iter().find(|(name, _)| name.starts_with(prefix)).unwrap().1;
-    let (octave, anchors) = (of("%nl_add_"), of("%nl_map_anchors"));
+    let anchors = of("%nl_map_anchors");
+    let octave = of("%nl_sum_") - anchors;
     let once = of("%position_of") + of("%nl_stage") + of("%put_output") - octave - anchors;
     let (hoisted, plain) = (once + 6 * octave, once + 6 * (octave + anchors));
     println!("{once} a sample, {octave} an octave, {anchors} to map an octave's anchors");

@@ -5,8 +5,9 @@ use std::ops::Range;
 
 use noiseloom_compiler::bricks::Layout;
 use noiseloom_compiler::request::Grid;
-use noiseloom_shader::passes::{Barrier, Pass, PassKind, Resource};
-use noiseloom_shader::records::{Constants, LAUNCH_WORDS};
+use noiseloom_shader::passes::barriers::{Barrier, Hazards};
+use noiseloom_shader::passes::records::{Constants, LAUNCH_WORDS};
+use noiseloom_shader::passes::{Pass, PassKind, Resource};
 
 use crate::commands::{Area, Command, Groups, MAX_UPLOAD_WORDS};
 use crate::cost::Cost;
@@ -138,18 +139,17 @@ impl Batch {
             commands.push(upload(Area::Launch, constants.launch as usize, &[0, 0, 1]));
         }
 
+        let mut hazards = Hazards::default();
         for (index, (pass, constants)) in self.passes.iter().enumerate() {
-            // No region may keep a level. The barrier after the upload is needed all the same.
-            if constants.groups > 0 || pass.barrier == Barrier::Upload {
-                commands.push(Command::Barrier(pass.barrier));
-            }
+            // That is a level which no region keeps.
             if constants.groups == 0 {
                 continue;
             }
+            commands.extend(hazards.barrier_before(pass).map(Command::Barrier));
             let rows = constants.groups.div_ceil(GROUPS_PER_AXIS);
-            let groups = match pass.barrier {
-                Barrier::Indirect => Groups::Indirect(u64::from(constants.launch) * 4),
-                _ => Groups::Direct([constants.groups.div_ceil(rows), rows, 1]),
+            let groups = match pass.is_indirect() {
+                true => Groups::Indirect(u64::from(constants.launch) * 4),
+                false => Groups::Direct([constants.groups.div_ceil(rows), rows, 1]),
             };
             let repeats = if pass.writes.contains(&Resource::Output) { windows.len() } else { 1 };
             for &window in windows.iter().take(repeats) {
@@ -214,7 +214,8 @@ pub(crate) mod tests {
         let program = &Program::compile(&graph, Target::Volume(&[0]), Passes::default()).unwrap();
         let instance = Instance { program, seed: 0, origins: &[], params: &[], datum: 0 };
         let schedule = &Schedule::new(program, true);
-        let main = crate::Part { instance, schedule, work: Work::Fields };
+        let main =
+            crate::Part { instance, schedule, costs: &Default::default(), work: Work::Fields };
         test(&Job { main, material: None, terrain: None });
     }
 

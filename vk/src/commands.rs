@@ -3,8 +3,8 @@
 //! All pipelines have one layout. Set 0 holds the workspace's [`Area`]s, set 1 a storage range of
 //! the output and set 2 the status buffer.
 
-use noiseloom_shader::passes::Barrier;
-use noiseloom_shader::records::Constants;
+use noiseloom_shader::passes::barriers::Barrier;
+use noiseloom_shader::passes::records::Constants;
 use vulkano::sync::{AccessFlags, PipelineStages};
 
 /// The most words that one command can upload.

@@ -116,7 +116,7 @@ impl Backend for Context {
     fn pipeline(&self, module: &[u32]) -> Result<Arc<ComputePipeline>, GpuError> {
         let (action, info) = ("load a shader", ShaderModuleCreateInfo::new(module));
         #[expect(unsafe_code, reason = "vulkano cannot check SPIR-V")]
-        // SAFETY: glslang made the module from our own text, and the tests validate such modules.
+        // SAFETY: naga made the module from our own text, and the tests validate such modules.
         // One from an artifact has passed its checksum.
         let module = unsafe { ShaderModule::new(self.device().clone(), info) }.during(action)?;
         let no_main = || GpuError::Failed { action, cause: "it has no `main`".into() };

@@ -5,7 +5,6 @@
 
 use noiseloom_compiler::request::Grid;
 use noiseloom_graph::Axes;
-use noiseloom_shader::cost::stage_octaves;
 
 use crate::placement::{product, size_along};
 use crate::{GpuError, Job};
@@ -20,7 +19,7 @@ pub struct Cost(Vec<(Axes, u64)>);
 impl Cost {
     pub fn new(job: &Job<'_>) -> Self {
         let stages = job.parts().flat_map(|part| {
-            let octaves = stage_octaves(part.instance.program, part.schedule);
+            let octaves = part.costs.octaves(part.instance.program, part.schedule).iter().copied();
             part.schedule.stages.iter().map(|stage| stage.axes).zip(octaves)
         });
         Self(stages.collect())

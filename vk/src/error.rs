@@ -60,14 +60,6 @@ pub enum GpuError {
     /// A raw workspace shares bytes with a binding of its batch.
     #[error("the workspace overlaps the output or the status buffer")]
     WorkspaceOverlap,
-    /// The stack did not come with this shader, and the build cannot compile one.
-    #[error(
-        "the stack has no precompiled shaders for {what}; load it unchanged from an artifact that \
-         this release exported for this use, or build with the feature `vulkan` to compile them \
-         at run time"
-    )]
-    #[non_exhaustive]
-    MissingShader { what: String },
     /// No barrier can follow the batch in this command buffer.
     #[error("the batch cannot be ordered before its readers: {cause}")]
     #[non_exhaustive]
@@ -76,11 +68,6 @@ pub enum GpuError {
     #[error("all {limit} bindings are in use; drop one, or raise the limit")]
     #[non_exhaustive]
     TooManyBindings { limit: usize },
-}
-
-/// The error for a request that a stack has no stored shaders for.
-pub fn missing_shader(what: String) -> GpuError {
-    GpuError::MissingShader { what }
 }
 
 impl GpuError {

@@ -1,12 +1,17 @@
 //! What a batch computes, and the passes and shaders that it takes.
 
+use std::sync::Arc;
+
 use noiseloom_compiler::CompileError;
 use noiseloom_compiler::bricks::Materials;
 use noiseloom_compiler::request::Instance;
 use noiseloom_compiler::schedule::Schedule;
 use noiseloom_graph::Terrain;
-use noiseloom_shader::passes::{Barrier, Pass, PassKind, Work, passes};
-use noiseloom_shader::shader;
+use noiseloom_shader::cost::StageCosts;
+use noiseloom_shader::passes::{Pass, PassKind, Work, passes, text};
+use noiseloom_shader::spirv;
+
+use crate::error::{During, GpuError};
 
 /// A program, and what it is run for.
 #[derive(Clone, Copy, Debug)]
@@ -15,6 +20,8 @@ pub struct Part<'a> {
     pub instance: Instance<'a>,
     /// The program's schedule.
     pub schedule: &'a Schedule,
+    /// What the schedule's stages cost.
+    pub costs: &'a StageCosts,
     /// Which passes run.
     pub work: Work,
 }
@@ -43,17 +50,11 @@ impl<'a> Job<'a> {
     /// The passes of each part. In this order, they are those of the job.
     pub(crate) fn passes(&self) -> Vec<Vec<Pass>> {
         let mut all: Vec<_> = self.parts().map(|part| passes(part.schedule, part.work)).collect();
-        if let [density, material] = &mut all[..] {
+        if let [density, _] = &mut all[..] {
             let count = density.iter().position(|pass| pass.kind == PassKind::Count);
             density.truncate(count.expect("terrain has that pass"));
-            material[0].barrier = Barrier::Compute;
         }
         all
-    }
-
-    /// The number of its passes.
-    pub fn pass_count(&self) -> usize {
-        self.passes().iter().map(Vec::len).sum()
     }
 
     /// The GLSL of each pass. It does not depend on the job's run-time values.
@@ -61,14 +62,14 @@ impl<'a> Job<'a> {
         let mut sources = Vec::new();
         for (part, passes) in self.parts().zip(self.passes()) {
             for Pass { kind, .. } in passes {
-                sources.push(shader::source(
-                    part.instance.program,
-                    part.schedule,
-                    part.work,
-                    kind,
-                )?);
+                sources.push(text::source(part.instance.program, part.schedule, part.work, kind)?);
             }
         }
         Ok(sources)
     }
+}
+
+/// The SPIR-V of a shader's GLSL.
+pub fn compile(source: &str) -> Result<Arc<[u32]>, GpuError> {
+    spirv::compile(source).during("compile a shader")
 }

@@ -8,12 +8,12 @@ use noiseloom_compiler::culling::Culling;
 use noiseloom_compiler::detail::Detail;
 use noiseloom_compiler::request::Grid;
 use noiseloom_graph::Axes;
-use noiseloom_shader::passes::{Pass, PassKind, Work, pyramids};
-use noiseloom_shader::records::{
+use noiseloom_shader::passes::records::{
     BLOCK_BRICKS, BRICK_GROUP, CELL_BIT_WORDS, COUNT_WORDS, Constants, LAUNCH_WIDTH, LAUNCH_WORDS,
     LevelBox, MATERIAL_WORDS, Region, SAMPLES_PER_INVOCATION, Share, WIDE_GROUP, WORK_ITEM_WORDS,
 };
-use noiseloom_shader::{pyramids, shader, table};
+use noiseloom_shader::passes::{Pass, PassKind, Work, pyramids};
+use noiseloom_shader::table;
 
 use crate::batch::{GROUPS_PER_AXIS, layout};
 use crate::split::tile_bits;
@@ -114,7 +114,7 @@ impl Placement {
     /// Places a program's numbers, and its own copy of the regions.
     fn place_part(
         &mut self,
-        &Part { ref instance, schedule, work }: &Part<'_>,
+        &Part { ref instance, schedule, work, .. }: &Part<'_>,
         slots: &[Slot],
         regions: &[Region],
         mut constants: Constants,
@@ -194,7 +194,7 @@ impl Placement {
     /// is too little their samples compute more levels themselves.
     fn level_boxes(&mut self, part: &Part<'_>, grid: &Grid) -> Vec<LevelBox> {
         let program = part.instance.program;
-        let boxes = pyramids(part.schedule, part.work).iter().flat_map(|pyramid| {
+        let boxes = part.schedule.pyramids.iter().flat_map(|pyramid| {
             let left = (self.storage_range / 4).saturating_sub(self.scratch.0);
             let room = pyramids::room(pyramid, program, part.work, grid).min(left);
             pyramids::boxes(pyramid, program, grid, self.scratch.take(room), room)
@@ -205,7 +205,7 @@ impl Placement {
 
 /// The most scratch that a region's Olsen cells take.
 pub fn pyramid_bytes(part: &Part<'_>, grid: &Grid) -> u64 {
-    let pyramids = pyramids(part.schedule, part.work).iter();
+    let pyramids = part.schedule.pyramids.iter();
     pyramids
         .map(|pyramid| pyramids::room(pyramid, part.instance.program, part.work, grid) * 4)
         .sum()
@@ -238,7 +238,7 @@ fn share(part: &Part<'_>, pass: PassKind, grid: &Grid, boxes: &[LevelBox]) -> (u
         }
         PassKind::Stage(index) => {
             let size = size_along(grid, part.schedule.stages[index].axes);
-            let bits = tile_bits(size, WIDE_GROUP * shader::samples_per_invocation(part.work));
+            let bits = tile_bits(size, WIDE_GROUP * SAMPLES_PER_INVOCATION);
             return (product([0, 1, 2].map(|axis| size[axis].div_ceil(1 << bits[axis]))), bits);
         }
         PassKind::Bound => BRICK_GROUP * BLOCK_BRICKS,

@@ -8,7 +8,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use noiseloom_shader::passes::Barrier;
+use noiseloom_shader::passes::barriers::Barrier;
 use vulkano::command_buffer::{
     AutoCommandBufferBuilder, CommandBuffer, CommandBufferBeginInfo, CommandBufferInheritanceInfo,
     CommandBufferLevel, CommandBufferUsage, RecordingCommandBuffer, SecondaryCommandBufferAbstract,

@@ -5,7 +5,7 @@
 use std::sync::Arc;
 
 use ash::vk::Handle;
-use noiseloom_shader::passes::Barrier;
+use noiseloom_shader::passes::barriers::Barrier;
 use vulkano::buffer::Subbuffer;
 use vulkano::command_buffer::{
     AutoCommandBufferBuilder, DispatchIndirectCommand, RecordingCommandBuffer,

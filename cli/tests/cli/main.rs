@@ -1,5 +1,6 @@
 //! Runs the binary, and decodes what it writes.
 
+mod artifacts;
 mod errors;
 mod files;
 mod images;

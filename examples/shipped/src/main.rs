@@ -1,7 +1,7 @@
-//! A game that ships a stack and its shaders, and no shader compiler. `./run` builds it.
+//! A game that ships a stack as an artifact. `./run` builds it.
 
 use noiseloom::prelude::*;
-use noiseloom::vulkan::{Gpu, GpuError};
+use noiseloom::vulkan::Gpu;
 use noiseloom::{Error, Region};
 
 static WORLD: &[u8] = include_bytes!("../world.noiseloom");
@@ -21,11 +21,8 @@ fn main() -> Result<(), Error> {
     compare_field(&mut gpu, &world, map)?;
     println!("Terrain and fields on {} have the bits of the CPU", gpu.info());
 
-    // The artifact was exported for the xz plane, and nothing here can compile for another.
-    let error = compare_field(&mut gpu, &world.with_plane(Plane::Yz), map).unwrap_err();
-    assert!(matches!(error, Error::Gpu(GpuError::MissingShader { .. })), "{error}");
-    println!("As expected, {error}");
-    Ok(())
+    // The artifact caches shaders for the plane xz, so those for this one are compiled now.
+    compare_field(&mut gpu, &world.with_plane(Plane::Yz), map)
 }
 
 fn compare_field<const D: usize>(

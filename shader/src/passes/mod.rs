@@ -1,0 +1,205 @@
+//! The dispatches of a batch, however many regions it has, with what each reads and writes.
+//!
+//! [`barriers`] orders them, [`records`] is what they read about the batch, and [`text`] gives
+//! their GLSL.
+
+pub mod barriers;
+pub mod pyramids;
+pub mod records;
+pub mod text;
+
+use std::fmt::{self, Display, Formatter};
+
+use noiseloom_compiler::explain::list;
+use noiseloom_compiler::schedule::Schedule;
+
+use barriers::{Barrier, Hazards};
+
+/// What a batch computes, and how.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Work {
+    /// Float fields.
+    Fields,
+    /// Terrain payloads.
+    Terrain {
+        /// Whether to skip what bounds decide.
+        culling: bool,
+    },
+    /// The materials of a terrain, and then its payloads. Its passes take the place of those of
+    /// [`Terrain`](Self::Terrain) after [`PassKind::Evaluate`].
+    Materials {
+        /// Whether to skip what bounds decide.
+        culling: bool,
+    },
+}
+
+impl Work {
+    /// Whether it has a pass that bounds boxes.
+    pub fn culls(self) -> bool {
+        matches!(self, Self::Terrain { culling: true } | Self::Materials { culling: true })
+    }
+}
+
+/// One shader's job.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PassKind {
+    /// Computes the cells of the schedule's pyramid with this index, on its level with that one.
+    Level(usize, usize),
+    /// Runs the schedule's stage with this index over tiles of samples.
+    Stage(usize),
+    /// Bounds blocks of 8³ cells and then the bricks of undecided blocks, and lists what is left.
+    Bound,
+    /// Finds the solid cells of the listed bricks, or without culling of all.
+    Evaluate,
+    /// Chooses the materials in the listed bricks, or without culling in all.
+    Paint,
+    /// Counts the mixed and the uniform bricks in each run of the directory.
+    Count,
+    /// Sums the counts before each run, and decides whether the payload fits.
+    Scan,
+    /// Writes the header, directory, cells and palette.
+    Write,
+}
+
+/// Memory that passes share. All but the last two are in the workspace.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Resource {
+    /// The schedule's buffer with this index.
+    Buffer(usize),
+    /// The cells of the pyramid with this index.
+    Pyramid(usize),
+    /// A bit for each cell.
+    Cells,
+    /// The material of each brick that has one, and a byte for each cell of the others.
+    Materials,
+    /// The undecided bricks, and the size of the dispatch that evaluates them.
+    WorkList,
+    /// For each undecided brick, what stands in for the noise that it does not need.
+    Substitutes,
+    /// The counts of each run of bricks.
+    Counts,
+    /// The caller's status buffer.
+    Status,
+    /// The caller's output buffer.
+    Output,
+}
+
+/// A dispatch. One that writes the output is repeated for each storage range of it.
+#[derive(Clone, Debug)]
+pub struct Pass {
+    /// What it does.
+    pub kind: PassKind,
+    /// What it reads, besides the table.
+    pub reads: Vec<Resource>,
+    /// What it writes.
+    pub writes: Vec<Resource>,
+}
+
+impl Pass {
+    /// Whether an earlier pass decides how many workgroups it has.
+    pub fn is_indirect(&self) -> bool {
+        self.reads.contains(&Resource::WorkList)
+    }
+}
+
+/// The passes that do `work`, in order.
+pub fn passes(schedule: &Schedule, work: Work) -> Vec<Pass> {
+    use Resource::*;
+
+    let pass = |kind, reads: &[Resource], writes: &[Resource]| Pass {
+        kind,
+        reads: reads.into(),
+        writes: writes.into(),
+    };
+    let buffers = |indices: &[usize]| indices.iter().copied().map(Buffer).collect::<Vec<_>>();
+    let (pyramids, mut passes) = (&schedule.pyramids, Vec::new());
+    for (index, pyramid) in pyramids.iter().enumerate() {
+        for level in 0..pyramid.levels.len() {
+            let reads = if level == 0 { &[][..] } else { &[Pyramid(index)] };
+            passes.push(pass(PassKind::Level(index, level), reads, &[Pyramid(index)]));
+        }
+    }
+    for (index, stage) in schedule.stages.iter().enumerate() {
+        let mut reads = buffers(&stage.loads);
+        let own = (0..pyramids.len()).filter(|&at| stage.values.contains(&pyramids[at].value));
+        reads.extend(own.map(Pyramid));
+        passes.push(pass(PassKind::Stage(index), &reads, &buffers(&stage.saves)));
+    }
+    let last = passes.pop().expect("a schedule has a stage");
+    let compaction = |cells: &[Resource]| {
+        [
+            pass(PassKind::Count, cells, &[Counts]),
+            pass(PassKind::Scan, &[Counts], &[Counts, Status]),
+            pass(PassKind::Write, &[cells, &[Counts]].concat(), &[Output]),
+        ]
+    };
+    match work {
+        Work::Fields => passes.push(Pass { writes: vec![Output], ..last }),
+        Work::Terrain { culling } => {
+            let mut reads = last.reads;
+            if culling {
+                passes.push(pass(PassKind::Bound, &[], &[Cells, WorkList, Substitutes]));
+                reads.extend([WorkList, Substitutes]);
+            }
+            passes.push(pass(PassKind::Evaluate, &reads, &[Cells]));
+            passes.extend(compaction(&[Cells]));
+        }
+        Work::Materials { culling } => {
+            let mut reads = [last.reads, vec![Cells]].concat();
+            if culling {
+                passes.push(pass(PassKind::Bound, &[Cells], &[Materials, WorkList]));
+                reads.push(WorkList);
+            }
+            passes.push(pass(PassKind::Paint, &reads, &[Materials]));
+            passes.extend(compaction(&[Cells, Materials]));
+        }
+    }
+    passes
+}
+
+/// The passes and barriers that do `work`, as text for people.
+pub fn explain(schedule: &Schedule, work: Work) -> String {
+    let mut text = String::from("\npasses on a GPU, for any number of regions\n");
+    text += &format!("  {}\n  upload the table\n", Barrier::Reuse);
+    let mut hazards = Hazards::default();
+    for pass in passes(schedule, work) {
+        text.extend(hazards.barrier_before(&pass).map(|barrier| format!("  {barrier}\n")));
+        text += &format!("  {pass}\n");
+    }
+    text + &format!("  {}\n", Barrier::Publish)
+}
+
+impl Display for Resource {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Buffer(index) => return write!(f, "buffer {index}"),
+            Self::Pyramid(index) => return write!(f, "pyramid {index}"),
+            Self::Cells => "cell bits",
+            Self::Materials => "materials",
+            Self::WorkList => "work list",
+            Self::Substitutes => "substitutes",
+            Self::Counts => "brick counts",
+            Self::Status => "status",
+            Self::Output => "output",
+        })
+    }
+}
+
+impl Display for Pass {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self.kind {
+            PassKind::Level(_, level) => write!(f, "level {level}"),
+            PassKind::Stage(index) => write!(f, "stage {index}"),
+            PassKind::Bound => write!(f, "bound blocks, then bricks"),
+            PassKind::Evaluate => write!(f, "evaluate and classify cells"),
+            PassKind::Paint => write!(f, "paint solid cells with their materials"),
+            PassKind::Count => write!(f, "count bricks"),
+            PassKind::Scan => write!(f, "scan the counts"),
+            PassKind::Write => write!(f, "write directory, cells and palette"),
+        }?;
+        if !self.reads.is_empty() {
+            write!(f, "; reads {}", list(&self.reads))?;
+        }
+        write!(f, "; writes {}", list(&self.writes))
+    }
+}

@@ -1,0 +1,223 @@
+//! What a real GPU's compiler makes of the passes. Software drivers never fuse, so their bits say
+//! nothing about that. Mesa's RADV can pose as a Radeon that compiles pipelines and runs nothing.
+
+#![expect(unsafe_code, reason = "vulkano has no access to a pipeline's assembly")]
+
+use std::collections::BTreeMap;
+use std::ffi::CStr;
+use std::process::Command;
+
+use ash::khr::pipeline_executable_properties as executables;
+use ash::vk;
+use noiseloom::prelude::*;
+use noiseloom::verify::cases;
+use noiseloom_shader::passes::Work;
+use noiseloom_vk::{FloatControls, Rounding, compile};
+use rayon::prelude::*;
+
+use crate::spirv::{CULLED, sources};
+use crate::support::example;
+
+const FAMILY: (&str, &str) = ("RADV_FORCE_FAMILY", "navi21");
+
+/// Longer shaders take the compiler many seconds each, and are left to `scripts/test-slow`.
+const MOST_LINES: usize = 3000;
+
+struct Radeon {
+    _loader: ash::Entry,
+    device: ash::Device,
+    executables: executables::Device,
+    layout: vk::PipelineLayout,
+}
+
+impl Radeon {
+    /// Runs `test` in a child process, since the driver reads the environment.
+    fn run(name: &str, test: impl FnOnce(&Self)) {
+        if std::env::var_os(FAMILY.0).is_some() {
+            // SAFETY: the calls follow the specification, and their objects last as the process does.
+            return test(&unsafe { Self::open() }.unwrap());
+        }
+        let mut child = Command::new(std::env::current_exe().unwrap());
+        child.args(["--exact", "--include-ignored", "--nocapture", &format!("radeon::{name}")]);
+        let output = child.envs([FAMILY]).output().unwrap();
+        let text = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+        assert!(output.status.success() && text.contains("ok. 1 passed"), "{text}");
+        println!("{text}");
+    }
+
+    unsafe fn open() -> Result<Self, vk::Result> {
+        // SAFETY: as in `run`.
+        unsafe {
+            let loader = ash::Entry::load().expect("run scripts/install-test-deps");
+            let application = vk::ApplicationInfo::default().api_version(vk::API_VERSION_1_2);
+            let info = vk::InstanceCreateInfo::default().application_info(&application);
+            let instance = loader.create_instance(&info, None)?;
+            let is_radeon =
+                |&it: &_| instance.get_physical_device_properties(it).vendor_id == 0x1002;
+            let physical = instance.enumerate_physical_devices()?.into_iter().find(is_radeon);
+
+            let mut features = vk::PhysicalDevicePipelineExecutablePropertiesFeaturesKHR::default()
+                .pipeline_executable_info(true);
+            let queues = [vk::DeviceQueueCreateInfo::default().queue_priorities(&[1.0])];
+            let extensions = [executables::NAME.as_ptr()];
+            let info = vk::DeviceCreateInfo::default()
+                .queue_create_infos(&queues)
+                .enabled_extension_names(&extensions)
+                .push_next(&mut features);
+            let device = instance.create_device(physical.expect("RADV is missing"), &info, None)?;
+
+            // Three sets of three buffers serve every pass.
+            let bindings = [0, 1, 2].map(|binding| vk::DescriptorSetLayoutBinding {
+                binding,
+                descriptor_type: vk::DescriptorType::STORAGE_BUFFER,
+                descriptor_count: 1,
+                stage_flags: vk::ShaderStageFlags::COMPUTE,
+                ..Default::default()
+            });
+            let info = vk::DescriptorSetLayoutCreateInfo::default().bindings(&bindings);
+            let sets = [device.create_descriptor_set_layout(&info, None)?; 3];
+            let range = vk::PushConstantRange::default().stage_flags(vk::ShaderStageFlags::COMPUTE);
+            let ranges = [range.size(128)];
+            let info = vk::PipelineLayoutCreateInfo::default().set_layouts(&sets);
+            let layout =
+                device.create_pipeline_layout(&info.push_constant_ranges(&ranges), None)?;
+            let executables = executables::Device::new(&instance, &device);
+            Ok(Self { _loader: loader, device, executables, layout })
+        }
+    }
+
+    fn assembly(&self, module: &[u32]) -> Result<String, vk::Result> {
+        let controls = FloatControls { round_to_even: Rounding::Alone, preserve_specials: true };
+        let (code, device) = (controls.declared_in(module), &self.device);
+        // SAFETY: other tests validate such modules, and each text has a buffer of its size.
+        unsafe {
+            let info = vk::ShaderModuleCreateInfo::default().code(&code);
+            let module = device.create_shader_module(&info, None)?;
+            let stage = vk::PipelineShaderStageCreateInfo::default().module(module).name(c"main");
+            let info = vk::ComputePipelineCreateInfo::default()
+                .flags(vk::PipelineCreateFlags::CAPTURE_INTERNAL_REPRESENTATIONS_KHR)
+                .stage(stage.stage(vk::ShaderStageFlags::COMPUTE))
+                .layout(self.layout);
+            let made = device.create_compute_pipelines(vk::PipelineCache::null(), &[info], None);
+            let pipeline = made.map_err(|(_, error)| error)?[0];
+
+            // The first call gives the sizes of the texts, of which the assembly is the last.
+            let which = vk::PipelineExecutableInfoKHR::default().pipeline(pipeline);
+            let mut texts =
+                self.executables.get_pipeline_executable_internal_representations(&which)?;
+            let (mut count, last) = (texts.len() as u32, texts.last_mut().unwrap());
+            let mut bytes = vec![0u8; last.data_size];
+            last.p_data = bytes.as_mut_ptr().cast();
+            let fill = self.executables.fp().get_pipeline_executable_internal_representations_khr;
+            fill(device.handle(), &which, &mut count, texts.as_mut_ptr()).result()?;
+            device.destroy_pipeline(pipeline, None);
+            device.destroy_shader_module(module, None);
+            Ok(CStr::from_bytes_until_nul(&bytes).unwrap().to_string_lossy().into_owned())
+        }
+    }
+}
+
+/// The mnemonic and operands of each line.
+fn instructions(assembly: &str) -> impl Iterator<Item = Vec<&str>> {
+    let code = assembly.lines().filter_map(|line| line.split(';').next());
+    let words = code.map(|line| line.split([' ', '\t', ',']).filter(|word| !word.is_empty()));
+    words.map(Vec::from_iter).filter(|words| !words.is_empty())
+}
+
+/// The fused operations of which no factor is a power of two, so that the product may need rounding.
+fn inexact_fusions(assembly: &str) -> Vec<String> {
+    let is_power_of_two = |operand: &&str| {
+        let bits = match operand.strip_prefix("0x") {
+            Some(hex) => u32::from_str_radix(hex, 16).ok(),
+            None => operand.parse().ok().map(f32::to_bits),
+        };
+        bits.is_some_and(|bits| bits << 9 == 0)
+    };
+    // `v_mad` and `v_mac` round their products, and this family has neither.
+    let fused = instructions(assembly).filter(|it| it[0].starts_with("v_fma"));
+    let is_inexact = |words: &Vec<&str>| !words[2..4].iter().any(is_power_of_two);
+    fused.filter(is_inexact).map(|words| words.join(" ")).collect()
+}
+
+/// Every pass of every case, with the name of a case that has it.
+fn passes() -> BTreeMap<String, String> {
+    let mut all = BTreeMap::new();
+    for case in cases().unwrap() {
+        // The sum of all outputs brings every node into the bounds and the density.
+        let nodes = case.stack.output_names().map(|name| case.stack.graph().node(name).unwrap());
+        let sum = nodes.reduce(|sum, node| sum + node).unwrap().compile().unwrap();
+        let own = [sources(&case.stack, Work::Fields), sources(&sum, CULLED)].concat();
+        all.extend(own.into_iter().map(|source| (source, case.name.clone())));
+    }
+    let materials = [true, false].map(|culling| Work::Materials { culling });
+    for work in [Work::Terrain { culling: false }].into_iter().chain(materials) {
+        all.extend(sources(&example("world"), work).into_iter().map(|it| (it, "world".into())));
+    }
+    all
+}
+
+fn assert_nothing_is_fused(radeon: &Radeon, are_long: bool) {
+    let mut passes = Vec::from_iter(passes());
+    passes.retain(|(source, _)| (source.lines().count() > MOST_LINES) == are_long);
+    assert!(passes.len() >= 10, "{}", passes.len());
+    passes.par_iter().with_max_len(1).for_each(|(source, case)| {
+        let assembly = radeon.assembly(&compile(source).unwrap()).unwrap();
+        assert!(assembly.contains("s_endpgm"), "{assembly}");
+        assert_eq!(inexact_fusions(&assembly), [""; 0], "{case}");
+    });
+    println!("{} passes", passes.len());
+}
+
+#[test]
+fn no_short_pass_has_a_fused_product_that_rounds() {
+    Radeon::run("no_short_pass_has_a_fused_product_that_rounds", |radeon| {
+        assert_nothing_is_fused(radeon, false);
+    });
+}
+
+#[test]
+#[ignore = "it takes minutes, so scripts/test-slow runs it"]
+fn no_long_pass_has_a_fused_product_that_rounds() {
+    Radeon::run("no_long_pass_has_a_fused_product_that_rounds", |radeon| {
+        assert_nothing_is_fused(radeon, true);
+    });
+}
+
+fn terrain_field() -> Vec<u32> {
+    compile(&sources(&example("terrain"), Work::Fields)[0]).unwrap().to_vec()
+}
+
+#[test]
+fn without_the_decoration_products_are_fused() {
+    const DECORATE: u32 = 3 << 16 | 71;
+    const NO_CONTRACTION: u32 = 42;
+    Radeon::run("without_the_decoration_products_are_fused", |radeon| {
+        let module = terrain_field();
+        let (mut bare, mut rest) = (module[..5].to_vec(), &module[5..]);
+        while let Some(&first) = rest.first() {
+            let instruction;
+            (instruction, rest) = rest.split_at(first as usize >> 16);
+            if !matches!(instruction, [DECORATE, _, NO_CONTRACTION]) {
+                bare.extend(instruction);
+            }
+        }
+        let count = |module| inexact_fusions(&radeon.assembly(module).unwrap()).len();
+        let (with, without) = (count(&module), count(&bare));
+        println!("{without} fused products that round");
+        assert!(with == 0 && without > 10, "{with} and {without}");
+    });
+}
+
+/// Run with `--nocapture` to see the figure.
+#[test]
+fn an_octave_of_simplex_noise_stays_within_its_instructions() {
+    Radeon::run("an_octave_of_simplex_noise_stays_within_its_instructions", |radeon| {
+        let assembly = radeon.assembly(&terrain_field()).unwrap();
+        // The kernel has no branch, and is the only block that takes floors.
+        let mut blocks = assembly.split("\nBB").filter(|block| block.contains("v_floor_f32"));
+        let vectors = |block| instructions(block).filter(|it| it[0].starts_with("v_")).count();
+        let octave = vectors(blocks.next().unwrap());
+        println!("{octave} vector instructions an octave");
+        assert!(blocks.next().is_none() && (100..=135).contains(&octave), "{octave}");
+    });
+}
