@@ -7,7 +7,7 @@ layout(binding = 1) writeonly buffer Heights { uint heights[]; };
 layout(push_constant) uniform Sizes { uint side; uint slot_words; };
 
 bool is_solid(uint payload, uvec3 cell) {
-    uvec3 brick = cell / 4, inside = cell % 4;
+    uvec3 brick = cell / 4, inside = cell - brick * 4;
     uint bricks = side / 4;
     uint entry = heap[payload + 4 + (brick.x * bricks + brick.y) * bricks + brick.z];
     if (entry == 0) return false;
@@ -19,6 +19,8 @@ bool is_solid(uint payload, uvec3 cell) {
 void main() {
     uint x = gl_GlobalInvocationID.x, z = gl_GlobalInvocationID.y, chunk = gl_GlobalInvocationID.z;
     uint height = side;
-    while (height > 0 && !is_solid(chunk * slot_words, uvec3(x, height - 1, z))) --height;
+    for (; height > 0; --height) {
+        if (is_solid(chunk * slot_words, uvec3(x, height - 1, z))) break;
+    }
     heights[(chunk * side + z) * side + x] = height;
 }

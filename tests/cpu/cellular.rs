@@ -6,6 +6,7 @@ use std::f64::consts::SQRT_2;
 use std::fmt::Write;
 use std::num::Wrapping;
 
+use approx::abs_diff_eq;
 use noiseloom::prelude::*;
 use noiseloom::verify::Random;
 use noiseloom_graph::Keyword;
@@ -110,8 +111,10 @@ fn fractals_and_rotations_match_the_oracle() {
         for _ in 0..10 {
             let p = random.vector(-100.0..100.0);
             let actual = if dimensions == 2 { stack.sample([p[0], p[1]]) } else { stack.sample(p) };
-            let error = f64::from(actual.unwrap()) - oracle::noise(&noise, 8, &p[..dimensions]);
-            assert!(error.abs() < 1e-4, "{error} at {p:?} for {dimensions}D {noise:?}");
+            let (actual, expected) =
+                (f64::from(actual.unwrap()), oracle::noise(&noise, 8, &p[..dimensions]));
+            let is_near = abs_diff_eq!(actual, expected, epsilon = 1e-4);
+            assert!(is_near, "{actual} and not {expected} at {p:?} for {dimensions}D {noise:?}");
         }
     }
 }

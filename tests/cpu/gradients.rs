@@ -1,5 +1,6 @@
 //! Analytic gradients against finite differences.
 
+use approx::abs_diff_eq;
 use noiseloom::prelude::*;
 use noiseloom::verify::Random;
 use noiseloom_graph::Keyword;
@@ -35,7 +36,7 @@ fn assert_matches_differences(node: Node, centre: f64, lod: Lod) {
             if (before + after - 2.0 * here).abs() < 0.03 * typical {
                 let (slope, expected) = (f64::from(found[1 + axis][index]), (after - before) / 2.0);
                 assert!(
-                    (slope - expected).abs() < 0.03 * typical,
+                    abs_diff_eq!(slope, expected, epsilon = 0.03 * typical),
                     "{node:?} at {point:?}: {slope} and not {expected}"
                 );
                 checked += 1;
@@ -69,7 +70,7 @@ where
         if (before + after - 2.0 * here).abs() < 2e-4 {
             let (slope, expected) = (f64::from(found[1 + axis][index]), (after - before) / 2.0);
             assert!(
-                (slope - expected).abs() < 2e-4,
+                abs_diff_eq!(slope, expected, epsilon = 2e-4),
                 "{noise:?} in {D}D: {slope} and not {expected}"
             );
             checked += 1;

@@ -1,5 +1,6 @@
 //! Level of detail.
 
+use approx::abs_diff_eq;
 use noiseloom::prelude::*;
 use noiseloom_graph::Keyword;
 
@@ -31,12 +32,11 @@ fn an_octave_fades_between_four_and_two_samples_per_wavelength() {
     assert_same_bits(&at_spacing(noise, 25.0), &full, "still whole");
     assert_same_bits(&at_spacing(noise.lod(false), 1e6), &full, "opted out");
     assert!(at_spacing(noise, 50.0).iter().all(|&value| value == 0.0));
-    assert!(
-        at_spacing(noise, 40.0)
-            .iter()
-            .zip(&full)
-            .all(|(faded, full)| (faded - full * 0.25).abs() < 1e-6)
-    );
+    assert!(at_spacing(noise, 40.0).iter().zip(&full).all(|(faded, full)| abs_diff_eq!(
+        *faded,
+        full * 0.25,
+        epsilon = 1e-6
+    )));
     assert!(
         at_spacing(noise.scale([1.0, -4.0, 0.5]).rotate([1.0; 3], 50.0), 12.501)
             .iter()
@@ -93,12 +93,11 @@ fn a_layer_fades_to_its_source_with_every_octave_absent() {
     let (full, flat) = (at_spacing(&source + 1.0, 0.0), at_spacing(&source + 1.0, 1e9));
     assert_same_bits(&at_spacing(&layered, 10.0), &full, "present");
     assert_same_bits(&at_spacing(&layered, 20.0), &flat, "absent");
-    assert!(
-        at_spacing(&layered, 16.0)
-            .iter()
-            .zip(&full)
-            .all(|(faded, full)| (faded - (flat[0] * 0.75 + full * 0.25)).abs() < 1e-5)
-    );
+    assert!(at_spacing(&layered, 16.0).iter().zip(&full).all(|(faded, full)| abs_diff_eq!(
+        *faded,
+        flat[0] * 0.75 + full * 0.25,
+        epsilon = 1e-5
+    )));
     let text = layered
         .compile()
         .unwrap()

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use approx::abs_diff_eq;
 use noiseloom::prelude::*;
 use noiseloom::verify::{Random, cases};
 use noiseloom_graph::Keyword;
@@ -47,8 +48,9 @@ fn every_smooth_basis_equals_a_sum_over_the_whole_lattice() {
     for (id, stack) in each_smooth_basis() {
         let points = scattered(5_000, 4.0);
         for (p, value) in points.iter().zip(at(&stack, &points, |p| p)) {
-            let error = f64::from(value) - oracle::noise(&unit(id.basis), 0, &p[..id.dimensions]);
-            assert!(error.abs() < 1e-5, "{id:?} is {error} off at {p:?}");
+            let expected = oracle::noise(&unit(id.basis), 0, &p[..id.dimensions]);
+            let is_near = abs_diff_eq!(f64::from(value), expected, epsilon = 1e-5);
+            assert!(is_near, "{id:?} is {value} and not {expected} at {p:?}");
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Functions of values, and fractals of any node, against their formulas.
 
+use approx::{abs_diff_eq, relative_eq};
 use noiseloom::prelude::*;
 
 use crate::support::*;
@@ -16,7 +17,7 @@ fn assert_follows(node: Node, formula: impl Fn(f64) -> f64) {
     for (position, value) in line().positions().unwrap().zip(values(&stack, line())) {
         let (x, expected) = (position.to_f64()[0], formula(position.to_f64()[0]));
         assert!(
-            (f64::from(value) - expected).abs() <= 3e-6 * expected.abs().max(1.0),
+            relative_eq!(f64::from(value), expected, epsilon = 3e-6, max_relative = 3e-6),
             "{value} and not {expected} at {x}"
         );
         assert!(bounds.contains(&value), "{value} is outside {bounds:?}");
@@ -148,7 +149,11 @@ fn a_fractal_of_any_node_sums_its_scaled_octaves() {
             for (position, value) in line().positions().unwrap().zip(values(&stack, line())) {
                 let octaves = [1.0, 2.0, 4.0].map(|ratio| (position.to_f64()[0] * ratio).sin());
                 assert!(
-                    (f64::from(value) - fractal(kind, strength, &octaves)).abs() < 1e-5,
+                    abs_diff_eq!(
+                        f64::from(value),
+                        fractal(kind, strength, &octaves),
+                        epsilon = 1e-5
+                    ),
                     "{kind} {strength}"
                 );
             }

@@ -1,5 +1,6 @@
 //! White noise, the checkerboard, distance, and FastNoiseLite's values.
 
+use approx::relative_eq;
 use fastnoise_lite::{FractalType, NoiseType, RotationType3D};
 use noiseloom::prelude::*;
 use noiseloom::verify::Random;
@@ -61,10 +62,10 @@ fn the_surface_of_a_sphere_of_any_size_does_not_terrace() {
             let scale = (radius + height) / direction.iter().map(|it| it * it).sum::<f64>().sqrt();
             let point = [0, 1, 2].map(|axis| centre[axis] + direction[axis] * scale);
             let expected = (radius + height).abs() - radius;
-            let error = (f64::from(stack.sample(point).unwrap()) - expected).abs();
+            let found = f64::from(stack.sample(point).unwrap());
             assert!(
-                error < 1e-4 + 5e-7 * expected.abs(),
-                "radius {radius}, height {height}: {error}"
+                relative_eq!(found, expected, epsilon = 1e-4, max_relative = 5e-7),
+                "radius {radius}, height {height}: {found} and not {expected}"
             );
         }
     }

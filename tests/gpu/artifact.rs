@@ -64,7 +64,9 @@ fn shaders_that_were_made_for_other_tables_are_never_run() {
     stack(3).graph().write(&mut graph);
     bytes[HEADER..][..graph.len()].copy_from_slice(&graph);
     let loaded = Stack::from_artifact(&resealed(bytes)).unwrap();
-    assert!(loaded.fingerprint() == stack(3).fingerprint() && !needs_no_compiler(&loaded).unwrap());
+    assert!(
+        loaded.fingerprint() == stack(3).fingerprint() && !has_stored_shaders(&loaded).unwrap()
+    );
     assert_same_fields(&mut Lab::new().gpu(), &loaded, &[Region3::chunk([0; 3], 5, 9.0)]);
 }
 

@@ -88,9 +88,13 @@ fn each_step_of_two_calls_waits_for_the_one_before_it() {
     let commands = driver(|driver| driver.commands.clone());
     let is_step = |&at: &usize| !matches!(commands[at], Command::Barrier(..));
     let steps = Vec::from_iter((0..commands.len()).filter(is_step).chain([commands.len()]));
-    // The first dispatch is the heightmap's stage, which shares no memory with the bounds after it.
-    let heightmap = commands.iter().position(|&it| it == Command::Dispatch);
-    for pair in steps.windows(2).filter(|pair| Some(pair[0]) != heightmap) {
+    // A terrain's heightmap shares no memory with the bounds after it, so those may overlap.
+    let heightmap_and_bounds = [Command::Dispatch; 2];
+    let may_overlap = |at: usize| {
+        commands[at..].starts_with(&heightmap_and_bounds)
+            && commands.get(at + 3) == Some(&Command::DispatchIndirect)
+    };
+    for pair in steps.windows(2).filter(|pair| !may_overlap(pair[0])) {
         let (step, next) = (commands[pair[0]], commands.get(pair[1]).copied());
         let before = match step {
             Command::Dispatch | Command::DispatchIndirect => (shader.0, Access::SHADER_WRITE),

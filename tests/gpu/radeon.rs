@@ -3,7 +3,7 @@
 
 #![expect(unsafe_code, reason = "vulkano has no access to a pipeline's assembly")]
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::ffi::CStr;
 use std::process::Command;
 
@@ -126,17 +126,28 @@ fn instructions(assembly: &str) -> impl Iterator<Item = Vec<&str>> {
 
 /// The fused operations of which no factor is a power of two, so that the product may need rounding.
 fn inexact_fusions(assembly: &str) -> Vec<String> {
-    let is_power_of_two = |operand: &&str| {
+    let is_power_of_two = |operand: &str| {
         let bits = match operand.strip_prefix("0x") {
             Some(hex) => u32::from_str_radix(hex, 16).ok(),
             None => operand.parse().ok().map(f32::to_bits),
         };
         bits.is_some_and(|bits| bits << 9 == 0)
     };
-    // `v_mad` and `v_mac` round their products, and this family has neither.
-    let fused = instructions(assembly).filter(|it| it[0].starts_with("v_fma"));
-    let is_inexact = |words: &Vec<&str>| !words[2..4].iter().any(is_power_of_two);
-    fused.filter(is_inexact).map(|words| words.join(" ")).collect()
+    // A constant may come in a register. The first operand of an instruction is what it writes.
+    let (mut constants, mut found) = (HashMap::<&str, &str>::new(), Vec::new());
+    for words in instructions(assembly) {
+        let value = |&operand: &&str| is_power_of_two(constants.get(operand).unwrap_or(&operand));
+        // `v_mad` and `v_mac` round their products, and this family has neither.
+        if words[0].starts_with("v_fma") && !words[2..4].iter().any(value) {
+            found.push(words.join(" "));
+        }
+        match words[..] {
+            ["s_mov_b32" | "v_mov_b32_e32", register, value] => constants.insert(register, value),
+            [_, register, ..] => constants.remove(register),
+            _ => None,
+        };
+    }
+    found
 }
 
 /// Every pass of every case, with the name of a case that has it.
@@ -160,11 +171,12 @@ fn assert_nothing_is_fused(radeon: &Radeon, are_long: bool) {
     let mut passes = Vec::from_iter(passes());
     passes.retain(|(source, _)| (source.lines().count() > MOST_LINES) == are_long);
     assert!(passes.len() >= 10, "{}", passes.len());
-    passes.par_iter().with_max_len(1).for_each(|(source, case)| {
+    let faults = passes.par_iter().with_max_len(1).filter_map(|(source, case)| {
         let assembly = radeon.assembly(&compile(source).unwrap()).unwrap();
         assert!(assembly.contains("s_endpgm"), "{assembly}");
-        assert_eq!(inexact_fusions(&assembly), [""; 0], "{case}");
+        inexact_fusions(&assembly).first().map(|fusion| format!("{case}: {fusion}"))
     });
+    assert_eq!(faults.collect::<Vec<_>>(), [""; 0]);
     println!("{} passes", passes.len());
 }
 

@@ -60,6 +60,10 @@ pub enum GpuError {
     /// A raw workspace shares bytes with a binding of its batch.
     #[error("the workspace overlaps the output or the status buffer")]
     WorkspaceOverlap,
+    /// A shader is not in the stack's artifact, and the shader compiler refuses its text.
+    #[error("a shader cannot be compiled: {what}")]
+    #[non_exhaustive]
+    MissingShader { what: String },
     /// No barrier can follow the batch in this command buffer.
     #[error("the batch cannot be ordered before its readers: {cause}")]
     #[non_exhaustive]

@@ -11,7 +11,7 @@ use noiseloom_shader::cost::StageCosts;
 use noiseloom_shader::passes::{Pass, PassKind, Work, passes, text};
 use noiseloom_shader::spirv;
 
-use crate::error::{During, GpuError};
+use crate::GpuError;
 
 /// A program, and what it is run for.
 #[derive(Clone, Copy, Debug)]
@@ -71,5 +71,5 @@ impl<'a> Job<'a> {
 
 /// The SPIR-V of a shader's GLSL.
 pub fn compile(source: &str) -> Result<Arc<[u32]>, GpuError> {
-    spirv::compile(source).during("compile a shader")
+    spirv::compile(source).map_err(|error| GpuError::MissingShader { what: error.to_string() })
 }

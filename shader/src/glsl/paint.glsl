@@ -2,7 +2,7 @@
 // Chooses the materials in one block. Each invocation takes the same cell of each undecided brick.
 
 // Each cell's material, or 0 for air.
-shared uint chosen[BLOCK_BRICKS][GROUP];
+shared uint chosen[BLOCK_BRICKS * GROUP];
 
 void main() {
     uint block, parts;
@@ -16,7 +16,7 @@ void main() {
             current = brick * BRICK_SIDE + unflatten(LANE, BRICK_SIDE);
             material = uint(nl_material(nl_stage(position_of(current))[0])[0]);
         }
-        chosen[part][LANE] = material;
+        chosen[part * GROUP + LANE] = material;
     }
     barrier();
 
@@ -26,7 +26,7 @@ void main() {
     for (uint word = 0; word < GROUP / 4; ++word) {
         uint bytes = 0;
         for (uint byte = 0; byte < 4; ++byte) {
-            uint material = chosen[LANE][word * 4 + byte];
+            uint material = chosen[LANE * GROUP + word * 4 + byte];
             lowest = material == 0 ? lowest : min(lowest, material);
             highest = max(highest, material);
             bytes |= material << 8 * byte;

@@ -2,15 +2,16 @@
 // A run is GROUP bricks in directory order. Counts are of mixed bricks, of uniform ones, and of
 // those without air.
 
-shared uvec3 partial_sums[2][GROUP];
+// Two rounds of sums, one after the other.
+shared uvec3 partial_sums[2 * GROUP];
 
 // The sum of `own` over the invocations up to and including this one.
 uvec3 running_sum(uvec3 own) {
     uint side = 0;
-    for (uint reach = 1; reach < GROUP; reach *= 2, side ^= 1) {
-        partial_sums[side][LANE] = own;
+    for (uint reach = 1; reach < GROUP; reach *= 2, side ^= GROUP) {
+        partial_sums[side + LANE] = own;
         barrier();
-        if (LANE >= reach) own += partial_sums[side][LANE - reach];
+        if (LANE >= reach) own += partial_sums[side + LANE - reach];
     }
     return own;
 }

@@ -1,4 +1,7 @@
 //! From GLSL to SPIR-V, through naga. Nothing else touches the shader compiler.
+//!
+//! naga departs from GLSL in two ways that it does not report. It takes the sizes of an array of
+//! arrays in the opposite order, and `&&` and `||` evaluate both sides. No shader may rely on either.
 
 mod patch;
 

@@ -1,5 +1,6 @@
 //! The node: what it reads, its two routes, its level of detail and its bounds.
 
+use approx::abs_diff_eq;
 use noiseloom::{Error, Point, Position, RangeError, Region, Threads};
 
 use super::plain::Plain;
@@ -24,7 +25,7 @@ fn check_whole_cells<const D: usize>() {
         for ((&value, byte), cell) in node.iter().zip(window).zip(cells(origin, size)) {
             let expected = plain.value(settings.iterations as usize, cell);
             assert!(
-                (f64::from(value) - expected).abs() < HALF_BIT,
+                abs_diff_eq!(f64::from(value), expected, epsilon = HALF_BIT),
                 "{value} and not {expected} at {cell:?}: {settings:?}"
             );
             assert_eq!(f32::from(byte), (value * 127.5 + 127.5).round_ties_even());
@@ -58,7 +59,7 @@ fn check_interpolation<const D: usize>() {
             let expected = coarse
                 + (plain.interpolated(level, position.to_f64()) - coarse) * (2.0 / fade - 1.0);
             assert!(
-                (f64::from(value) - expected).abs() < 16.0 * HALF_BIT,
+                abs_diff_eq!(f64::from(value), expected, epsilon = 16.0 * HALF_BIT),
                 "{value} and not {expected}: {settings:?}, {region:?}"
             );
         }

@@ -1,5 +1,6 @@
 //! Windows of bytes.
 
+use approx::abs_diff_eq;
 use noiseloom::{Error, RegionError, Threads};
 
 use super::plain::Plain;
@@ -18,7 +19,7 @@ fn check_against_plain<const D: usize>(windows: u64) {
             // The slack lets a tie go either way.
             let expected = (plain.value(level, cell) + 1.0) * 127.5;
             assert!(
-                (f64::from(byte) - expected).abs() < 0.5001,
+                abs_diff_eq!(f64::from(byte), expected, epsilon = 0.5001),
                 "{byte} and not {expected} at {cell:?}: {settings:?}"
             );
         }
