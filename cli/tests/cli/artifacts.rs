@@ -27,7 +27,8 @@ fn every_command_gives_what_it_gives_for_the_stack_file() {
     }
     let [file, artifact] = files.map(|name| folder.run(&format!("explain {name}")).0);
     assert_eq!(file, artifact);
-    assert_eq!(folder.bench("exported.noiseloom --size 8x8").len(), 1);
+    let [file, artifact] = files.map(|name| folder.bench(&format!("{name} --size 8x8")).len());
+    assert!(file > 0 && file == artifact);
 }
 
 #[test]
