@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::PathBuf;
 
-use crate::setting::{Setting, Settings};
+use crate::setting::{Keyed, Setting, Settings};
 use crate::{Arena, Basis, Graph, LayerSettings, Noise, Op, UnknownKeyword, Warp};
 
 /// A kind of node, a key, and the encoded value.
@@ -12,17 +12,17 @@ type Choice = (&'static str, &'static str, Vec<u8>);
 
 /// The settings that affect values, with those of each layer in place of the list.
 fn leaves(settings: Settings<'_>) -> Settings<'_> {
-    let expanded = settings.into_iter().flat_map(|(key, setting)| match setting {
+    let expanded = settings.into_iter().flat_map(|keyed| match keyed.setting {
         Setting::Layers(layers) => leaves(layers.iter_mut().flat_map(|it| it.settings()).collect()),
         Setting::Label(_) => Vec::new(),
-        setting => vec![(key, setting)],
+        _ => vec![keyed],
     });
     expanded.collect()
 }
 
 fn choices(mut op: Op) -> Vec<Choice> {
     let kind = op.kind();
-    let choice = |(key, setting): (_, Setting<'_>)| {
+    let choice = |Keyed { key, setting, .. }: Keyed<'_>| {
         let mut bytes = Vec::new();
         setting.encode(&mut bytes);
         (kind, key, bytes)
@@ -33,7 +33,9 @@ fn choices(mut op: Op) -> Vec<Choice> {
 /// The op with one of its [`leaves`] set to `name`, if that is a keyword.
 fn with_keyword(op: &Op, index: usize, name: &str) -> Result<Op, UnknownKeyword> {
     let mut op = op.clone();
-    if let Setting::Keyword(keyword) = leaves(op.settings()).swap_remove(index).1 {
+    if let Setting::Keyword(keyword) | Setting::KeywordAmong(keyword, _) =
+        leaves(op.settings()).swap_remove(index).setting
+    {
         keyword.set(name)?;
     }
     Ok(op)

@@ -8,6 +8,9 @@ pub trait Keyword: Copy + PartialEq + 'static {
     /// The name in stack files.
     fn name(self) -> &'static str;
 
+    /// What it means, in one line.
+    fn help(self) -> &'static str;
+
     /// The names that other tools and formulas have for it.
     fn aliases(self) -> &'static [&'static str] {
         &[]
@@ -42,17 +45,18 @@ pub struct UnknownKeyword {
     pub expected: Vec<&'static str>,
 }
 
-/// Declares an enum with its [`Keyword`], `Display` and `FromStr` implementations.
+/// Declares an enum with its [`Keyword`], `Display` and `FromStr` implementations. The comment of
+/// each value is its help.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! keywords {
     ($(#[$meta:meta])* pub enum $name:ident {
-        $($(#[$variant_meta:meta])* $variant:ident = $text:literal $(| $alias:literal)*,)+
+        $($(#[doc = $help:literal])+ $variant:ident = $text:literal $(| $alias:literal)*,)+
     }) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         $(#[$meta])*
         pub enum $name {
-            $($(#[$variant_meta])* $variant,)+
+            $($(#[doc = $help])+ $variant,)+
         }
 
         #[doc(hidden)]
@@ -62,6 +66,12 @@ macro_rules! keywords {
             fn name(self) -> &'static str {
                 match self {
                     $(Self::$variant => $text,)+
+                }
+            }
+
+            fn help(self) -> &'static str {
+                match self {
+                    $(Self::$variant => concat!($($help),+).trim_ascii_start(),)+
                 }
             }
 

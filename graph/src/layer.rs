@@ -1,15 +1,13 @@
 //! Ordered layers that blend into one value.
 
 use crate::setting::{Limit, Setting, Settings};
-use crate::{Binary, Node, Op, keywords};
+use crate::{Binary, Input, Node, Op, keywords};
 
 keywords! {
     /// How a layer joins the layers before it.
-    #[derive(Default)]
     #[non_exhaustive]
     pub enum Blend {
         /// Their sum.
-        #[default]
         Add = "add",
         /// The layers before, less this one.
         Subtract = "subtract",
@@ -23,6 +21,12 @@ keywords! {
         Replace = "replace",
         /// From the layers before to this one, by the blend factor.
         Lerp = "lerp",
+    }
+}
+
+impl Default for Blend {
+    fn default() -> Self {
+        Self::Add
     }
 }
 
@@ -52,19 +56,16 @@ pub struct LayerSettings {
 }
 
 impl LayerSettings {
-    /// The inputs that each layer adds to its node, with their defaults.
-    pub const INPUTS: [(&str, Option<f32>); 4] = [
-        ("source", None),
-        ("amplitude", Some(1.0)),
-        ("offset", Some(0.0)),
-        ("blend_factor", Some(0.5)),
-    ];
-
     pub(crate) fn settings(&mut self) -> Settings<'_> {
         vec![
-            ("name", Setting::Label(&mut self.name)),
-            ("blend", Setting::Keyword(&mut self.blend)),
-            ("feature_size", Setting::OptionalNumber(&mut self.feature_size, Limit::Positive)),
+            Setting::Label(&mut self.name).keyed("name", "Shown by `explain`."),
+            Setting::Keyword(&mut self.blend)
+                .keyed("blend", "How the layer joins those before it."),
+            Setting::OptionalNumber(&mut self.feature_size, Limit::Positive).keyed(
+                "feature_size",
+                "With LOD on, the source fades like an octave of this wavelength, towards its \
+                 value with every octave absent.",
+            ),
         ]
     }
 }
@@ -82,7 +83,7 @@ impl Layer {
     /// A layer that adds `source` as it is.
     pub fn new(source: impl Into<Node>) -> Self {
         let source = source.into();
-        let input = |(_, default): (&str, Option<f32>)| default.map_or(source.clone(), Node::from);
+        let input = |input: Input| input.default.map_or(source.clone(), Node::from);
         Self { settings: LayerSettings::default(), inputs: LayerSettings::INPUTS.map(input) }
     }
 

@@ -12,6 +12,7 @@
 mod arena;
 mod axes;
 mod builder;
+pub mod catalogue;
 mod cellular;
 mod compose;
 mod error;
@@ -61,7 +62,7 @@ pub use node::{Node, constant, x, y, z};
 pub use noise::{Basis, Fractal, Noise, Rotation};
 pub use octaves::{Octaves, octaves_of};
 pub use olsen::{Falloff, Olsen, check_olsen};
-pub use op::{Binary, Op, Unary};
+pub use op::{Binary, Input, Op, Unary};
 pub use param::Param;
 pub use position::{FIXED_ONE, POSITION_LIMIT, Point, Position, from_fixed, to_fixed};
 pub use region::{Placement, Region, Region2, Region3, RegionError};

@@ -1,8 +1,14 @@
 //! The settings of a noise node.
 
+use crate::catalogue::Condition;
 use crate::cellular::DEFAULT_JITTER;
 use crate::setting::{Limit, Setting, Settings};
-use crate::{Metric, Returns, keywords, octaves};
+use crate::{Keyword, Metric, Returns, keywords, octaves};
+
+pub(crate) const BASIS_HELP: &str = "The function that each octave samples.";
+pub(crate) const FREQUENCY_HELP: &str = "Lattice cells per world unit.";
+pub(crate) const ROTATION_HELP: &str =
+    "Turns a 3D lattice so that slices in that plane show no square grid.";
 
 keywords! {
     /// The function that one octave samples. Each stays in [-1, 1], and all but cellular noise
@@ -218,13 +224,17 @@ impl Noise {
         Self { seed, frequency, rotation, metric, jitter, ..Self::cellular().lod(false) }
     }
 
-    pub(crate) fn settings(&mut self) -> Settings<'_> {
-        let (fades, is_cellular) = (self.fades(), self.basis == Basis::Cellular);
+    pub(crate) fn all_settings(&mut self) -> Settings<'_> {
+        let fades = self.fades();
         let mut settings = vec![
-            ("basis", Setting::Keyword(&mut self.basis)),
-            ("seed", Setting::Seed(&mut self.seed)),
-            ("frequency", Setting::Number(&mut self.frequency, Limit::Positive)),
-            ("rotation", Setting::Keyword(&mut self.rotation)),
+            Setting::Keyword(&mut self.basis).keyed("basis", BASIS_HELP),
+            Setting::Seed(&mut self.seed).keyed(
+                "seed",
+                "Mixed with the stack's seed. Each basis and each octave has a field of its own.",
+            ),
+            Setting::Number(&mut self.frequency, Limit::Positive)
+                .keyed("frequency", FREQUENCY_HELP),
+            Setting::Keyword(&mut self.rotation).keyed("rotation", ROTATION_HELP),
         ];
         let numbers = [
             &mut self.lacunarity,
@@ -232,15 +242,21 @@ impl Noise {
             &mut self.weighted_strength,
             &mut self.ping_pong_strength,
         ];
-        settings.extend(octaves::settings(&mut self.fractal, &mut self.octaves, numbers));
-        settings.push(("lod", Setting::OptionalFlag(&mut self.lod, fades)));
-        if is_cellular {
-            settings.extend([
-                ("metric", Setting::Keyword(&mut self.metric)),
-                ("returns", Setting::Keyword(&mut self.returns)),
-                ("jitter", Setting::Number(&mut self.jitter, Limit::Between(0.0, 1.0))),
-            ]);
-        }
+        settings.push(Setting::Keyword(&mut self.fractal).keyed("fractal", octaves::FRACTAL_HELP));
+        let of_octaves = octaves::settings(&mut self.octaves, numbers, octaves::LIMITS);
+        settings.extend(of_octaves.map(|it| it.only_if(octaves::WITH_FRACTAL)));
+        settings.push(Setting::OptionalFlag(&mut self.lod, fades).keyed(
+            "lod",
+            "Whether octaves fade with the level of detail. If left out, all but cell values do.",
+        ));
+        let of_cells = [
+            Setting::Keyword(&mut self.metric).keyed("metric", "How distance is measured."),
+            Setting::Keyword(&mut self.returns).keyed("returns", "What the distances give."),
+            Setting::Number(&mut self.jitter, Limit::Between(0.0, 1.0))
+                .keyed("jitter", "How far the points stray from the centres of their cells."),
+        ];
+        let is_cellular = Condition::Is { key: "basis", keyword: Basis::Cellular.name() };
+        settings.extend(of_cells.map(|it| it.only_if(is_cellular)));
         settings
     }
 }

@@ -1,8 +1,9 @@
 //! The settings of a fractal of any node.
 
+use crate::catalogue::Condition;
 use crate::limits::MAX_OCTAVES;
 use crate::noise::setters;
-use crate::setting::{Limit, Setting, Settings};
+use crate::setting::{Keyed, Limit, Setting, Settings};
 use crate::{Fractal, Noise};
 
 /// How [`Compose::fractal_sum`](crate::Compose::fractal_sum) sums octaves of a node. The settings
@@ -35,7 +36,13 @@ impl Octaves {
 
     pub(crate) fn settings(&mut self) -> Settings<'_> {
         let Self { fractal, count, lacunarity, gain, weighted_strength, ping_pong_strength } = self;
-        settings(fractal, count, [lacunarity, gain, weighted_strength, ping_pong_strength])
+        let mut all = vec![Setting::Keyword(fractal).keyed("fractal", FRACTAL_HELP)];
+        all.extend(settings(
+            count,
+            [lacunarity, gain, weighted_strength, ping_pong_strength],
+            LIMITS,
+        ));
+        all
     }
 }
 
@@ -46,19 +53,36 @@ pub const fn octaves_of(noise: &Noise) -> Octaves {
     Octaves { fractal, count: octaves, lacunarity, gain, weighted_strength, ping_pong_strength }
 }
 
-/// The settings that [`Octaves`] and [`Noise`] share.
+pub(crate) const FRACTAL_HELP: &str = "How octaves combine. `none` always has one octave.";
+
+/// The condition of the [`settings`] of a node whose `fractal` is `none` by default. Without it, a
+/// forgotten `fractal` would leave them with no effect.
+pub(crate) const WITH_FRACTAL: Condition = Condition::Given { key: "fractal" };
+
+/// The limits of the numbers of [`settings`], for [`Octaves`] and [`Noise`].
+pub(crate) const LIMITS: [Limit; 4] = [
+    Limit::Positive,
+    Limit::NotNegative,
+    Limit::Between(0.0, 1.0),
+    // Beyond this a fold is finer than the rounding error of the noise.
+    Limit::Between(0.0, 65536.0),
+];
+
+/// The settings that follow `fractal` in every node that sums octaves.
 pub(crate) fn settings<'a>(
-    fractal: &'a mut Fractal,
     count: &'a mut u32,
     [lacunarity, gain, weighted_strength, ping_pong_strength]: [&'a mut f64; 4],
-) -> Settings<'a> {
-    vec![
-        ("fractal", Setting::Keyword(fractal)),
-        ("octaves", Setting::Count(count, 1..=MAX_OCTAVES)),
-        ("lacunarity", Setting::Number(lacunarity, Limit::Positive)),
-        ("gain", Setting::Number(gain, Limit::NotNegative)),
-        ("weighted_strength", Setting::Number(weighted_strength, Limit::Between(0.0, 1.0))),
-        // Beyond this a fold is finer than the rounding error of the noise.
-        ("ping_pong_strength", Setting::Number(ping_pong_strength, Limit::Between(0.0, 65536.0))),
+    limits: [Limit; 4],
+) -> [Keyed<'a>; 5] {
+    [
+        Setting::Count(count, 1..=MAX_OCTAVES).keyed("octaves", "How many octaves are summed."),
+        Setting::Number(lacunarity, limits[0])
+            .keyed("lacunarity", "Each octave's frequency over that of the one before."),
+        Setting::Number(gain, limits[1])
+            .keyed("gain", "Each octave's amplitude over that of the one before."),
+        Setting::Number(weighted_strength, limits[2])
+            .keyed("weighted_strength", "How much a low octave damps the octaves after it."),
+        Setting::Number(ping_pong_strength, limits[3])
+            .keyed("ping_pong_strength", "How often `ping_pong` folds each octave."),
     ]
 }

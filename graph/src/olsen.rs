@@ -2,7 +2,7 @@
 
 use crate::limits::{MAX_OLSEN_ITERATIONS, MAX_OLSEN_PERIOD};
 use crate::noise::setters;
-use crate::setting::{Setting, Settings, Violation};
+use crate::setting::{Keyed, Setting, Settings, Violation};
 use crate::{GraphError, keywords};
 
 keywords! {
@@ -65,12 +65,18 @@ impl Olsen {
 
     pub(crate) fn settings(&mut self) -> Settings<'_> {
         vec![
-            ("seed", Setting::Seed(&mut self.seed)),
-            ("iterations", Setting::Count(&mut self.iterations, 0..=MAX_OLSEN_ITERATIONS)),
-            ("falloff", Setting::Keyword(&mut self.falloff)),
-            ("restore_contrast", Setting::Flag(&mut self.restore_contrast)),
-            ("wrap", Setting::Periods(&mut self.wrap[..3])),
-            ("lod", Setting::Flag(&mut self.lod)),
+            Setting::Seed(&mut self.seed).keyed("seed", "Mixed with the stack's seed."),
+            Setting::Count(&mut self.iterations, 0..=MAX_OLSEN_ITERATIONS)
+                .keyed("iterations", "The largest features are `2^iterations` units wide."),
+            Setting::Keyword(&mut self.falloff)
+                .keyed("falloff", "How the worth of the random bits falls from level to level."),
+            Setting::Flag(&mut self.restore_contrast)
+                .keyed("restore_contrast", "Whether 3D is stretched to the contrast of 2D."),
+            Setting::Periods(&mut self.wrap[..3])
+                .keyed("wrap", "The period along each of the field's own axes, or 0 for none.")
+                .ruled("must hold multiples of `2^iterations`"),
+            Setting::Flag(&mut self.lod)
+                .keyed("lod", "Whether levels fade with the level of detail."),
         ]
     }
 
@@ -97,7 +103,7 @@ impl Olsen {
 
 /// Checks the settings for use outside a graph.
 pub fn check_olsen(mut olsen: Olsen) -> Result<(), GraphError> {
-    let checked = olsen.settings().into_iter().try_for_each(|(key, setting)| setting.check(key));
+    let checked = olsen.settings().into_iter().try_for_each(Keyed::check);
     let checked = checked.and_then(|()| olsen.check_periods(olsen.wrap.len()));
     checked.map_err(|violation| violation.in_node("Olsen noise"))
 }

@@ -1,19 +1,77 @@
-//! A view of a node's settings by key. Validation, merging, fingerprints and stack files all
-//! work from it, so that a setting is described once.
+//! A view of a node's settings by key. Validation, merging, fingerprints, stack files and the
+//! catalogue all work from it, so that a setting is described once.
 
 use std::fmt;
 use std::ops::RangeInclusive;
 
+use crate::catalogue::{Choice, Condition, Interval};
+use crate::limits::MAX_CURVE_POINTS;
 use crate::{GraphError, Keyword, LayerSettings, UnknownKeyword};
 
-/// Settings with their keys in stack files.
-pub(crate) type Settings<'a> = Vec<(&'static str, Setting<'a>)>;
+/// Below this an `f64` holds every whole number, so it may stand for one.
+pub(crate) const EXACT_FLOATS: f64 = (1u64 << 53) as f64;
+
+/// How many pairs a [`Setting::Points`] has.
+pub(crate) const POINT_COUNTS: RangeInclusive<usize> = 2..=MAX_CURVE_POINTS;
+
+/// The settings of a node or a layer, in the order in which fingerprints hash them.
+pub(crate) type Settings<'a> = Vec<Keyed<'a>>;
+
+/// A setting with its key in stack files. The fields are those of a [`crate::catalogue::Key`].
+pub(crate) struct Keyed<'a> {
+    pub key: &'static str,
+    pub help: &'static str,
+    pub is_required: bool,
+    /// It names a key that comes earlier, so that settings can be read in order.
+    pub condition: Option<Condition>,
+    pub rule: Option<&'static str>,
+    pub setting: Setting<'a>,
+}
+
+impl Keyed<'_> {
+    pub fn required(self) -> Self {
+        Self { is_required: true, ..self }
+    }
+
+    pub fn only_if(self, condition: Condition) -> Self {
+        Self { condition: Some(condition), ..self }
+    }
+
+    /// States what the check of the whole node asks of this setting.
+    pub fn ruled(self, rule: &'static str) -> Self {
+        Self { rule: Some(rule), ..self }
+    }
+
+    pub fn check(self) -> Result<(), Violation> {
+        self.setting.check(self.key)
+    }
+}
+
+/// Leaves out each setting whose [`Condition::Is`] does not hold.
+pub(crate) fn applicable(mut settings: Settings<'_>) -> Settings<'_> {
+    for index in (0..settings.len()).rev() {
+        let Some(Condition::Is { key, keyword }) = settings[index].condition else { continue };
+        if !has_keyword(&settings, key, keyword) {
+            settings.remove(index);
+        }
+    }
+    settings
+}
+
+/// Whether the setting with this key is a keyword, and is now that one.
+pub(crate) fn has_keyword(settings: &[Keyed<'_>], key: &str, keyword: &str) -> bool {
+    settings.iter().filter(|it| it.key == key).any(|it| {
+        matches!(&it.setting, Setting::Keyword(slot) | Setting::KeywordAmong(slot, _) if slot.get() == keyword)
+    })
+}
 
 /// One setting of a node, with the values that it may take.
 pub(crate) enum Setting<'a> {
     Number(&'a mut f64, Limit),
     OptionalNumber(&'a mut Option<f64>, Limit),
     Vector(&'a mut [f64; 3], Limit),
+    /// A vector that may be given as one number for all three axes.
+    Uniform(&'a mut [f64; 3], Limit),
     /// A vector that may be left out.
     Direction(&'a mut Option<[f64; 3]>),
     Count(&'a mut u32, RangeInclusive<u32>),
@@ -27,6 +85,8 @@ pub(crate) enum Setting<'a> {
     /// A flag whose default depends on other settings, and the value that it has in effect.
     OptionalFlag(&'a mut Option<bool>, bool),
     Keyword(&'a mut dyn KeywordSlot),
+    /// A keyword that takes only these of its values.
+    KeywordAmong(&'a mut dyn KeywordSlot, &'static [&'static str]),
     /// Text for people, which never changes a value.
     Label(&'a mut Option<String>),
     Layers(&'a mut Vec<LayerSettings>),
@@ -46,7 +106,11 @@ impl Violation {
     }
 }
 
-impl Setting<'_> {
+impl<'a> Setting<'a> {
+    pub fn keyed(self, key: &'static str, help: &'static str) -> Keyed<'a> {
+        Keyed { key, help, is_required: false, condition: None, rule: None, setting: self }
+    }
+
     pub fn check(self, key: &'static str) -> Result<(), Violation> {
         let refuse = |problem| Err(Violation { key, problem });
         let within = |limit: Limit, value: f64| match limit.allows(value) {
@@ -57,24 +121,44 @@ impl Setting<'_> {
             Self::Number(value, limit) | Self::OptionalNumber(Some(value), limit) => {
                 within(limit, *value)
             }
-            Self::Vector(values, limit) => {
+            Self::Vector(values, limit) | Self::Uniform(values, limit) => {
                 values.iter().try_for_each(|&value| within(limit, value))
             }
             Self::Direction(values) => {
                 values.iter().flatten().try_for_each(|&value| within(Limit::Any, value))
             }
             Self::Points(points) => {
-                points.as_flattened().iter().try_for_each(|&value| within(Limit::Any, value))
+                points.as_flattened().iter().try_for_each(|&value| within(Limit::Any, value))?;
+                let (count, (least, most)) = (points.len(), POINT_COUNTS.into_inner());
+                match POINT_COUNTS.contains(&count) {
+                    true => Ok(()),
+                    false => {
+                        refuse(format!("must have from {least} to {most} points, not {count}"))
+                    }
+                }
             }
             Self::Count(count, range) if !range.contains(count) => {
                 refuse(format!("must be from {} to {}, not {count}", range.start(), range.end()))
             }
             Self::Layers(layers) if layers.is_empty() => refuse("needs at least one layer".into()),
             Self::Layers(layers) => {
-                let mut settings = layers.iter_mut().flat_map(LayerSettings::settings);
-                settings.try_for_each(|(key, setting)| setting.check(key))
+                layers.iter_mut().flat_map(LayerSettings::settings).try_for_each(Keyed::check)
             }
-            _ => Ok(()),
+            Self::KeywordAmong(slot, names @ [others @ .., last])
+                if !names.contains(&slot.get()) =>
+            {
+                refuse(format!("must be {} or {last}, not {}", others.join(", "), slot.get()))
+            }
+            Self::OptionalNumber(None, _)
+            | Self::Count(..)
+            | Self::Periods(_)
+            | Self::Seed(_)
+            | Self::Integer(_)
+            | Self::Flag(_)
+            | Self::OptionalFlag(..)
+            | Self::Keyword(_)
+            | Self::KeywordAmong(..)
+            | Self::Label(_) => Ok(()),
         }
     }
 
@@ -85,7 +169,9 @@ impl Setting<'_> {
         match self {
             Self::Number(value, _) => number(*value),
             Self::OptionalNumber(value, _) => number(value.unwrap_or(f64::INFINITY)),
-            Self::Vector(values, _) => values.iter().copied().for_each(number),
+            Self::Vector(values, _) | Self::Uniform(values, _) => {
+                values.iter().copied().for_each(number)
+            }
             // The fingerprints of version 1 have the z axis for one that is left out.
             Self::Direction(values) => {
                 values.unwrap_or([0.0, 0.0, 1.0]).into_iter().for_each(number)
@@ -99,11 +185,13 @@ impl Setting<'_> {
             Self::Integer(integer) => bytes.extend(integer.to_le_bytes()),
             Self::Seed(seed) => bytes.extend(seed.to_le_bytes()),
             Self::Flag(&mut flag) | Self::OptionalFlag(_, flag) => bytes.push(u8::from(flag)),
-            Self::Keyword(keyword) => encode_text(keyword.get(), bytes),
+            Self::Keyword(keyword) | Self::KeywordAmong(keyword, _) => {
+                encode_text(keyword.get(), bytes)
+            }
             Self::Label(_) => {}
             Self::Layers(layers) => {
                 bytes.extend((layers.len() as u64).to_le_bytes());
-                for (_, setting) in layers.iter_mut().flat_map(LayerSettings::settings) {
+                for Keyed { setting, .. } in layers.iter_mut().flat_map(LayerSettings::settings) {
                     setting.encode(bytes);
                 }
             }
@@ -126,14 +214,19 @@ pub(crate) enum Limit {
 }
 
 impl Limit {
+    pub fn interval(self) -> Interval {
+        let Interval { low, high, .. } = Interval::FINITE;
+        let (low, high, excludes_low) = match self {
+            Self::Any => (low, high, false),
+            Self::Positive => (0.0, high, true),
+            Self::NotNegative => (0.0, high, false),
+            Self::Between(low, high) => (low, high, false),
+        };
+        Interval { low, high, excludes_low }
+    }
+
     pub fn allows(self, value: f64) -> bool {
-        (value as f32).is_finite()
-            && match self {
-                Self::Any => true,
-                Self::Positive => value > 0.0,
-                Self::NotNegative => value >= 0.0,
-                Self::Between(low, high) => (low..=high).contains(&value),
-            }
+        self.interval().contains(value)
     }
 }
 
@@ -152,6 +245,7 @@ impl fmt::Display for Limit {
 pub(crate) trait KeywordSlot {
     fn get(&self) -> &'static str;
     fn set(&mut self, text: &str) -> Result<(), UnknownKeyword>;
+    fn choices(&self) -> Vec<Choice>;
 }
 
 impl<K: Keyword> KeywordSlot for K {
@@ -162,5 +256,10 @@ impl<K: Keyword> KeywordSlot for K {
     fn set(&mut self, text: &str) -> Result<(), UnknownKeyword> {
         *self = K::parse(text)?;
         Ok(())
+    }
+
+    fn choices(&self) -> Vec<Choice> {
+        let choice = |it: &K| Choice { name: it.name(), aliases: it.aliases(), help: it.help() };
+        K::ALL.iter().map(choice).collect()
     }
 }

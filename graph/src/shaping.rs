@@ -1,66 +1,39 @@
 //! The functions of values that the compiler builds from simpler ones.
 
 use crate::keywords;
-use crate::limits::MAX_CURVE_POINTS;
 use crate::setting::Violation;
 
 keywords! {
-    /// A function of several values. [`Compose`](crate::Compose) has a method for each.
+    /// A function of several values. [`Compose`](crate::Compose) has a method for each, and each
+    /// comment is the help of a type of node.
     pub enum Shaping {
         /// `min(max(value, low), high)`.
         Clamp = "clamp",
         /// `from * (1 - t) + to * t`.
         Lerp = "lerp",
-        /// From one range to another.
+        /// The straight line from one range to the other, not clamped. An empty first range gives
+        /// `to_low`.
         Remap = "remap",
-        /// A smooth step from 0 to 1.
+        /// From 0 at `low` to 1 at `high`, by `3t² - 2t³`. Equal ends give `value > low`.
         Smoothstep = "smoothstep",
-        /// A minimum with a rounded crease.
+        /// The lower value, rounded off by up to `width / 4` where the two are within `width`.
         SmoothMin = "smooth_min",
-        /// A maximum with a rounded crease.
+        /// The higher value, rounded off by up to `width / 4` where the two are within `width`.
         SmoothMax = "smooth_max",
-        /// Flat steps with ramps between them.
+        /// The value rounded down to a multiple of `step`. The last `smoothness`, from 0 to 1, of
+        /// each step is a ramp to the next. A step of 0 changes nothing.
         Terrace = "terrace",
-        /// A base to an exponent.
+        /// `exp(exponent * log(base))`. A negative base gives 0 unless the exponent is whole, and a
+        /// base of 0 gives 0 unless the exponent is 0.
         Power = "power",
-        /// A choice that blends near its edge.
+        /// Like `select`, with a smooth blend where the condition is within `width / 2` of 0.
         SoftSelect = "soft_select",
     }
 }
 
-impl Shaping {
-    pub(crate) fn inputs(self) -> &'static [(&'static str, Option<f32>)] {
-        match self {
-            Self::Clamp => &[("value", None), ("low", None), ("high", None)],
-            Self::Lerp => &[("from", None), ("to", None), ("t", None)],
-            Self::Remap => &[
-                ("value", None),
-                ("from_low", Some(-1.0)),
-                ("from_high", Some(1.0)),
-                ("to_low", Some(0.0)),
-                ("to_high", Some(1.0)),
-            ],
-            // In the order of the shading languages.
-            Self::Smoothstep => &[("low", None), ("high", None), ("value", None)],
-            Self::SmoothMin | Self::SmoothMax => &[("a", None), ("b", None), ("width", None)],
-            Self::Terrace => &[("value", None), ("step", None), ("smoothness", Some(0.0))],
-            Self::Power => &[("base", None), ("exponent", None)],
-            Self::SoftSelect => {
-                &[("condition", None), ("then", None), ("otherwise", None), ("width", None)]
-            }
-        }
-    }
-}
-
-/// Checks a curve's control points, which are finite.
+/// Checks the order of a curve's control points, which are finite.
 pub(crate) fn check_curve(points: &[[f64; 2]]) -> Result<(), Violation> {
     let refuse = |problem| Err(Violation { key: "points", problem });
-    if !(2..=MAX_CURVE_POINTS).contains(&points.len()) {
-        return refuse(format!(
-            "must have from 2 to {MAX_CURVE_POINTS} points, not {}",
-            points.len()
-        ));
-    }
     match points.windows(2).find(|pair| pair[0][0] as f32 >= pair[1][0] as f32) {
         Some(pair) => {
             refuse(format!("must have rising inputs, but {} follows {}", pair[1][0], pair[0][0]))

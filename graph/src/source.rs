@@ -1,9 +1,11 @@
 //! The nodes without inputs that are not lattice noise.
 
-use crate::limits::MAX_OCTAVES;
-use crate::noise::setters;
+use crate::noise::{BASIS_HELP, FREQUENCY_HELP, ROTATION_HELP, setters};
 use crate::setting::{Limit, Setting, Settings, Violation};
-use crate::{Basis, Fractal, Node, Olsen, Op, POSITION_LIMIT, Rotation};
+use crate::{Basis, Fractal, Node, Olsen, Op, POSITION_LIMIT, Rotation, octaves};
+
+/// The reciprocal of a checkerboard's size must fit an `f32`.
+const SIZE_RULE: &str = "must be at least 3e-39";
 
 /// A function of the position, with its settings.
 #[derive(Clone, Debug, PartialEq)]
@@ -53,19 +55,19 @@ impl Source {
         match self {
             Self::Olsen(olsen) => olsen.settings(),
             Self::White(White { seed, frequency }) => vec![
-                ("seed", Setting::Seed(seed)),
-                ("frequency", Setting::Number(frequency, Limit::Positive)),
+                Setting::Seed(seed).keyed("seed", "Mixed with the stack's seed."),
+                Setting::Number(frequency, Limit::Positive).keyed("frequency", FREQUENCY_HELP),
             ],
-            Self::Checkerboard { size } => vec![("size", Setting::Number(size, Limit::Positive))],
+            Self::Checkerboard { size } => vec![
+                Setting::Number(size, Limit::Positive)
+                    .keyed("size", "The side of a square or cube.")
+                    .ruled(SIZE_RULE),
+            ],
             Self::Distance { point, radius } => vec![
-                (
-                    "point",
-                    Setting::Vector(
-                        point,
-                        Limit::Between(1.0 - POSITION_LIMIT, POSITION_LIMIT - 1.0),
-                    ),
-                ),
-                ("radius", Setting::Number(radius, Limit::Between(0.0, POSITION_LIMIT))),
+                Setting::Vector(point, Limit::Between(1.0 - POSITION_LIMIT, POSITION_LIMIT - 1.0))
+                    .keyed("point", "Where the distance is from. 2D ignores its third coordinate."),
+                Setting::Number(radius, Limit::Between(0.0, POSITION_LIMIT))
+                    .keyed("radius", "Is subtracted from the distance."),
             ],
             Self::FastNoiseLite(noise) => noise.settings(),
         }
@@ -74,12 +76,13 @@ impl Source {
     pub(crate) fn check(&self) -> Result<(), Violation> {
         match self {
             Self::Olsen(olsen) => olsen.check_periods(3),
-            Self::FastNoiseLite(noise) => noise.check(),
-            Self::Checkerboard { size } if !Limit::Any.allows(1.0 / size) => Err(Violation {
-                key: "size",
-                problem: format!("must be at least 3e-39, not {size:?}"),
-            }),
-            _ => Ok(()),
+            Self::Checkerboard { size } if !Limit::Any.allows(1.0 / size) => {
+                Err(Violation { key: "size", problem: format!("{SIZE_RULE}, not {size:?}") })
+            }
+            Self::White(_)
+            | Self::Checkerboard { .. }
+            | Self::Distance { .. }
+            | Self::FastNoiseLite(_) => Ok(()),
         }
     }
 }
@@ -182,32 +185,24 @@ impl FastNoiseLite {
     );
 
     fn settings(&mut self) -> Settings<'_> {
-        vec![
-            ("basis", Setting::Keyword(&mut self.basis)),
-            ("seed", Setting::Integer(&mut self.seed)),
-            ("frequency", Setting::Number(&mut self.frequency, Limit::Any)),
-            ("rotation", Setting::Keyword(&mut self.rotation)),
-            ("fractal", Setting::Keyword(&mut self.fractal)),
-            ("octaves", Setting::Count(&mut self.octaves, 1..=MAX_OCTAVES)),
-            ("lacunarity", Setting::Number(&mut self.lacunarity, Limit::Any)),
-            ("gain", Setting::Number(&mut self.gain, Limit::Any)),
-            ("weighted_strength", Setting::Number(&mut self.weighted_strength, Limit::Any)),
-            ("ping_pong_strength", Setting::Number(&mut self.ping_pong_strength, Limit::Any)),
-        ]
-    }
-
-    fn check(&self) -> Result<(), Violation> {
-        if !matches!(self.basis, Basis::OpenSimplex2 | Basis::Perlin | Basis::Value) {
-            let problem = format!("must be open_simplex2, perlin or value, not {}", self.basis);
-            return Err(Violation { key: "basis", problem });
-        }
-        if !matches!(
-            self.fractal,
-            Fractal::None | Fractal::Fbm | Fractal::Ridged | Fractal::PingPong
-        ) {
-            let problem = format!("must be none, fbm, ridged or ping_pong, not {}", self.fractal);
-            return Err(Violation { key: "fractal", problem });
-        }
-        Ok(())
+        let mut settings = vec![
+            Setting::KeywordAmong(&mut self.basis, &["open_simplex2", "perlin", "value"])
+                .keyed("basis", BASIS_HELP),
+            Setting::Integer(&mut self.seed)
+                .keyed("seed", "Is added to the low 32 bits of the stack's seed."),
+            Setting::Number(&mut self.frequency, Limit::Any).keyed("frequency", FREQUENCY_HELP),
+            Setting::Keyword(&mut self.rotation).keyed("rotation", ROTATION_HELP),
+            Setting::KeywordAmong(&mut self.fractal, &["none", "fbm", "ridged", "ping_pong"])
+                .keyed("fractal", octaves::FRACTAL_HELP),
+        ];
+        let numbers = [
+            &mut self.lacunarity,
+            &mut self.gain,
+            &mut self.weighted_strength,
+            &mut self.ping_pong_strength,
+        ];
+        let of_octaves = octaves::settings(&mut self.octaves, numbers, [Limit::Any; 4]);
+        settings.extend(of_octaves.map(|it| it.only_if(octaves::WITH_FRACTAL)));
+        settings
     }
 }

@@ -28,7 +28,7 @@ fn pages() -> impl Iterator<Item = (PathBuf, String)> {
 fn the_manual_lists_every_kind_of_node() {
     let page = include_str!("../../docs/nodes.md");
     for op in noiseloom_graph::Op::kinds() {
-        let inputs = op.inputs().iter().map(|(key, _)| *key);
+        let inputs = op.inputs().iter().map(|input| input.key);
         for name in inputs.chain([op.kind()]) {
             assert!(
                 page.contains(&format!("`{name}`")),

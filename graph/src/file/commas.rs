@@ -21,7 +21,7 @@ impl Commas {
     /// `close` and has as many arguments as `function` can take.
     pub fn doubtful_number(&self, function: &Op, text: &str, close: usize) -> Option<Span> {
         // Without its last argument the call would have too few, so every comma separates.
-        function.inputs()[self.0.len()].1?;
+        function.inputs()[self.0.len()].default?;
         // The comma that ends the first argument is the least likely one.
         let commas = self.0.iter().skip(1).chain(self.0.first());
         let numbers = || commas.clone().filter_map(|&comma| decimal_comma(text, comma));
@@ -40,7 +40,7 @@ impl Commas {
 
 /// Whether nobody would mean these arguments after the first. Those that are no number are `None`.
 fn is_senseless(function: &Op, arguments: &[Option<f32>]) -> bool {
-    let defaults = function.inputs().iter().skip(1 + arguments.len()).map(|input| input.1);
+    let defaults = function.inputs().iter().skip(1 + arguments.len()).map(|input| input.default);
     let all = Vec::from_iter(arguments.iter().copied().chain(defaults));
     let is_empty = |range: &[Option<f32>]| range[0].is_some() && range[0] == range[1];
     let has_negative_zero = all.iter().flatten().any(|it| *it == 0.0 && it.is_sign_negative());

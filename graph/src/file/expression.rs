@@ -176,9 +176,10 @@ impl Parser<'_> {
     fn call(&mut self, function: &Op, commas: Commas, span: Span) -> Result<()> {
         let (inputs, arguments) = (function.inputs(), commas.arguments());
         let left_out = inputs.get(arguments..);
-        let defaults = left_out.and_then(|inputs| inputs.iter().map(|input| input.1).collect());
+        let defaults =
+            left_out.and_then(|inputs| inputs.iter().map(|input| input.default).collect());
         let Some::<Vec<f32>>(defaults) = defaults else {
-            let keys: Vec<&str> = inputs.iter().map(|input| input.0).collect();
+            let keys: Vec<&str> = inputs.iter().map(|input| input.key).collect();
             let message = format!(
                 "wrong number of arguments: {arguments} for {}({})",
                 function.kind(),

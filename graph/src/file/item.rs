@@ -8,10 +8,7 @@ use toml::de::{DeString, DeTable, DeValue};
 use super::error::{FileError, Result, Span};
 use super::hints;
 use crate::limits::MAX_TOML_NESTING;
-use crate::setting::{Limit, Setting, Violation};
-
-/// Up to here an `f64` holds every whole number.
-const EXACT_FLOATS: f64 = (1u64 << 53) as f64;
+use crate::setting::{EXACT_FLOATS, Limit, Setting, Violation};
 
 /// A value under a key, or an element of such a value.
 #[derive(Clone, Copy)]

@@ -15,6 +15,8 @@ mod node;
 mod operand;
 mod program;
 mod save;
+#[cfg(feature = "schema")]
+mod schema;
 mod settings;
 mod syntax;
 mod text;
@@ -26,6 +28,8 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 pub use error::FileError;
+#[cfg(feature = "schema")]
+pub use schema::json_schema;
 pub(crate) use written::Written;
 
 use crate::limits::MAX_FILE_BYTES;

@@ -1,7 +1,5 @@
 //! Reads one `[nodes.NAME]` table into a program.
 
-use std::sync::LazyLock;
-
 use super::error::{FileError, Result};
 use super::hints::likeness_to;
 use super::item::{Item, Table};
@@ -9,15 +7,17 @@ use super::load::TOP_KEYS;
 use super::program::{Names, Program, Step};
 use super::written::Origin;
 use super::{EXPR, TYPES, expression, settings};
+use crate::catalogue::Condition;
 use crate::keyword::letters;
+use crate::octaves::WITH_FRACTAL;
 use crate::setting::Limit;
-use crate::{Basis, Fractal, Keyword, Noise, Op, Plane, Warp, WarpPreset};
+use crate::{Basis, Fractal, Input, Keyword, Op, Plane, Warp, WarpPreset};
 
 /// The keys that a node of any type may have.
 pub(super) const COMMON_KEYS: [&str; 3] = ["type", "axes", "range"];
 
 /// The `axes` that restrict nothing.
-const ALL_AXES: &str = "xyz";
+pub(super) const ALL_AXES: &str = "xyz";
 
 /// Appends the steps of the node, all of it but its `range`.
 pub(super) fn read(table: &Table<'_>, names: &Names<'_>, program: &mut Program) -> Result<()> {
@@ -38,19 +38,15 @@ pub(super) fn read(table: &Table<'_>, names: &Names<'_>, program: &mut Program) 
 
 /// The op that the node's `type` names, or none for an `expr`.
 fn default_op(table: &Table<'_>) -> Result<Option<Op>> {
-    static SPELLINGS: LazyLock<Vec<String>> =
-        LazyLock::new(|| TYPES.iter().map(|op| letters(op.kind())).collect());
-
     let item = table.require("type").map_err(|missing| {
         let likeness = likeness_to("type");
         let misspelt = table.items().into_iter().find(|item| likeness(item.key()) > 0.5);
         misspelt.map_or(missing, |item| item.unknown_key(&["type"]))
     })?;
     let found = item.text()?;
-    let wanted = letters(found);
-    match SPELLINGS.iter().position(|spelling| *spelling == wanted) {
-        Some(index) => Ok(Some(TYPES[index].clone())),
-        None if wanted == EXPR => Ok(None),
+    match Op::of_kind(found).filter(|op| !matches!(op, Op::Param(_))) {
+        Some(op) => Ok(Some(op)),
+        None if letters(found) == EXPR => Ok(None),
         None => {
             let (key, name) = match (Basis::parse(found), Fractal::parse(found)) {
                 (Ok(basis), _) => ("basis", basis.name()),
@@ -77,23 +73,27 @@ fn allow(table: &Table<'_>, keys: &[&str]) -> Result<()> {
     })
 }
 
-/// Refuses a key that the node would have if its basis were cellular.
-fn refuse_cellular_key(table: &Table<'_>, keys: &[&str]) -> Result<()> {
-    let is_cellular =
-        |item: &Item<'_>| Noise::cellular().settings().iter().any(|(key, _)| *key == item.key());
-    table.stranger(keys).filter(is_cellular).map_or(Ok(()), |item| {
-        Err(FileError::at(item.key_span(), format!("`{}` needs basis = \"cellular\"", item.key())))
+/// Refuses a setting that the node would have with another keyword. It has the `keys`.
+fn refuse_inapplicable(table: &Table<'_>, op: &mut Op, keys: &[&str]) -> Result<()> {
+    let Some(item) = table.stranger(keys) else { return Ok(()) };
+    let condition =
+        op.all_settings().iter().find(|it| it.key == item.key()).and_then(|it| it.condition);
+    condition.map_or(Ok(()), |condition| Err(unmet(item, condition)))
+}
+
+/// Refuses a setting that lacks the key which it must be given with.
+fn refuse_unaccompanied(table: &Table<'_>, op: &mut Op) -> Result<()> {
+    op.settings().iter().try_for_each(|keyed| match (table.get(keyed.key), keyed.condition) {
+        (Some(item), Some(condition @ Condition::Given { key })) if table.get(key).is_none() => {
+            Err(unmet(item, condition))
+        }
+        (_, None | Some(Condition::Given { .. } | Condition::Is { .. })) => Ok(()),
     })
 }
 
-/// Refuses a setting of octaves that would do nothing because `fractal` was forgotten.
-fn refuse_idle_octaves(table: &Table<'_>, op: &mut Op) -> Result<()> {
-    let is_forgotten = table.get("fractal").is_none() && settings::has_no_fractal(&op.settings());
-    let idle = settings::OCTAVE_KEYS.into_iter().find_map(|key| table.get(key));
-    idle.filter(|_| is_forgotten).map_or(Ok(()), |item| {
-        let message = format!("`{}` needs a `fractal`, such as fractal = \"fbm\"", item.key());
-        Err(FileError::at(item.key_span(), message))
-    })
+fn unmet(item: Item<'_>, condition: Condition) -> FileError {
+    let example = if condition == WITH_FRACTAL { ", such as fractal = \"fbm\"" } else { "" };
+    FileError::at(item.key_span(), format!("`{}` needs {condition}{example}", item.key()))
 }
 
 fn read_op(table: &Table<'_>, mut op: Op, names: &Names<'_>, program: &mut Program) -> Result<()> {
@@ -108,18 +108,16 @@ fn read_op(table: &Table<'_>, mut op: Op, names: &Names<'_>, program: &mut Progr
     keys.extend(settings::read(table, &mut op, Op::settings)?);
     let layered = matches!(op, Op::Layers(_));
     if !layered {
-        keys.extend(op.inputs().iter().map(|input| input.0));
+        keys.extend(op.inputs().iter().map(|input| input.key));
     }
-    if let Op::Noise(_) | Op::Warp { .. } = op {
-        refuse_cellular_key(table, &keys)?;
-    }
+    refuse_inapplicable(table, &mut op, &keys)?;
     allow(table, &keys)?;
     op.check().map_err(|violation| table.violation(violation))?;
-    refuse_idle_octaves(table, &mut op)?;
+    refuse_unaccompanied(table, &mut op)?;
 
     let holders = if layered { table.require("layers")?.tables()? } else { vec![table.clone()] };
     for holder in &holders {
-        for &(key, default) in op.inputs() {
+        for &Input { key, default, .. } in op.inputs() {
             match default.filter(|_| holder.get(key).is_none()) {
                 Some(default) => program.push(Step::Constant(default.into()))?,
                 None => read_input(holder.require(key)?, names, program)?,

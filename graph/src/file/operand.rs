@@ -28,7 +28,8 @@ impl Operand {
             let is_number = matches!(inputs[0], Self::Number(_));
             let value = inputs[0].enclosed(|it| is_number || it < Precedence::Atom);
             (format!("-{value}"), Precedence::Sign)
-        } else if FUNCTIONS.contains(&op) && op.inputs().iter().all(|input| input.1.is_none()) {
+        } else if FUNCTIONS.contains(&op) && op.inputs().iter().all(|input| input.default.is_none())
+        {
             let arguments: Vec<String> = inputs.iter().map(|it| it.enclosed(|_| false)).collect();
             (format!("{}({})", op.kind(), arguments.join(", ")), Precedence::Atom)
         } else {

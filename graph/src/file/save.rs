@@ -9,7 +9,7 @@ use super::error::Result;
 use super::namer::Namer;
 use super::operand::{Operand, widen};
 use super::text::{Field, Text};
-use super::{EXPR, TYPES, VERSION, settings};
+use super::{EXPR, VERSION, settings};
 use crate::builder::DEFAULT_NYQUIST;
 use crate::{Arena, Entry, Graph, Keyword, LayerSettings, Lod, Op};
 
@@ -177,7 +177,7 @@ impl<'a> Writer<'a> {
         let mut fields = vec![("type", op.kind().into())];
         if !matches!(op, Op::Layers(_)) {
             fields.extend(self.given_inputs(&op, &self.inputs(entry)));
-            let mut default = TYPES.iter().find(|default| default.kind() == op.kind()).cloned();
+            let mut default = Op::of_kind(op.kind());
             let defaults = default.as_mut().map(Op::settings).unwrap_or_default();
             fields.extend(settings::write(op.settings(), defaults));
         }
@@ -199,10 +199,10 @@ impl<'a> Writer<'a> {
 
     /// The inputs that do not have their default.
     fn given_inputs(&self, op: &Op, operands: &[&Operand]) -> Vec<Field> {
-        let given = op.inputs().iter().zip(operands).filter(|((_, default), operand)| {
-            !matches!(operand, Operand::Number(number) if Some(*number) == *default)
+        let given = op.inputs().iter().zip(operands).filter(|(input, operand)| {
+            !matches!(operand, Operand::Number(number) if Some(*number) == input.default)
         });
-        given.map(|((key, _), operand)| (*key, self.value(operand))).collect()
+        given.map(|(input, operand)| (input.key, self.value(operand))).collect()
     }
 }
 

@@ -6,11 +6,8 @@ use super::error::Result;
 use super::item::{Item, Table};
 use super::text::Field;
 use crate::LayerSettings;
-use crate::setting::{Limit, Setting, Settings};
-use crate::{Fractal, Keyword};
-
-/// The vectors that may be one number, which stands for all three axes.
-const UNIFORM: [&str; 2] = ["factor", "period"];
+use crate::catalogue::Condition;
+use crate::setting::{Keyed, Limit, Setting, Settings};
 
 /// Sets what `table` has of the settings of `owner`, and returns the keys of them all.
 pub(super) fn read<T>(
@@ -20,7 +17,7 @@ pub(super) fn read<T>(
 ) -> Result<Vec<&'static str>> {
     let mut keys = Vec::new();
     // The list is made anew each time, so that one setting may decide which others follow it.
-    while let Some((key, setting)) = settings(owner).into_iter().nth(keys.len()) {
+    while let Some(Keyed { key, setting, .. }) = settings(owner).into_iter().nth(keys.len()) {
         keys.push(key);
         if let Some(item) = table.get(key) {
             read_one(item, setting)?;
@@ -33,12 +30,12 @@ fn read_one(item: Item<'_>, setting: Setting<'_>) -> Result<()> {
     match setting {
         Setting::Number(value, limit) => *value = item.number(limit)?,
         Setting::OptionalNumber(value, limit) => *value = Some(item.number(limit)?),
-        Setting::Vector(values, limit)
-            if UNIFORM.contains(&item.key()) && item.as_list().is_none() =>
-        {
+        Setting::Uniform(values, limit) if item.as_list().is_none() => {
             *values = [item.number(limit)?; 3];
         }
-        Setting::Vector(values, limit) => *values = item.numbers(limit)?,
+        Setting::Vector(values, limit) | Setting::Uniform(values, limit) => {
+            *values = item.numbers(limit)?;
+        }
         Setting::Direction(values) => *values = Some(item.numbers(Limit::Any)?),
         Setting::Count(count, range) => {
             *count = item.as_count().filter(|whole| range.contains(whole)).ok_or_else(|| {
@@ -72,12 +69,15 @@ fn read_one(item: Item<'_>, setting: Setting<'_>) -> Result<()> {
         Setting::Keyword(keyword) => {
             keyword.set(item.text()?).map_err(|error| item.unknown_value(&error.expected))?;
         }
+        Setting::KeywordAmong(keyword, names) => {
+            keyword.set(item.text()?).map_err(|_| item.unknown_value(names))?;
+        }
         Setting::Label(label) => *label = Some(item.text()?.into()),
         Setting::Layers(layers) => {
             for table in item.tables()? {
                 let mut layer = LayerSettings::default();
                 let mut keys = read(&table, &mut layer, LayerSettings::settings)?;
-                keys.extend(LayerSettings::INPUTS.map(|(key, _)| key));
+                keys.extend(LayerSettings::INPUTS.map(|input| input.key));
                 table.allow(&keys)?;
                 layers.push(layer);
             }
@@ -86,39 +86,25 @@ fn read_one(item: Item<'_>, setting: Setting<'_>) -> Result<()> {
     Ok(())
 }
 
-/// The keys that only a fractal reads.
-pub(super) const OCTAVE_KEYS: [&str; 5] =
-    ["octaves", "lacunarity", "gain", "weighted_strength", "ping_pong_strength"];
-
-/// Whether there is a `fractal`, and it is `none`.
-pub(super) fn has_no_fractal(settings: &Settings<'_>) -> bool {
-    let none = Fractal::None.name();
-    settings
-        .iter()
-        .any(|it| matches!(it, ("fractal", Setting::Keyword(kind)) if kind.get() == none))
-}
-
-/// The settings that differ from `defaults`, and the `fractal` that any of the [`OCTAVE_KEYS`] needs.
-/// Layers are left out, as they are tables of their own.
+/// The settings that differ from `defaults`, and those that their conditions ask for. Layers are
+/// left out, as they are tables of their own.
 pub(super) fn write<'a>(settings: Settings<'a>, defaults: Settings<'a>) -> Vec<Field> {
-    let is_none = has_no_fractal(&settings);
-    let field = |(key, setting)| Some((key, write_one(key, setting)?));
-    let defaults: Vec<Field> = defaults.into_iter().filter_map(field).collect();
-    let mut fields: Vec<Field> = settings.into_iter().filter_map(field).collect();
-    let needs_fractal =
-        is_none && fields.iter().any(|it| OCTAVE_KEYS.contains(&it.0) && !defaults.contains(it));
-    fields.retain(|field| !defaults.contains(field) || needs_fractal && field.0 == "fractal");
-    fields
+    let field = |keyed: Keyed<'_>| Some(((keyed.key, write_one(keyed.setting)?), keyed.condition));
+    let defaults: Vec<Field> = defaults.into_iter().filter_map(field).map(|it| it.0).collect();
+    let fields = Vec::from_iter(settings.into_iter().filter_map(field));
+    let changed = Vec::from_iter(fields.iter().filter(|it| !defaults.contains(&it.0)));
+    let is_kept = |&&(key, _): &&Field| {
+        changed.iter().any(|it| it.0.0 == key || it.1 == Some(Condition::Given { key }))
+    };
+    fields.iter().map(|it| &it.0).filter(is_kept).cloned().collect()
 }
 
-fn write_one(key: &str, setting: Setting<'_>) -> Option<Value> {
+fn write_one(setting: Setting<'_>) -> Option<Value> {
     Some(match setting {
         Setting::Number(value, _) => (*value).into(),
         Setting::OptionalNumber(value, _) => (*value)?.into(),
-        Setting::Vector(&mut [x, y, z], _) if UNIFORM.contains(&key) && x == y && y == z => {
-            x.into()
-        }
-        Setting::Vector(values, _) => values.to_vec().into(),
+        Setting::Uniform(&mut [x, y, z], _) if x == y && y == z => x.into(),
+        Setting::Vector(values, _) | Setting::Uniform(values, _) => values.to_vec().into(),
         Setting::Direction(values) => (*values)?.to_vec().into(),
         Setting::Count(count, _) => (*count).into(),
         Setting::Periods(periods) => periods.to_vec().into(),
@@ -127,7 +113,7 @@ fn write_one(key: &str, setting: Setting<'_>) -> Option<Value> {
         Setting::Points(points) => Vec::from_iter(points.iter().map(|pair| pair.to_vec())).into(),
         Setting::Flag(flag) => (*flag).into(),
         Setting::OptionalFlag(flag, _) => (*flag)?.into(),
-        Setting::Keyword(keyword) => keyword.get().into(),
+        Setting::Keyword(keyword) | Setting::KeywordAmong(keyword, _) => keyword.get().into(),
         Setting::Label(label) => label.clone()?.into(),
         Setting::Layers(_) => return None,
     })
@@ -149,7 +135,9 @@ mod tests {
         match setting {
             Setting::Number(value, _) => *value = 0.375,
             Setting::OptionalNumber(value, _) => *value = Some(0.375),
-            Setting::Vector(values, _) => *values = [0.125, 0.25, 0.375],
+            Setting::Vector(values, _) | Setting::Uniform(values, _) => {
+                *values = [0.125, 0.25, 0.375]
+            }
             Setting::Direction(values) => *values = Some([0.125, 0.25, 0.375]),
             Setting::Count(count, range) => *count = *range.end(),
             Setting::Periods(periods) => periods[1] = 3 << 16,
@@ -158,7 +146,7 @@ mod tests {
             Setting::Points(points) => *points = vec![[-1.0, 0.1], [0.3, -2.0]],
             Setting::Flag(flag) => *flag = !*flag,
             Setting::OptionalFlag(flag, in_effect) => *flag = Some(!in_effect),
-            Setting::Keyword(keyword) => {
+            Setting::Keyword(keyword) | Setting::KeywordAmong(keyword, _) => {
                 let names = keyword.set("").unwrap_err().expected;
                 let other = names.into_iter().find(|&name| name != keyword.get());
                 keyword.set(other.unwrap()).unwrap();
@@ -166,7 +154,7 @@ mod tests {
             Setting::Label(label) => *label = Some("a \"label\"".into()),
             Setting::Layers(layers) => {
                 let mut layer = LayerSettings::default();
-                layer.settings().into_iter().for_each(|(_, setting)| change(setting));
+                layer.settings().into_iter().for_each(|it| change(it.setting));
                 layers.push(layer);
             }
         }
@@ -179,7 +167,7 @@ mod tests {
             // Some settings exclude each other, so each is changed only if the node then stays valid.
             for index in 0..op.settings().len() {
                 let mut changed = op.clone();
-                change(changed.settings().swap_remove(index).1);
+                change(changed.settings().swap_remove(index).setting);
                 if changed.check().is_ok() {
                     op = changed;
                 }
@@ -196,8 +184,8 @@ mod tests {
     fn no_type_uses_a_key_twice() {
         for mut op in Op::kinds() {
             let mut keys = [&crate::file::node::COMMON_KEYS[..], &["preset"]].concat();
-            keys.extend(op.inputs().iter().map(|input| input.0));
-            keys.extend(op.settings().iter().map(|setting| setting.0));
+            keys.extend(op.inputs().iter().map(|input| input.key));
+            keys.extend(op.all_settings().iter().map(|setting| setting.key));
             keys.sort_unstable();
             assert_eq!(keys.windows(2).find(|pair| pair[0] == pair[1]), None, "{}", op.kind());
         }

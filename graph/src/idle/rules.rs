@@ -5,8 +5,8 @@
 
 use super::usage::{Reads, Uses};
 use crate::{
-    Axis, Basis, Blend, Entry, Falloff, FastNoiseLite, Fractal, LayerSettings, Noise, Octaves,
-    Olsen, Op, Rotation, Shaping, Source, Warp, octaves_of,
+    Axis, Basis, Blend, Entry, Falloff, FastNoiseLite, Fractal, Input, LayerSettings, Noise,
+    Octaves, Olsen, Op, Rotation, Shaping, Source, Warp, octaves_of,
 };
 
 const DEFAULT: Noise = Noise::open_simplex2();
@@ -195,7 +195,7 @@ impl Judge<'_> {
     }
 
     fn layers(&mut self, layers: &[LayerSettings]) {
-        let [.., (factor_key, default_factor)] = LayerSettings::INPUTS;
+        let [.., Input { key: factor_key, default: default_factor, .. }] = LayerSettings::INPUTS;
         let first_kept = layers.iter().rposition(|it| it.blend == Blend::Replace).unwrap_or(0);
         for (index, layer) in layers.iter().enumerate() {
             let start = self.found.len();

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use super::{Result, Stored, Unreadable, settings, stored_as};
 use crate::limits::MAX_NODES;
 use crate::node::Definition;
-use crate::{Arena, Entry, Graph, GraphError, Node, Op, Param};
+use crate::{Arena, Entry, Graph, GraphError, Input, Node, Op, Param};
 
 stored_as!(
     Param: (String, (f32, std::ops::RangeInclusive<f32>)),
@@ -68,8 +68,7 @@ fn write_node(Entry { op, inputs, label }: &Entry, bytes: &mut Vec<u8>) {
     let mut inputs = inputs.iter();
     for _ in 0..input_groups(op) {
         let group = op.inputs().iter().zip(&mut inputs);
-        Vec::from_iter(group.map(|(&(key, _), input)| (key.to_owned(), input.index())))
-            .write(bytes);
+        Vec::from_iter(group.map(|(input, id)| (input.key.to_owned(), id.index()))).write(bytes);
     }
 }
 
@@ -92,11 +91,11 @@ fn read_inputs(bytes: &mut &[u8], op: &Op, nodes: &[Node]) -> Result<Vec<Node>> 
     let mut given = vec![None; op.inputs().len()];
     for _ in 0..usize::read(bytes)? {
         let (key, index) = <(String, usize)>::read(bytes)?;
-        let place = op.inputs().iter().position(|input| input.0 == key);
+        let place = op.inputs().iter().position(|input| input.key == key);
         let place = place.ok_or_else(|| Unreadable::unknown("the input", &key))?;
         given[place] = Some(earlier(nodes, index)?);
     }
-    let or_default = |(node, &(key, default)): (Option<Node>, &(&str, Option<f32>))| {
+    let or_default = |(node, &Input { key, default, .. }): (Option<Node>, &Input)| {
         let missing = || Unreadable::invalid(format!("a node lacks its input `{key}`"));
         node.or_else(|| default.map(Node::from)).ok_or_else(missing)
     };

@@ -5,7 +5,7 @@
 
 use super::{Result, Stored, Unreadable};
 use crate::LayerSettings;
-use crate::setting::{Setting, Settings};
+use crate::setting::{Keyed, Setting, Settings};
 
 /// A `bool`.
 const FLAG: u8 = b'f';
@@ -24,7 +24,7 @@ const LAYERS: u8 = b'L';
 
 /// Appends every setting that has a value, so that no later default can change its meaning.
 pub(super) fn write(settings: Settings<'_>, bytes: &mut Vec<u8>) {
-    let present = settings.into_iter().filter_map(|(key, setting)| Some((key, value(setting)?)));
+    let present = settings.into_iter().filter_map(|it| Some((it.key, value(it.setting)?)));
     let present = Vec::from_iter(present);
     present.len().write(bytes);
     for (key, value) in present {
@@ -51,10 +51,12 @@ fn value(setting: Setting<'_>) -> Option<Vec<u8>> {
         }
         Setting::Number(number, _) => of(NUMBER, *number),
         Setting::OptionalNumber(number, _) => of(NUMBER, (*number)?),
-        Setting::Vector(numbers, _) => of(NUMBERS, numbers.to_vec()),
+        Setting::Vector(numbers, _) | Setting::Uniform(numbers, _) => of(NUMBERS, numbers.to_vec()),
         Setting::Direction(numbers) => of(NUMBERS, (*numbers)?.to_vec()),
         Setting::Points(points) => of(NUMBERS, points.as_flattened().to_vec()),
-        Setting::Keyword(keyword) => of(TEXT, keyword.get().to_owned()),
+        Setting::Keyword(keyword) | Setting::KeywordAmong(keyword, _) => {
+            of(TEXT, keyword.get().to_owned())
+        }
         Setting::Label(label) => of(TEXT, label.clone()?),
         Setting::Layers(layers) => of(LAYERS, layers.clone()),
     })
@@ -69,13 +71,13 @@ pub(super) fn read<T>(
     for _ in 0..usize::read(bytes)? {
         let key = String::read(bytes)?;
         // The list is made anew each time, because one setting may decide which others follow it.
-        let found = settings(owner).into_iter().find(|setting| setting.0 == key);
+        let found = settings(owner).into_iter().find(|it| it.key == key);
         read_value(bytes, found.ok_or_else(|| Unreadable::unknown("the setting", &key))?)?;
     }
     Ok(())
 }
 
-fn read_value(bytes: &mut &[u8], (key, setting): (&str, Setting<'_>)) -> Result<()> {
+fn read_value(bytes: &mut &[u8], Keyed { key, setting, .. }: Keyed<'_>) -> Result<()> {
     fn fitted<T, U: TryFrom<T>>(key: &str, value: T) -> Result<U> {
         U::try_from(value).map_err(|_| misfit(key))
     }
@@ -92,7 +94,9 @@ fn read_value(bytes: &mut &[u8], (key, setting): (&str, Setting<'_>)) -> Result<
         }
         (Setting::Number(number, _), NUMBER) => *number = f64::read(bytes)?,
         (Setting::OptionalNumber(number, _), NUMBER) => *number = Some(f64::read(bytes)?),
-        (Setting::Vector(numbers, _), NUMBERS) => *numbers = fitted(key, Vec::<f64>::read(bytes)?)?,
+        (Setting::Vector(numbers, _) | Setting::Uniform(numbers, _), NUMBERS) => {
+            *numbers = fitted(key, Vec::<f64>::read(bytes)?)?
+        }
         (Setting::Direction(numbers), NUMBERS) => {
             *numbers = Some(fitted(key, Vec::<f64>::read(bytes)?)?);
         }
@@ -100,7 +104,7 @@ fn read_value(bytes: &mut &[u8], (key, setting): (&str, Setting<'_>)) -> Result<
             let numbers = Vec::<f64>::read(bytes)?;
             *points = numbers.chunks(2).map(|pair| fitted(key, pair)).collect::<Result<_>>()?;
         }
-        (Setting::Keyword(keyword), TEXT) => {
+        (Setting::Keyword(keyword) | Setting::KeywordAmong(keyword, _), TEXT) => {
             let name = String::read(bytes)?;
             keyword.set(&name).map_err(|_| Unreadable::unknown(&format!("the {key}"), &name))?;
         }

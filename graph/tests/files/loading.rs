@@ -18,7 +18,7 @@ fn assert_node(keys: &str, expected: impl Into<Node>) {
 #[test]
 fn every_kind_loads_with_its_defaults_and_saves() {
     for op in Op::kinds().into_iter().filter(|op| !matches!(op, Op::Param(_) | Op::Layers(_))) {
-        let inputs: String = op.inputs().iter().map(|(key, _)| format!("\n{key} = 'y'")).collect();
+        let inputs: String = op.inputs().iter().map(|it| format!("\n{} = 'y'", it.key)).collect();
         let graph = load(&file_of(&format!("type = '{}'{inputs}", op.kind())));
         assert_eq!(graph[graph.outputs()[0].node].op, op);
         round_trip(&graph);

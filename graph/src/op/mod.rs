@@ -1,17 +1,26 @@
-//! What each kind of node is: its name, inputs and settings.
+//! What each kind of node is: its name, and in the modules its inputs, settings and help. This is
+//! the one description, which the catalogue, stack files, artifacts and fingerprints all read.
 
-use crate::limits::TILE_PERIODS;
-use crate::setting::{Limit, Setting, Settings, Violation, encode_text};
-use crate::shaping::check_curve;
+mod help;
+mod inputs;
+mod settings;
+
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+pub use inputs::Input;
+
+use crate::keyword::letters;
+use crate::setting::encode_text;
 use crate::{
-    Axis, Fractal, Keyword, LayerSettings, Noise, Octaves, POSITION_LIMIT, Param, Plane, Shaping,
-    Source, Warp, keywords,
+    Axis, Fractal, Keyword, LayerSettings, Noise, Octaves, Param, Plane, Shaping, Source, Warp,
+    keywords,
 };
 
 keywords! {
-    /// A function of one value.
+    /// A function of one value. Each comment is the help of a type of node.
     pub enum Unary {
-        /// `-a`.
+        /// `-value`.
         Negate = "negate",
         /// The magnitude.
         Abs = "abs",
@@ -19,19 +28,19 @@ keywords! {
         Floor = "floor",
         /// The square root, or 0 for a negative value.
         Sqrt = "sqrt",
-        /// The sine of radians.
+        /// The sine of radians, in [-1, 1].
         Sin = "sin",
-        /// The cosine of radians.
+        /// The cosine of radians, in [-1, 1].
         Cos = "cos",
         /// e to the power of the value.
         Exp = "exp",
-        /// The natural logarithm. For 0 and below it is that of 2^-100.
+        /// The natural logarithm. For 0 and below it is -69.3, that of 2^-100.
         Log = "log",
     }
 }
 
 keywords! {
-    /// A function of two values. A comparison gives 1 or 0.
+    /// A function of two values. Each comment is the help of a type of node.
     pub enum Binary {
         /// `a + b`.
         Add = "add",
@@ -47,13 +56,13 @@ keywords! {
         Min = "min",
         /// The higher value.
         Max = "max",
-        /// `a < b`.
+        /// 1 where `a < b`, else 0.
         Less = "less",
-        /// `a <= b`.
+        /// 1 where `a <= b`, else 0.
         LessOrEqual = "less_or_equal",
-        /// `a == b`.
+        /// 1 where `a == b`, else 0.
         Equal = "equal",
-        /// `a != b`.
+        /// 1 where `a != b`, else 0.
         NotEqual = "not_equal",
     }
 }
@@ -163,6 +172,13 @@ impl Op {
         kinds
     }
 
+    /// The default op of the kind with this name, which is matched as a keyword is.
+    pub(crate) fn of_kind(name: &str) -> Option<Self> {
+        static KINDS: LazyLock<HashMap<String, Op>> =
+            LazyLock::new(|| Op::kinds().into_iter().map(|op| (letters(op.kind()), op)).collect());
+        KINDS.get(&letters(name)).cloned()
+    }
+
     /// The name of the op's kind.
     pub fn kind(&self) -> &'static str {
         match self {
@@ -193,117 +209,6 @@ impl Op {
         }
     }
 
-    /// The keys of the inputs, in order, each with its default if it has one. Layers repeat
-    /// theirs for each layer.
-    pub fn inputs(&self) -> &'static [(&'static str, Option<f32>)] {
-        match self {
-            Self::Constant(_)
-            | Self::Param(_)
-            | Self::Coordinate(_)
-            | Self::Noise(_)
-            | Self::Source(_) => &[],
-            Self::Unary(_) | Self::Curve(_) => &[("value", None)],
-            Self::Binary(_) => &[("a", None), ("b", None)],
-            Self::Shaping(function) => function.inputs(),
-            Self::Select => &[("condition", None), ("then", None), ("otherwise", None)],
-            Self::Layers(_) => &LayerSettings::INPUTS,
-            Self::Displace => {
-                &[("source", None), ("x", Some(0.0)), ("y", Some(0.0)), ("z", Some(0.0))]
-            }
-            Self::Warp { .. }
-            | Self::Translate(_)
-            | Self::Scale(_)
-            | Self::Rotate { .. }
-            | Self::Restrict(_)
-            | Self::Reseed(_)
-            | Self::Fractal(_)
-            | Self::Tile(_)
-            | Self::Lookup(_)
-            | Self::Gradient(_)
-            | Self::Slope
-            | Self::Normal { .. } => &[("source", None)],
-        }
-    }
-
-    pub(crate) fn settings(&mut self) -> Settings<'_> {
-        let in_world = Limit::Between(-POSITION_LIMIT, POSITION_LIMIT);
-        match self {
-            Self::Constant(value) => vec![("value", Setting::Number(value, Limit::Any))],
-            Self::Noise(noise) => noise.settings(),
-            Self::Source(source) => source.settings(),
-            Self::Fractal(octaves) => octaves.settings(),
-            Self::Curve(points) => vec![("points", Setting::Points(points))],
-            Self::Tile(period) => {
-                vec![("period", Setting::Vector(period, Limit::Between(0.0, TILE_PERIODS[1])))]
-            }
-            Self::Lookup(cells) => {
-                let mut settings = cells.settings();
-                settings.retain(|(key, _)| {
-                    ["seed", "frequency", "rotation", "metric", "jitter"].contains(key)
-                });
-                settings
-            }
-            Self::Gradient(axis) => vec![("axis", Setting::Keyword(axis))],
-            Self::Normal { axis, up } => {
-                vec![("axis", Setting::Keyword(axis)), ("up", Setting::Keyword(up))]
-            }
-            Self::Layers(layers) => vec![("layers", Setting::Layers(layers))],
-            Self::Warp { strength, offsets, noise, progressive } => {
-                let mut settings = vec![
-                    ("strength", Setting::Number(strength, Limit::Any)),
-                    ("offsets", Setting::Vector(offsets, in_world)),
-                    ("progressive", Setting::Flag(progressive)),
-                ];
-                settings.extend(noise.settings());
-                settings
-            }
-            Self::Translate(offset) => vec![("offset", Setting::Vector(offset, in_world))],
-            Self::Scale(factor) => vec![("factor", Setting::Vector(factor, Limit::Any))],
-            Self::Rotate { axis, degrees } => vec![
-                ("axis", Setting::Direction(axis)),
-                ("degrees", Setting::Number(degrees, Limit::Any)),
-            ],
-            Self::Restrict(plane) => vec![("plane", Setting::Keyword(plane))],
-            Self::Reseed(seed) => vec![("seed", Setting::Seed(seed))],
-            Self::Param(_)
-            | Self::Coordinate(_)
-            | Self::Unary(_)
-            | Self::Binary(_)
-            | Self::Shaping(_)
-            | Self::Slope
-            | Self::Select
-            | Self::Displace => Vec::new(),
-        }
-    }
-
-    pub(crate) fn check(&mut self) -> Result<(), Violation> {
-        self.settings().into_iter().try_for_each(|(key, setting)| setting.check(key))?;
-        match self {
-            Self::Rotate { axis, .. } if *axis == Some([0.0; 3]) => {
-                Err(Violation { key: "axis", problem: "must not have length 0".into() })
-            }
-            Self::Warp { noise, progressive: true, .. }
-                if noise.weighted_strength > 0.0 || noise.fractal == Fractal::Hybrid =>
-            {
-                Err(Violation {
-                    key: "progressive",
-                    problem: "cannot go with a weighted or hybrid fractal".into(),
-                })
-            }
-            Self::Tile(period)
-                if *period == [0.0; 3]
-                    || period.iter().any(|&it| it > 0.0 && it < TILE_PERIODS[0]) =>
-            {
-                let problem =
-                    "must be at least 1/1024 along some axis, and that or 0 along the others";
-                Err(Violation { key: "period", problem: problem.into() })
-            }
-            Self::Curve(points) => check_curve(points),
-            Self::Source(source) => source.check(),
-            _ => Ok(()),
-        }
-    }
-
     /// Appends bytes that are equal exactly when two ops mean the same.
     ///
     /// Fingerprints hash these. A setting that is added to a released node must therefore append
@@ -313,7 +218,7 @@ impl Op {
         match self {
             Self::Param(param) => encode_text(param.name(), bytes),
             Self::Constant(value) => bytes.extend((*value as f32 + 0.0).to_le_bytes()),
-            _ => self.settings().into_iter().for_each(|(_, setting)| setting.encode(bytes)),
+            _ => self.settings().into_iter().for_each(|it| it.setting.encode(bytes)),
         }
     }
 }
