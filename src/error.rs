@@ -1,6 +1,7 @@
 //! The error of every fallible call.
 
 use noiseloom_compiler::{CompileError, RangeError};
+use noiseloom_graph::catalogue::BuildError;
 use noiseloom_graph::{GraphError, RegionError, TerrainError, UnknownKeyword};
 
 use crate::{ArtifactError, DecodeError, InstructionSet};
@@ -12,6 +13,9 @@ pub enum Error {
     /// A setting, name or parameter value is wrong.
     #[error(transparent)]
     Graph(#[from] GraphError),
+    /// Names and values do not make a node.
+    #[error(transparent)]
+    Build(#[from] BuildError),
     /// A stack file cannot be read.
     #[cfg(feature = "files")]
     #[error(transparent)]

@@ -64,6 +64,7 @@
 //! |---|---|---|
 //! | `threads` | yes | large requests spread over rayon's threads |
 //! | `files` | yes | stack files: `Graph::load`, `Graph::from_toml` and `Graph::to_toml` |
+//! | `schema` | no | `catalogue::json_schema`, a JSON Schema of stack files |
 //! | `vulkan` | no | the `vulkan` module; it needs a C++17 compiler to build |
 //! | `vulkan-precompiled` | no | that module in pure Rust, for stacks from [`Stack::from_artifact`] |
 
@@ -88,6 +89,8 @@ pub use noiseloom_compiler::bricks::ChunkState;
 pub use noiseloom_compiler::{CompileError, RangeError};
 #[cfg(feature = "files")]
 pub use noiseloom_graph::FileError;
+#[doc(inline)]
+pub use noiseloom_graph::catalogue;
 pub use noiseloom_graph::{
     Axis, Basis, Blend, Compose, Falloff, FastNoiseLite, Fingerprint, Fractal, Graph, GraphBuilder,
     GraphError, IdleSetting, Layer, Lod, Metric, Node, Noise, Octaves, Olsen, Param, Plane, Point,
@@ -116,6 +119,8 @@ mod manual {
     struct Readme;
     #[doc = include_str!("../docs/composing.md")]
     struct Composing;
+    #[doc = include_str!("../docs/catalogue.md")]
+    struct Catalogue;
     #[doc = include_str!("../docs/terrain.md")]
     struct Terrain;
     #[doc = include_str!("../docs/olsen.md")]

@@ -7,15 +7,15 @@ keywords! {
     /// How a layer joins the layers before it.
     #[non_exhaustive]
     pub enum Blend {
-        /// Their sum.
+        /// The layers before, plus this one.
         Add = "add",
         /// The layers before, less this one.
         Subtract = "subtract",
-        /// Their product.
+        /// The layers before, times this one.
         Multiply = "multiply",
-        /// The lower of the two.
+        /// The lower of this layer and those before.
         Min = "min",
-        /// The higher of the two.
+        /// The higher of this layer and those before.
         Max = "max",
         /// This layer alone.
         Replace = "replace",
@@ -24,6 +24,7 @@ keywords! {
     }
 }
 
+#[expect(clippy::derivable_impls, reason = "`keywords!` takes only comments on its values")]
 impl Default for Blend {
     fn default() -> Self {
         Self::Add

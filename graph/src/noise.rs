@@ -45,20 +45,20 @@ keywords! {
 }
 
 keywords! {
-    /// What each octave's noise `n` adds to the sum.
+    /// What each octave adds to the sum.
     #[non_exhaustive]
     pub enum Fractal {
-        /// One octave of `n`.
+        /// Only one octave of noise.
         None = "none",
-        /// `n`.
+        /// Each octave's noise `n` as it is.
         Fbm = "fbm",
-        /// `1 - 2 abs(n)`.
+        /// Sharp ridges: `1 - 2 abs(n)` of each octave's noise `n`.
         Ridged = "ridged",
-        /// A triangle wave of `n`, from -1 to 1.
+        /// A triangle wave of each octave's noise, from -1 to 1.
         PingPong = "ping_pong",
-        /// `2 abs(n) - 1`.
+        /// Round lumps: `2 abs(n) - 1` of each octave's noise `n`.
         Billow = "billow",
-        /// `n`, damped where the octaves before it are low: smooth valleys and rough peaks.
+        /// Each octave damped where the octaves before it are low: smooth valleys and rough peaks.
         Hybrid = "hybrid",
     }
 }

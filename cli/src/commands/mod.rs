@@ -5,6 +5,7 @@ mod devices;
 mod explain;
 mod export;
 mod render;
+mod schema;
 mod terrain;
 mod verify;
 
@@ -24,6 +25,8 @@ pub enum Command {
     Explain(explain::Args),
     /// Write a stack with its shaders for a game to ship, or as a shader for another engine
     Export(export::Args),
+    /// Print a JSON Schema of stack files, for completion in editors
+    Schema(schema::Args),
     /// List the CPU's instruction sets and the Vulkan devices
     Devices(devices::Args),
     /// Check that a Vulkan device, or each instruction set, gives the reference bits
@@ -38,6 +41,7 @@ impl Command {
             Self::Bench(args) => args.run(),
             Self::Explain(args) => args.run(),
             Self::Export(args) => args.run(),
+            Self::Schema(args) => args.run(),
             Self::Devices(args) => args.run(),
             Self::Verify(args) => args.run(),
         }

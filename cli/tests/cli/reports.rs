@@ -1,4 +1,4 @@
-//! The commands that print: explain, devices, verify and bench.
+//! The commands that print: explain, schema, devices, verify and bench.
 
 use noiseloom::InstructionSet;
 use noiseloom::prelude::*;
@@ -19,6 +19,11 @@ fn explain_prints_the_librarys_explanation() {
         printed("--terrain").trim(),
         stack.explain_terrain(&Terrain::new(), cube).unwrap().trim()
     );
+}
+
+#[test]
+fn schema_prints_the_librarys_schema() {
+    assert_eq!(Folder::new().run("schema").0.trim(), noiseloom::catalogue::json_schema());
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use crate::setting::Violation;
 
-/// Why [`build`](super::build) refused a node. It prints as one line.
+/// Why [`build`](super::build()) refused a node. It prints as one line.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{message}")]
 #[non_exhaustive]

@@ -43,7 +43,7 @@ pub struct WalkedOutput {
     pub range: Option<RangeInclusive<f32>>,
 }
 
-/// Lists a graph in the terms that [`build`](super::build) takes.
+/// Lists a graph in the terms that [`build`](super::build()) takes.
 ///
 /// Equal nodes of a graph have merged. A file's expressions are nodes here, `axes` is a `restrict`,
 /// and a warp's `preset` is the values that it stands for.

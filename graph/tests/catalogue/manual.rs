@@ -36,7 +36,7 @@ fn table(mark: &str) -> String {
     };
     let rows = String::from_iter(rows.iter().map(|row| format!("\n| {row} |")));
     let rule = "---|".repeat(header.len());
-    format!("{MARK}{mark} -->\n| {} |\n|{rule}{rows}", header.join(" | ")).replace("|  |", "| |")
+    format!("{MARK}{mark} -->\n| {} |\n|{rule}{rows}", header.join(" | ")).replace("  ", " ")
 }
 
 fn listed(names: impl IntoIterator<Item = String>) -> String {
