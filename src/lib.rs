@@ -64,7 +64,6 @@
 //! |---|---|---|
 //! | `threads` | yes | large requests spread over rayon's threads |
 //! | `files` | yes | stack files: `Graph::load`, `Graph::from_toml` and `Graph::to_toml` |
-//! | `schema` | no | `catalogue::json_schema`, a JSON Schema of stack files |
 //! | `vulkan` | no | the `vulkan` module; it needs a C++17 compiler to build |
 //! | `vulkan-precompiled` | no | that module in pure Rust, for stacks from [`Stack::from_artifact`] |
 

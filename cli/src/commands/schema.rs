@@ -8,6 +8,6 @@ pub struct Args {}
 
 impl Args {
     pub fn run(self) -> Result {
-        print(noiseloom::catalogue::json_schema())
+        print(serde_json::to_string_pretty(&noiseloom::catalogue::json_schema())?)
     }
 }

@@ -22,8 +22,12 @@ fn explain_prints_the_librarys_explanation() {
 }
 
 #[test]
-fn schema_prints_the_librarys_schema() {
-    assert_eq!(Folder::new().run("schema").0.trim(), noiseloom::catalogue::json_schema());
+fn schema_prints_json_that_has_every_type_of_a_file() {
+    let schema: serde_json::Value = serde_json::from_str(&Folder::new().run("schema").0).unwrap();
+    assert_eq!(schema["$schema"], "http://json-schema.org/draft-07/schema#");
+    for it in noiseloom::catalogue::node_types().iter().filter(|it| it.name != "param") {
+        assert_eq!(schema["definitions"][format!("node_{}", it.name)]["description"], it.help);
+    }
 }
 
 #[test]

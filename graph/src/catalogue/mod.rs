@@ -39,5 +39,7 @@ pub use key::{Choice, Condition, Interval, Key, ValueType};
 pub use value::Value;
 pub use walk::{Walk, WalkedNode, WalkedOutput, walk};
 
-#[cfg(feature = "schema")]
+// Only for the CLI, as its type is that of another crate.
+#[cfg(feature = "files")]
+#[doc(hidden)]
 pub use crate::file::json_schema;

@@ -15,7 +15,6 @@ mod node;
 mod operand;
 mod program;
 mod save;
-#[cfg(feature = "schema")]
 mod schema;
 mod settings;
 mod syntax;
@@ -28,7 +27,6 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 pub use error::FileError;
-#[cfg(feature = "schema")]
 pub use schema::json_schema;
 pub(crate) use written::Written;
 

@@ -59,7 +59,6 @@ impl Holder {
     fn assert_verdict(&self, values: Values, is_valid: bool) {
         let (loaded, file) = self.load(values);
         assert_eq!(loaded.is_ok(), is_valid, "the loader, on\n{file}");
-        #[cfg(feature = "schema")]
         assert_eq!(crate::schema::accepts(&file), is_valid, "the schema, on\n{file}");
     }
 

@@ -6,7 +6,7 @@ mod enforcement;
 mod manual;
 #[cfg(feature = "files")]
 mod samples;
-#[cfg(feature = "schema")]
+#[cfg(feature = "files")]
 mod schema;
 mod walking;
 

@@ -13,7 +13,7 @@ pub fn accepts(file: &str) -> bool {
     static COMPILED: LazyLock<(Schemas, SchemaIndex)> = LazyLock::new(|| {
         let (mut compiler, mut schemas) = (Compiler::new(), Schemas::new());
         let name = "urn:noiseloom:stack";
-        compiler.add_resource(name, serde_json::from_str(&json_schema()).unwrap()).unwrap();
+        compiler.add_resource(name, serde_json::to_value(json_schema()).unwrap()).unwrap();
         let index = compiler.compile(name, &mut schemas).unwrap();
         (schemas, index)
     });
