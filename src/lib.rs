@@ -88,6 +88,8 @@ pub use noiseloom_compiler::bricks::ChunkState;
 pub use noiseloom_compiler::{CompileError, RangeError};
 #[cfg(feature = "files")]
 pub use noiseloom_graph::FileError;
+#[doc(inline)]
+pub use noiseloom_graph::catalogue;
 pub use noiseloom_graph::{
     Axis, Basis, Blend, Compose, Falloff, FastNoiseLite, Fingerprint, Fractal, Graph, GraphBuilder,
     GraphError, IdleSetting, Layer, Lod, Metric, Node, Noise, Octaves, Olsen, Param, Plane, Point,
@@ -116,6 +118,8 @@ mod manual {
     struct Readme;
     #[doc = include_str!("../docs/composing.md")]
     struct Composing;
+    #[doc = include_str!("../docs/catalogue.md")]
+    struct Catalogue;
     #[doc = include_str!("../docs/terrain.md")]
     struct Terrain;
     #[doc = include_str!("../docs/olsen.md")]
