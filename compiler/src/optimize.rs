@@ -6,7 +6,7 @@ use noiseloom_graph::Binary;
 
 use crate::program::{Code, Instruction, Value};
 use crate::query::Subject;
-use noiseloom_kernels::arithmetic;
+use noiseloom_kernels::functions;
 
 /// Which optimisations run. Only tests turn any off, to show that each is exact.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -105,9 +105,9 @@ fn unchanged_operand(code: &Code, instruction: Instruction) -> Option<Value> {
 
 fn constant_result(code: &Code, instruction: Instruction) -> Option<f32> {
     match instruction {
-        Instruction::Unary(function, a) => Some(arithmetic::unary(function, constant(code, a)?)),
+        Instruction::Unary(function, a) => Some(functions::unary(function, constant(code, a)?)),
         Instruction::Binary(function, [a, b]) => {
-            Some(arithmetic::binary(function, constant(code, a)?, constant(code, b)?, true))
+            Some(functions::binary(function, constant(code, a)?, constant(code, b)?, true))
         }
         _ => None,
     }

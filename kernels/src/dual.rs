@@ -152,6 +152,7 @@ impl<F: Real> Real for Dual<F> {
         fn to_bits(self) -> F::Int = self.value.to_bits();
         fn from_bits(bits: F::Int) -> Self = Self::constant(F::from_bits(bits));
         fn pick(table: &'static SignedTable, hash: F::Int) -> Self = Self::constant(F::pick(table, hash));
+        fn gather(table: &[f32], index: F::Int) -> Self = Self::constant(F::gather(table, index));
         fn select(mask: F::Mask, a: Self, b: Self) -> Self = Self::chosen(F::select(mask, a.value, b.value), mask, a, b);
         fn abs(self) -> Self = Self::chosen(self.value.abs(), self.value.less(F::splat(0.0)), -self, self);
         fn min(self, other: Self) -> Self = Self::chosen(self.value.min(other.value), self.less(other), self, other);

@@ -104,23 +104,50 @@ pub const LONG_DIVIDEND: f32 = 65536.0;
 /// where bounds rule the long division out.
 #[inline(always)]
 pub fn modulo<F: Real>(a: F, b: F, may_be_long: bool) -> F {
-    let (zero, is_negative) = (F::splat(0.0), b.less(F::splat(0.0)));
-    let is_long =
-        b.abs().max(b.abs().min(F::splat(1.0)) * F::splat(LONG_DIVIDEND)).less_or_equal(a.abs());
-    // Halves cannot overflow below. They are exact, as settled values are far from subnormal.
-    let half = F::select(is_negative, F::splat(-0.5), F::splat(0.5));
-    let (a, size) = (a * half, b * half);
-    let quotient = a.divide(size.max(F::splat(SMALLEST / 2.0)));
-    // Where a device has flushed the quotient, the corrections give the same.
-    let count = within(super::arithmetic::flush(quotient), f32::MIN, f32::MAX).floor();
-    let rest = a - count * size;
-    let rest = F::select(rest.less(zero), rest + size, rest);
-    let mut rest = F::select(rest.less(size), rest, rest - size);
+    let mut halves = Halves::divide(a, b);
     if may_be_long {
-        rest = F::select(is_long, exact_remainder(a, size.max(F::splat(SMALLEST / 2.0))), rest);
+        let long = b.abs().max(b.abs().min(F::splat(1.0)) * F::splat(LONG_DIVIDEND));
+        let exact = exact_remainder(halves.dividend, halves.size.max(F::splat(SMALLEST / 2.0)));
+        halves.rest = F::select(long.less_or_equal(a.abs()), exact, halves.rest);
     }
-    let rest = F::select(zero.less_or_equal(rest) & rest.less(size), rest, zero);
-    rest * (half * F::splat(4.0))
+    halves.remainder()
+}
+
+/// [`modulo`] with no long division, and none of its code to build.
+#[inline(always)]
+pub fn short_modulo<F: Real>(a: F, b: F) -> F {
+    Halves::divide(a, b).remainder()
+}
+
+/// A division whose terms are halved, and negated if that makes the divisor positive. Halves cannot
+/// overflow in it. They are exact, as settled values are far from subnormal.
+struct Halves<F> {
+    /// ±1/2.
+    half: F,
+    dividend: F,
+    size: F,
+    rest: F,
+}
+
+impl<F: Real> Halves<F> {
+    #[inline(always)]
+    fn divide(a: F, b: F) -> Self {
+        let zero = F::splat(0.0);
+        let half = F::select(b.less(zero), F::splat(-0.5), F::splat(0.5));
+        let (dividend, size) = (a * half, b * half);
+        let quotient = dividend.divide(size.max(F::splat(SMALLEST / 2.0)));
+        // Where a device has flushed the quotient, the corrections give the same.
+        let count = within(super::arithmetic::flush(quotient), f32::MIN, f32::MAX).floor();
+        let rest = dividend - count * size;
+        let rest = F::select(rest.less(zero), rest + size, rest);
+        Self { half, dividend, size, rest: F::select(rest.less(size), rest, rest - size) }
+    }
+
+    #[inline(always)]
+    fn remainder(self) -> F {
+        let (Self { half, size, rest, .. }, zero) = (self, F::splat(0.0));
+        F::select(zero.less_or_equal(rest) & rest.less(size), rest, zero) * (half * F::splat(4.0))
+    }
 }
 
 /// The remainder by a positive `size` that is no larger than the magnitude of `a`.

@@ -108,6 +108,9 @@ pub trait Real:
     fn from_bits(bits: Self::Int) -> Self;
     /// The entry that the top four bits of `hash` number.
     fn pick(table: &'static SignedTable, hash: Self::Int) -> Self;
+    /// The entry at `index`, or at the nearer end of the table if there is none. An empty table
+    /// gives 0.
+    fn gather(table: &[f32], index: Self::Int) -> Self;
     /// The correctly rounded quotient, for a divisor that is not 0. A result that is too small to
     /// be normal may be 0, and one that overflows may be `f32::MAX`.
     fn divide(self, divisor: Self) -> Self;
@@ -139,6 +142,14 @@ pub trait Real:
         let floor = self.floor();
         (floor.to_int(), floor)
     }
+}
+
+/// The index that [`Real::gather`] reads. It is inside the table, unless that is empty.
+#[inline(always)]
+pub fn index_within<I: Int>(index: I, table: &[f32]) -> I {
+    let last = i32::try_from(table.len().saturating_sub(1)).unwrap_or(i32::MAX);
+    let (first, last) = (I::splat(0), I::splat(last));
+    I::select(index.less(first), first, I::select(last.less(index), last, index))
 }
 
 impl Mask for bool {
@@ -190,6 +201,7 @@ impl Real for f32 {
         fn to_bits(self) -> Self::Int = Wrapping(f32::to_bits(self) as i32);
         fn from_bits(bits: Self::Int) -> Self = f32::from_bits(bits.0 as u32);
         fn pick(table: &'static SignedTable, hash: Self::Int) -> Self = table.0[(hash.0 as u32 >> 28) as usize];
+        fn gather(table: &[f32], index: Self::Int) -> Self = table.get(index_within(index, table).0 as usize).copied().unwrap_or(0.0);
         fn divide(self, divisor: Self) -> Self = self / divisor;
         fn sqrt(self) -> Self = f32::sqrt(self);
     }

@@ -15,6 +15,7 @@ pub mod dual;
 pub mod elementary;
 pub mod fastnoise_lite;
 pub mod fractal;
+pub mod functions;
 pub mod interval;
 pub mod lanes;
 pub mod lattice;

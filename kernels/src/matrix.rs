@@ -3,8 +3,10 @@
 
 use std::ops::Mul;
 
+/// Three coordinates.
 pub type Vector = [f64; 3];
 
+/// The dot product, summed from the first coordinate on.
 pub fn dot(a: Vector, b: Vector) -> f64 {
     a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
 }
@@ -14,14 +16,18 @@ pub fn dot(a: Vector, b: Vector) -> f64 {
 pub struct Matrix(pub [Vector; 3]);
 
 impl Matrix {
+    /// It changes no vector.
     pub const IDENTITY: Self = Self([[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]]);
 
+    /// It takes every vector to 0.
     pub const ZERO: Self = Self([[0.0; 3]; 3]);
 
+    /// The matrix with `entry(row, column)` at each place.
     pub fn from_fn(entry: impl Fn(usize, usize) -> f64) -> Self {
         Self([0, 1, 2].map(|row| [0, 1, 2].map(|column| entry(row, column))))
     }
 
+    /// The matrix that scales each axis by its entry.
     pub fn diagonal(entries: Vector) -> Self {
         Self::from_fn(|row, column| if row == column { entries[row] } else { 0.0 })
     }
@@ -40,10 +46,12 @@ impl Matrix {
         })
     }
 
+    /// The column with this index.
     pub fn column(&self, column: usize) -> Vector {
         self.0.map(|row| row[column])
     }
 
+    /// The matrix times a vector.
     pub fn apply(&self, vector: Vector) -> Vector {
         self.0.map(|row| dot(row, vector))
     }

@@ -17,7 +17,7 @@ use noiseloom_compiler::query::{Subject, add_slopes, start_slopes};
 use noiseloom_compiler::schedule::{Schedule, Stage};
 use noiseloom_kernels::fractal::{Coefficients, Shape};
 use noiseloom_kernels::lattice::LatticeCoordinate;
-use noiseloom_kernels::{Kernel, KernelId, WithKernel, arithmetic};
+use noiseloom_kernels::{Kernel, KernelId, WithKernel, functions};
 
 static OCTAVE: LazyLock<usize> = LazyLock::new(|| {
     KernelId::new(&Noise::open_simplex2(), 3).dispatch(OctaveOperations { is_dual: false })
@@ -62,12 +62,10 @@ impl Counter<'_> {
         let trace = || {
             let [a, b] = ["a", "b"].map(Float::of);
             vec![match instruction {
-                Instruction::Unary(function, ()) => arithmetic::unary(function, a),
-                Instruction::Binary(function, _) => {
-                    arithmetic::binary(function, a, b, may_overflow)
-                }
-                Instruction::Select(_) => arithmetic::select(a, a, b),
-                Instruction::Confine(..) => arithmetic::confine(a, b),
+                Instruction::Unary(function, ()) => functions::unary(function, a),
+                Instruction::Binary(function, _) => functions::binary(function, a, b, may_overflow),
+                Instruction::Select(_) => functions::select(a, a, b),
+                Instruction::Confine(..) => functions::confine(a, b),
                 Instruction::Constant(_) | Instruction::Param(_) => a,
                 // What surrounds a loop or a coordinate is about as long as this.
                 Instruction::Fade(..)
@@ -75,7 +73,7 @@ impl Counter<'_> {
                 | Instruction::Altitude
                 | Instruction::Noise(..)
                 | Instruction::Source(..)
-                | Instruction::Answer(..) => arithmetic::fade(a, a, b),
+                | Instruction::Answer(..) => functions::fade(a, a, b),
             }]
         };
         let formula = Formula::Arithmetic { instruction, may_overflow };

@@ -263,6 +263,13 @@ impl Real for Float {
         TRACE.with_borrow_mut(|trace| trace.gradients.insert(name, table));
         entry
     }
+
+    fn gather(table: &[f32], index: Integer) -> Self {
+        let first = Self::splat(table.first().copied().unwrap_or(0.0));
+        table.iter().zip(0..).skip(1).fold(first, |below, (&entry, place)| {
+            Self::select(index.less(Integer::splat(place)), below, Self::splat(entry))
+        })
+    }
 }
 
 #[cfg(test)]

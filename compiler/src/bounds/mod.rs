@@ -13,7 +13,8 @@ pub use cuboid::deviation;
 pub use cuboid::{Cuboid, Probe};
 pub use in_boxes::{InBoxes, Runner, over_extent};
 use noiseloom_kernels::elementary::LONG_DIVIDEND;
-use noiseloom_kernels::interval::{self, Interval};
+use noiseloom_kernels::functions::{self, binary::Multiply};
+use noiseloom_kernels::interval::Interval;
 use noiseloom_kernels::lanes::Real;
 
 impl Instruction {
@@ -34,19 +35,23 @@ impl Instruction {
                     Leeway::Fixed(bits) => Interval::point(F::splat(f32::from_bits(bits))),
                     Leeway::OfField(field) => sources.leeway(field),
                 };
-                interval::confine(bounds[a.index()], leeway)
+                functions::confine_bounds(bounds[a.index()], leeway)
             }
-            Self::Unary(function, a) => interval::unary(function, bounds[a.index()]),
-            Self::Binary(Binary::Multiply, [a, b]) if a == b => interval::square(bounds[a.index()]),
+            Self::Unary(function, a) => functions::unary_bounds(function, bounds[a.index()]),
+            Self::Binary(Binary::Multiply, [a, b]) if a == b => {
+                Multiply::square_bounds(bounds[a.index()])
+            }
             Self::Binary(function, [a, b]) => {
-                interval::binary(function, bounds[a.index()], bounds[b.index()])
+                functions::binary_bounds(function, bounds[a.index()], bounds[b.index()])
             }
             Self::Select([a, b, c]) => {
-                interval::select(bounds[a.index()], bounds[b.index()], bounds[c.index()])
+                functions::select_bounds(bounds[a.index()], bounds[b.index()], bounds[c.index()])
             }
-            Self::Fade(layer, [a, b]) => {
-                interval::fade(sources.presence(layer), bounds[a.index()], bounds[b.index()])
-            }
+            Self::Fade(layer, [a, b]) => functions::fade_bounds(
+                sources.presence(layer),
+                bounds[a.index()],
+                bounds[b.index()],
+            ),
             Self::Answer(answer, _) => {
                 let limit = f32::from_bits(answer.limit);
                 Interval { low: -limit, high: limit }.flushed().splat()
@@ -63,7 +68,7 @@ impl Instruction {
     /// Whether it is a remainder that the short formula could get wrong, within these bounds.
     pub(crate) fn may_divide_long(&self, bounds: &[Interval<f32>]) -> bool {
         let Self::Binary(Binary::Modulo, [a, b]) = *self else { return false };
-        let (a, b) = (bounds[a.index()], interval::unary(Unary::Abs, bounds[b.index()]));
+        let (a, b) = (bounds[a.index()], functions::unary_bounds(Unary::Abs, bounds[b.index()]));
         // Products with a power of two are exact.
         let is_power_of_two = b.low == b.high && b.low.to_bits().trailing_zeros() >= 23;
         !is_power_of_two && a.magnitude() >= b.low.min(1.0) * LONG_DIVIDEND

@@ -14,7 +14,9 @@ use super::plane::normal_of;
 use crate::CompileError;
 use crate::program::{Instruction, Sampling, Value};
 use crate::query::{Answer, Ask, Query, Subject};
+use noiseloom_kernels::functions::{Algebra, BinaryFunction, Moving, UnaryFunction};
 use noiseloom_kernels::matrix::{Matrix, Vector};
+use noiseloom_kernels::{with_binary, with_unary};
 
 /// Marks a domain below a gradient node.
 #[derive(Clone, Copy, Debug)]
@@ -193,77 +195,36 @@ impl Emitter {
             return ZERO;
         }
         match self.code.instructions[value.index()] {
-            Instruction::Unary(function, a) => self.of_unary(function, value, a, da),
-            Instruction::Binary(function, operands) => {
-                self.of_binary(function, value, operands, [da, db])
+            Instruction::Unary(function, a) => {
+                let a = Moving { value: a, rate: da };
+                with_unary!(function, Function => Function::derivative(self, a, value))
+            }
+            Instruction::Binary(function, [a, b]) => {
+                let operands = [Moving { value: a, rate: da }, Moving { value: b, rate: db }];
+                with_binary!(function, Function => Function::derivative(self, operands, value))
             }
             Instruction::Select([condition, ..]) => self.select(condition, da, db),
             Instruction::Fade(layer, _) => self.code.push(Instruction::Fade(layer, [da, db])),
             _ => ZERO,
         }
     }
+}
 
-    fn of_unary(&mut self, function: Unary, value: Value, a: Value, da: Value) -> Value {
-        let negated = self.unary(Unary::Negate, da);
-        match function {
-            Unary::Negate => negated,
-            Unary::Floor => ZERO,
-            Unary::Abs => {
-                let is_negative = self.binary(Binary::Less, a, ZERO);
-                self.select(is_negative, negated, da)
-            }
-            Unary::Sqrt => {
-                let twice = self.add(value, value);
-                self.divide(da, twice)
-            }
-            Unary::Sin => {
-                let cosine = self.unary(Unary::Cos, a);
-                self.multiply(cosine, da)
-            }
-            Unary::Cos => {
-                let sine = self.unary(Unary::Sin, a);
-                self.multiply(sine, negated)
-            }
-            Unary::Exp => self.multiply(value, da),
-            Unary::Log => {
-                let positive = self.max(a, ZERO);
-                self.divide(da, positive)
-            }
-        }
+impl Algebra for Emitter {
+    type Term = Value;
+
+    const ZERO: Value = ZERO;
+
+    fn unary(&mut self, function: Unary, a: Value) -> Value {
+        self.unary(function, a)
     }
 
-    fn of_binary(
-        &mut self,
-        function: Binary,
-        value: Value,
-        [a, b]: [Value; 2],
-        [da, db]: [Value; 2],
-    ) -> Value {
-        match function {
-            Binary::Add | Binary::Subtract => self.binary(function, da, db),
-            Binary::Multiply => {
-                let first = self.multiply(da, b);
-                self.scale_and_offset(a, db, first)
-            }
-            Binary::Divide => {
-                let lost = self.multiply(value, db);
-                let difference = self.subtract(da, lost);
-                self.divide(difference, b)
-            }
-            Binary::Modulo => {
-                let removed = self.subtract(a, value);
-                let count = self.divide(removed, b);
-                let lost = self.multiply(count, db);
-                let (difference, is_defined) = (self.subtract(da, lost), self.unary(Unary::Abs, b));
-                self.select(is_defined, difference, ZERO)
-            }
-            Binary::Min | Binary::Max => {
-                let (low, high) = if function == Binary::Min { (a, b) } else { (b, a) };
-                let a_wins = self.binary(Binary::Less, low, high);
-                self.select(a_wins, da, db)
-            }
-            Binary::Less | Binary::LessOrEqual | Binary::Equal | Binary::NotEqual => ZERO,
-        }
+    fn binary(&mut self, function: Binary, a: Value, b: Value) -> Value {
+        self.binary(function, a, b)
+    }
+
+    fn select(&mut self, condition: Value, then: Value, otherwise: Value) -> Value {
+        self.select(condition, then, otherwise)
     }
 }
 
@@ -272,22 +233,20 @@ const MAX_SLOPE: f32 = 1e24;
 
 /// The operands whose derivatives count, padded with 0.
 fn moving_operands(instruction: Instruction, leaf: Option<Leaf>) -> [Value; 3] {
-    use Binary::{Equal, Less, LessOrEqual, NotEqual};
-    match (leaf, instruction) {
-        (Some(Leaf::Sampled(_)), _) => [0, 1, 2].map(|index| instruction.operands()[index]),
-        (Some(_), _)
-        | (
-            _,
-            Instruction::Unary(Unary::Floor, _)
-            | Instruction::Binary(Less | LessOrEqual | Equal | NotEqual, _),
-        ) => [ZERO; 3],
-        (_, Instruction::Unary(_, a)) => [a, ZERO, ZERO],
-        (
-            _,
-            Instruction::Binary(_, [a, b])
-            | Instruction::Fade(_, [a, b])
-            | Instruction::Select([_, a, b]),
-        ) => [a, b, ZERO],
-        _ => [ZERO; 3],
+    match leaf {
+        Some(Leaf::Sampled(_)) => return [0, 1, 2].map(|index| instruction.operands()[index]),
+        Some(Leaf::Coordinate(_) | Leaf::Derivative) => return [ZERO; 3],
+        None => {}
     }
+    let (is_stepped, operands) = match instruction {
+        Instruction::Unary(function, a) => {
+            (with_unary!(function, Function => Function::IS_STEPPED), [a, ZERO, ZERO])
+        }
+        Instruction::Binary(function, [a, b]) => {
+            (with_binary!(function, Function => Function::IS_STEPPED), [a, b, ZERO])
+        }
+        Instruction::Fade(_, [a, b]) | Instruction::Select([_, a, b]) => (false, [a, b, ZERO]),
+        _ => return [ZERO; 3],
+    };
+    if is_stepped { [ZERO; 3] } else { operands }
 }

@@ -3,8 +3,8 @@
 use noiseloom_graph::{Binary, Unary};
 
 use crate::query::{Answer, Ask, Query, Respond, Subject};
-use noiseloom_kernels::arithmetic;
 use noiseloom_kernels::lanes::Real;
+use noiseloom_kernels::{arithmetic, functions};
 
 /// The result of the instruction with this index.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -177,17 +177,17 @@ impl Instruction {
                     Leeway::Fixed(bits) => F::splat(f32::from_bits(bits)),
                     Leeway::OfField(field) => sources.leeway(field),
                 };
-                arithmetic::confine(values[a.index()], leeway)
+                functions::confine(values[a.index()], leeway)
             }
-            Self::Unary(function, a) => arithmetic::unary(function, values[a.index()]),
+            Self::Unary(function, a) => functions::unary(function, values[a.index()]),
             Self::Binary(function, [a, b]) => {
-                arithmetic::binary(function, values[a.index()], values[b.index()], may_overflow)
+                functions::binary(function, values[a.index()], values[b.index()], may_overflow)
             }
             Self::Select([a, b, c]) => {
-                arithmetic::select(values[a.index()], values[b.index()], values[c.index()])
+                functions::select(values[a.index()], values[b.index()], values[c.index()])
             }
             Self::Fade(layer, [a, b]) => {
-                arithmetic::fade(sources.presence(layer), values[a.index()], values[b.index()])
+                functions::fade(sources.presence(layer), values[a.index()], values[b.index()])
             }
             Self::Answer(answer, operands) => {
                 let operands = operands.map(|operand| values[operand.index()]);

@@ -16,7 +16,7 @@ use super::distribution::Distribution;
 use super::{Facts, WithKernel};
 use distance::edge_limit;
 pub use nearest::Nearest;
-pub use points::Layer;
+pub use points::Tier;
 use points::{RADIUS_UNIT, full_radius};
 pub use quantiles::QUANTILES;
 pub use search::{NearestPoint, Search};

@@ -4,27 +4,27 @@ use noiseloom_graph::Metric;
 
 use super::Cells;
 use super::distance::measure;
-use super::points::{Layer, Point};
+use super::points::{Point, Tier};
 use crate::lanes::{Mask, Real};
 use crate::lattice::Span;
 use crate::{Facts, Kernel};
 
-/// Takes cells, each as the layers that meet in it. A closure might not be inlined.
+/// Takes cells, each as the tiers that meet in it. A closure might not be inlined.
 pub trait Visitor<F: Real> {
-    fn visit(&mut self, layers: [Layer<F>; 3]);
+    fn visit(&mut self, tiers: [Tier<F>; 3]);
 }
 
 #[cfg(test)]
-impl<T: FnMut([Layer<f32>; 3])> Visitor<f32> for T {
-    fn visit(&mut self, layers: [Layer<f32>; 3]) {
-        self(layers);
+impl<T: FnMut([Tier<f32>; 3])> Visitor<f32> for T {
+    fn visit(&mut self, tiers: [Tier<f32>; 3]) {
+        self(tiers);
     }
 }
 
-/// The sample's own layer, the one across its nearer side and the one behind it.
+/// The sample's own tier, the one across its nearer side and the one behind it.
 #[inline(always)]
-fn layers<F: Real>(span: &Span<F>) -> [Layer<F>; 3] {
-    [Layer::own(span), Layer::ranked(span, 1), Layer::ranked(span, 2)]
+fn tiers<F: Real>(span: &Span<F>) -> [Tier<F>; 3] {
+    [Tier::own(span), Tier::ranked(span, 1), Tier::ranked(span, 2)]
 }
 
 /// Visits the 6 or 14 cells whose points can be nearest. They are those around the nearest corner,
@@ -34,8 +34,8 @@ pub fn visit_contenders<F: Real, const D: usize>(
     cell: &[Span<F>; 3],
     visitor: &mut impl Visitor<F>,
 ) {
-    let ([x0, x1, x2], [y0, y1, y2]) = (layers(&cell[0]), layers(&cell[1]));
-    let [z0, z1, z2] = layers(&cell[2]);
+    let ([x0, x1, x2], [y0, y1, y2]) = (tiers(&cell[0]), tiers(&cell[1]));
+    let [z0, z1, z2] = tiers(&cell[2]);
     let (a, b, c) = (x0.offset.abs(), y0.offset.abs(), z0.offset.abs());
     let (xy, xz, yz) = (a.less_or_equal(b), a.less_or_equal(c), b.less_or_equal(c));
 
@@ -44,8 +44,8 @@ pub fn visit_contenders<F: Real, const D: usize>(
     visitor.visit([x0, y1, z0]);
     visitor.visit([x1, y1, z0]);
     if D == 2 {
-        visitor.visit([Layer::select(xy, x2, x0), Layer::select(xy, y0, y2), z0]);
-        visitor.visit([Layer::select(xy, x2, x1), Layer::select(xy, y1, y2), z0]);
+        visitor.visit([Tier::select(xy, x2, x0), Tier::select(xy, y0, y2), z0]);
+        visitor.visit([Tier::select(xy, x2, x1), Tier::select(xy, y1, y2), z0]);
         return;
     }
     visitor.visit([x0, y0, z1]);
@@ -55,24 +55,24 @@ pub fn visit_contenders<F: Real, const D: usize>(
 
     // Behind on the most central axis, and on either side along the other two.
     let most = [xy & xz, !xy & yz, !(xz | yz)];
-    let x = [Layer::select(most[0], x2, x0), Layer::select(most[0], x2, x1)];
-    let y = [Layer::select(most[1], y2, y0), Layer::select(most[1], y2, y1)];
-    let z = [Layer::select(most[2], z2, z0), Layer::select(most[2], z2, z1)];
+    let x = [Tier::select(most[0], x2, x0), Tier::select(most[0], x2, x1)];
+    let y = [Tier::select(most[1], y2, y0), Tier::select(most[1], y2, y1)];
+    let z = [Tier::select(most[2], z2, z0), Tier::select(most[2], z2, z1)];
     visitor.visit([x[0], y[0], z[0]]);
     visitor.visit([x[1], y[1], z[1]]);
-    visitor.visit([x[0], Layer::select(most[0], y0, y[1]), z[1]]);
-    visitor.visit([x[1], Layer::select(most[0], y1, y[0]), z[0]]);
+    visitor.visit([x[0], Tier::select(most[0], y0, y[1]), z[1]]);
+    visitor.visit([x[1], Tier::select(most[0], y1, y[0]), z[0]]);
 
     // Behind on the middle axis, and on either side along the least central.
     let least = [!(xy | xz), xy & !yz, xz & yz];
-    let x = Layer::select(most[0] | least[0], x0, x2);
-    let y = Layer::select(most[1] | least[1], y0, y2);
-    let z = Layer::select(most[2] | least[2], z0, z2);
+    let x = Tier::select(most[0] | least[0], x0, x2);
+    let y = Tier::select(most[1] | least[1], y0, y2);
+    let z = Tier::select(most[2] | least[2], z0, z2);
     visitor.visit([x, y, z]);
     visitor.visit([
-        Layer::select(least[0], x1, x),
-        Layer::select(least[1], y1, y),
-        Layer::select(least[2], z1, z),
+        Tier::select(least[0], x1, x),
+        Tier::select(least[1], y1, y),
+        Tier::select(least[2], z1, z),
     ]);
 }
 
@@ -83,9 +83,8 @@ struct Least<F, const D: usize> {
 
 impl<F: Real, const D: usize> Visitor<F> for Least<F, D> {
     #[inline(always)]
-    fn visit(&mut self, layers: [Layer<F>; 3]) {
-        let squared =
-            measure::<F, D>(Metric::Squared, &Point::new::<D>(layers, self.radius).vector);
+    fn visit(&mut self, tiers: [Tier<F>; 3]) {
+        let squared = measure::<F, D>(Metric::Squared, &Point::new::<D>(tiers, self.radius).vector);
         self.squared = self.squared.min(squared);
     }
 }
@@ -103,15 +102,15 @@ impl<const D: usize> Nearest<D> {
     }
 
     /// What a column of samples can keep of a cell's point: the squares across the column, and how
-    /// far the point is above the centre of its layer.
+    /// far the point is above the centre of its tier.
     #[inline(always)]
-    pub fn along_column<F: Real>(self, x: Layer<F>, y_key: F::Int, z: Layer<F>) -> [F; 2] {
-        let y = Layer { key: y_key, offset: F::splat(0.0) };
+    pub fn along_column<F: Real>(self, x: Tier<F>, y_key: F::Int, z: Tier<F>) -> [F; 2] {
+        let y = Tier { key: y_key, offset: F::splat(0.0) };
         let [x, y, z] = Point::new::<D>([x, y, z], self.cells.radius()).vector;
         [if D == 2 { x * x } else { x * x + z * z }, y]
     }
 
-    /// The squared distance of such a point from the row whose layer is at `offset`.
+    /// The squared distance of such a point from the row whose tier is at `offset`.
     #[inline(always)]
     pub fn on_row<F: Real>([across, above]: [F; 2], offset: F) -> F {
         let along = above + offset;

@@ -33,28 +33,28 @@ static SINES: SignedTable = table([6, 30, 49, 61, 63, 56, 40, 18], 64.0);
 static HEIGHTS: SignedTable = table([1, 3, 5, 7, 9, 11, 13, 15], 16.0);
 static WIDTHS: SignedTable = table([32, 31, 30, 28, 26, 23, 18, 11], 32.0);
 
-/// Steps towards the side of its cell that the sample is nearer to, from the nearest layer of
+/// Steps towards the side of its cell that the sample is nearer to, from the nearest tier of
 /// cells to the farthest. An index into this is a *rank*.
 pub const STEPS: [i32; 6] = [0, 1, -1, 2, -2, 3];
 
 /// The cells at one step along one axis.
 #[derive(Clone, Copy)]
-pub struct Layer<F: Real> {
+pub struct Tier<F: Real> {
     /// Their share of the hash.
     pub key: F::Int,
     /// From the sample to their centres.
     pub offset: F,
 }
 
-impl<F: Real> Layer<F> {
-    /// The sample's own layer.
+impl<F: Real> Tier<F> {
+    /// The sample's own tier.
     #[inline(always)]
     pub fn own(span: &Span<F>) -> Self {
         // Floats from 4 to 8 are 2^-21 apart.
         Self { key: span.keys[0], offset: F::splat(4.5) - (span.offset + F::splat(4.0)) }
     }
 
-    /// The layer of this rank.
+    /// The tier of this rank.
     #[inline(always)]
     pub fn ranked(span: &Span<F>, rank: usize) -> Self {
         let (own, steps) = (Self::own(span), STEPS[rank]);
@@ -69,7 +69,7 @@ impl<F: Real> Layer<F> {
         }
     }
 
-    /// The layer that is `steps` above the sample's own.
+    /// The tier that is `steps` above the sample's own.
     #[inline(always)]
     pub fn stepped(span: &Span<F>, steps: i32) -> Self {
         Self { key: span.key(steps), offset: Self::own(span).offset + F::splat(steps as f32) }
@@ -93,9 +93,9 @@ pub struct Point<F: Real> {
 }
 
 impl<F: Real> Point<F> {
-    /// The point of the cell where the layers meet. 2D ignores `z`.
+    /// The point of the cell where the tiers meet. 2D ignores `z`.
     #[inline(always)]
-    pub fn new<const D: usize>([x, y, z]: [Layer<F>; 3], radius: f32) -> Self {
+    pub fn new<const D: usize>([x, y, z]: [Tier<F>; 3], radius: f32) -> Self {
         let hash = hash(if D == 2 { x.key ^ y.key } else { x.key ^ y.key ^ z.key });
         let (width, height) = if D == 2 {
             // One of 16 circles, from 49/64 of the radius to all of it. So far out, they hide the grid.
@@ -133,9 +133,9 @@ mod tests {
     use super::*;
 
     fn assert_places<const D: usize>() {
-        let layer = |key| Layer { key: Wrapping(key), offset: 0.0f32 };
+        let tier = |key| Tier { key: Wrapping(key), offset: 0.0f32 };
         let radius = f32::from(full_radius(D)) * RADIUS_UNIT;
-        let place = |key| Point::new::<D>([layer(key), layer(0), layer(0)], radius).vector;
+        let place = |key| Point::new::<D>([tier(key), tier(0), tier(0)], radius).vector;
         let places: HashSet<_> = (0..10_000).map(|key| place(key).map(f32::to_bits)).collect();
         assert_eq!(places.len(), 256);
         for place in places.into_iter().map(|place| place.map(f32::from_bits)) {

@@ -4,7 +4,7 @@ use noiseloom_graph::Returns;
 
 use super::Cells;
 use super::distance::{Edge, finish, measure};
-use super::points::{Layer, Point, STEPS};
+use super::points::{Point, STEPS, Tier};
 use super::window::{Goal, Space, Window};
 use crate::lanes::{Int, Real};
 use crate::lattice::Span;
@@ -31,8 +31,8 @@ pub struct NearestPoint<F: Real> {
     pub offset: [F; 3],
 }
 
-/// Each axis's layers, by rank.
-type Layers<F, const D: usize> = [[Layer<F>; STEPS.len()]; D];
+/// Each axis's tiers, by rank.
+type Tiers<F, const D: usize> = [[Tier<F>; STEPS.len()]; D];
 
 impl<const D: usize> Search<D> {
     /// Looks up what the samples share, so it belongs outside their loop.
@@ -50,12 +50,12 @@ impl<const D: usize> Search<D> {
     /// The point whose cell value the sample has, whatever this kernel returns.
     #[inline(always)]
     pub fn nearest_point<F: Real>(self, cell: &[Span<F>; 3]) -> NearestPoint<F> {
-        let layers = Self::layers(cell);
-        let vector = self.nearest(&layers).vector;
+        let tiers = Self::tiers(cell);
+        let vector = self.nearest(&tiers).vector;
         let mut point = NearestPoint { steps: [F::Int::splat(0); 3], offset: [F::splat(0.0); 3] };
         for axis in 0..D {
             // Nothing rounds, so the sample's place cancels.
-            let place = vector[axis] - layers[axis][0].offset + F::splat(0.5);
+            let place = vector[axis] - tiers[axis][0].offset + F::splat(0.5);
             let (steps, floor) = place.floor_to_int();
             (point.steps[axis], point.offset[axis]) = (steps, place - floor);
         }
@@ -63,30 +63,30 @@ impl<const D: usize> Search<D> {
     }
 
     #[inline(always)]
-    fn layers<F: Real>(cell: &[Span<F>; 3]) -> Layers<F, D> {
-        let mut layers = [[Layer::own(&cell[0]); STEPS.len()]; D];
+    fn tiers<F: Real>(cell: &[Span<F>; 3]) -> Tiers<F, D> {
+        let mut tiers = [[Tier::own(&cell[0]); STEPS.len()]; D];
         for rank in 0..STEPS.len() {
             for axis in 0..D {
-                layers[axis][rank] = Layer::ranked(&cell[axis], rank);
+                tiers[axis][rank] = Tier::ranked(&cell[axis], rank);
             }
         }
-        layers
+        tiers
     }
 
     #[inline(always)]
-    fn point<F: Real>(self, layers: &Layers<F, D>, &[x, y, z]: &[u8; 3]) -> Point<F> {
-        let layers = [layers[0][x as usize], layers[1][y as usize], layers[D - 1][z as usize]];
-        Point::new::<D>(layers, self.cells.radius())
+    fn point<F: Real>(self, tiers: &Tiers<F, D>, &[x, y, z]: &[u8; 3]) -> Point<F> {
+        let tiers = [tiers[0][x as usize], tiers[1][y as usize], tiers[D - 1][z as usize]];
+        Point::new::<D>(tiers, self.cells.radius())
     }
 
     /// The lower hash wins a tie. In some metrics a tie covers an area, over which the order of
     /// the search changes.
     #[inline(always)]
-    fn nearest<F: Real>(self, layers: &Layers<F, D>) -> Point<F> {
+    fn nearest<F: Real>(self, tiers: &Tiers<F, D>) -> Point<F> {
         let mut best = Point { hash: F::Int::splat(0), vector: [F::splat(0.0); 3] };
         let mut least = F::splat(f32::MAX);
         for ranks in self.inner {
-            let point = self.point(layers, ranks);
+            let point = self.point(tiers, ranks);
             let measured = measure::<F, D>(self.cells.metric, &point.vector);
             let wins = measured.less(least) | measured.equal(least) & point.hash.less(best.hash);
             least = least.min(measured);
@@ -99,20 +99,20 @@ impl<const D: usize> Search<D> {
     }
 
     #[inline(always)]
-    fn edge<F: Real>(self, layers: &Layers<F, D>, own: &Point<F>) -> F {
+    fn edge<F: Real>(self, tiers: &Tiers<F, D>, own: &Point<F>) -> F {
         let mut edge = Edge::new(self.cells.metric, own.vector);
         for ranks in self.outer {
-            edge.meet::<D>(&self.point(layers, ranks).vector);
+            edge.meet::<D>(&self.point(tiers, ranks).vector);
         }
         finish(self.cells.metric, edge.measured())
     }
 
     #[inline(always)]
-    fn of_two_nearest<F: Real>(self, layers: &Layers<F, D>) -> F {
+    fn of_two_nearest<F: Real>(self, tiers: &Tiers<F, D>) -> F {
         let Cells { metric, returns, .. } = self.cells;
         let (mut first, mut second) = (F::splat(f32::MAX), F::splat(f32::MAX));
         for ranks in self.outer {
-            let measured = measure::<F, D>(metric, &self.point(layers, ranks).vector);
+            let measured = measure::<F, D>(metric, &self.point(tiers, ranks).vector);
             (first, second) = (first.min(measured), second.min(first.max(measured)));
         }
         let (first, second) = (finish(metric, first), finish(metric, second));
@@ -137,16 +137,16 @@ impl<const D: usize> Kernel for Search<D> {
 
     #[inline(always)]
     fn sample_cell<F: Real>(self, cell: &[Span<F>; 3], scale: F) -> F {
-        let layers = Self::layers(cell);
+        let tiers = Self::tiers(cell);
         let result = match self.cells.returns {
             returns @ (Returns::CellValue | Returns::Edge) => {
-                let own = self.nearest(&layers);
+                let own = self.nearest(&tiers);
                 if returns == Returns::CellValue {
                     return own.value() * scale;
                 }
-                self.edge(&layers, &own)
+                self.edge(&tiers, &own)
             }
-            _ => self.of_two_nearest(&layers),
+            _ => self.of_two_nearest(&tiers),
         };
         // An edge at its limit can round to just above it.
         (result * (scale * F::splat(self.factor)) - scale).min(scale)

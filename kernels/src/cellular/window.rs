@@ -55,8 +55,8 @@ impl Space {
 
     /// Every choice of a number below `count` for each axis.
     fn tuples(self, count: u8) -> impl Iterator<Item = [u8; 3]> {
-        let layers = 0..if self.dimensions == 2 { 1 } else { count };
-        layers.flat_map(move |z| (0..count).flat_map(move |y| (0..count).map(move |x| [x, y, z])))
+        let tiers = 0..if self.dimensions == 2 { 1 } else { count };
+        tiers.flat_map(move |z| (0..count).flat_map(move |y| (0..count).map(move |x| [x, y, z])))
     }
 
     fn corners(self) -> impl Iterator<Item = Vector> {
@@ -107,7 +107,7 @@ mod tests {
     use super::*;
     use crate::cellular::largest_distances;
     use crate::cellular::nearest::visit_contenders;
-    use crate::cellular::points::Layer;
+    use crate::cellular::points::Tier;
     use crate::lattice::LatticeCoordinate;
 
     fn spaces() -> impl Iterator<Item = Space> {
@@ -168,8 +168,8 @@ mod tests {
         let mut axes = [0, 1, 2];
         axes[..D].sort_by(|&a, &b| offsets[a].abs().total_cmp(&offsets[b].abs()));
         let mut found = Vec::new();
-        visit_contenders::<f32, D>(&cell, &mut |layers: [Layer<f32>; 3]| {
-            let steps = |axis: usize| f64::from(layers[axis].offset) + offsets[axis];
+        visit_contenders::<f32, D>(&cell, &mut |tiers: [Tier<f32>; 3]| {
+            let steps = |axis: usize| f64::from(tiers[axis].offset) + offsets[axis];
             let mirrored = |axis: usize| steps(axis).round() * offsets[axis].signum();
             found.push(axes.map(|axis| if axis < D { mirrored(axis) } else { 0.0 }));
         });

@@ -4,12 +4,11 @@
 //! jumps and its rounding. From there on the bounds take the same rounded steps as the value, and
 //! rounding never reverses an order.
 
-use noiseloom_graph::Unary;
-
 use super::fractal::{damped, ping_pong};
 use super::transform::Transform;
 use super::{Fractal, Kernel, ROUNDING, Settings, WithKernel};
-use crate::interval::{self, Interval};
+use crate::functions::unary::{Abs, UnaryFunction};
+use crate::interval::Interval;
 use crate::lanes::{Int, Real};
 
 /// The largest relative error of one rounding.
@@ -153,7 +152,7 @@ impl Settings {
     fn folded_bounds<F: Real>(&self, noise: Interval<F>) -> Interval<F> {
         match self.fractal {
             Fractal::None | Fractal::Fbm => noise,
-            Fractal::Ridged => interval::unary(Unary::Abs, noise),
+            Fractal::Ridged => Abs::bounds(noise),
             Fractal::PingPong => ping_pong_bounds(between(
                 self.ping_pong_phase(noise.low),
                 self.ping_pong_phase(noise.high),

@@ -7,14 +7,14 @@ pub const STRIDES: [i32; 3] = [501_125_321, 1_136_930_381, 1_720_413_743];
 
 /// One axis of the cell that holds a position.
 #[derive(Clone, Copy)]
-pub struct Span<F: Real> {
+pub struct CellAxis<F: Real> {
     /// The keys of the cell's two ends.
     pub keys: [F::Int; 2],
     /// The distance from the lower end.
     pub fraction: F,
 }
 
-impl<F: Real> Span<F> {
+impl<F: Real> CellAxis<F> {
     /// A negative whole number is at the upper end of the cell below it.
     #[inline(always)]
     pub fn new(coordinate: F, axis: usize) -> Self {

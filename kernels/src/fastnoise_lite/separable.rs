@@ -1,6 +1,6 @@
 //! Perlin and Value noise, which blend the corners of a cell along x, then y, then z.
 
-use super::cell::Span;
+use super::cell::CellAxis;
 use super::hash::{level, ramp_2d, ramp_3d};
 use super::{Facts, Kernel};
 use crate::lanes::Real;
@@ -21,7 +21,7 @@ fn blend<F: Real>(lower: F, upper: F, share: F) -> F {
 
 /// Blends two corners. `key` holds all axes but x.
 #[inline(always)]
-fn edge<C: Corners, F: Real>(key: F::Int, x: Span<F>, y: F, z: F) -> F {
+fn edge<C: Corners, F: Real>(key: F::Int, x: CellAxis<F>, y: F, z: F) -> F {
     let lower = C::corner(key ^ x.keys[0], [x.fraction, y, z]);
     let upper = C::corner(key ^ x.keys[1], [x.fraction - F::splat(1.0), y, z]);
     blend(lower, upper, C::ease(x.fraction))
@@ -29,7 +29,7 @@ fn edge<C: Corners, F: Real>(key: F::Int, x: Span<F>, y: F, z: F) -> F {
 
 /// Blends four corners. `key` holds all axes but x and y.
 #[inline(always)]
-fn face<C: Corners, F: Real>(key: F::Int, x: Span<F>, y: Span<F>, z: F) -> F {
+fn face<C: Corners, F: Real>(key: F::Int, x: CellAxis<F>, y: CellAxis<F>, z: F) -> F {
     let lower = edge::<C, F>(key ^ y.keys[0], x, y.fraction, z);
     let upper = edge::<C, F>(key ^ y.keys[1], x, y.fraction - F::splat(1.0), z);
     blend(lower, upper, C::ease(y.fraction))
@@ -37,11 +37,11 @@ fn face<C: Corners, F: Real>(key: F::Int, x: Span<F>, y: Span<F>, z: F) -> F {
 
 #[inline(always)]
 fn cell<C: Corners + Kernel, F: Real>(at: [F; 3], seed: F::Int) -> F {
-    let (x, y) = (Span::new(at[0], 0).confined(), Span::new(at[1], 1).confined());
+    let (x, y) = (CellAxis::new(at[0], 0).confined(), CellAxis::new(at[1], 1).confined());
     if C::DIMENSIONS == 2 {
         return face::<C, F>(seed, x, y, F::splat(0.0));
     }
-    let z = Span::new(at[2], 2).confined();
+    let z = CellAxis::new(at[2], 2).confined();
     let lower = face::<C, F>(seed ^ z.keys[0], x, y, z.fraction);
     let upper = face::<C, F>(seed ^ z.keys[1], x, y, z.fraction - F::splat(1.0));
     blend(lower, upper, C::ease(z.fraction))

@@ -1,6 +1,6 @@
 //! OpenSimplex2: a sum of bumps around the nearest lattice points.
 
-use super::cell::{STRIDES, Span};
+use super::cell::{CellAxis, STRIDES};
 use super::hash::{ramp_2d, ramp_3d};
 use super::{Facts, Kernel};
 use crate::lanes::{Int, Real};
@@ -37,7 +37,7 @@ impl Kernel for Simplex2 {
 
     #[inline(always)]
     fn noise<F: Real>(at: [F; 3], seed: F::Int) -> F {
-        let (across, up) = (Span::new(at[0], 0), Span::new(at[1], 1));
+        let (across, up) = (CellAxis::new(at[0], 0), CellAxis::new(at[1], 1));
         let (columns, rows) = (across.keys, [up.keys[0] ^ seed, up.keys[1] ^ seed]);
         let shift = (across.fraction + up.fraction) * F::splat(Self::UNSKEW);
         let (x, y) = (across.fraction - shift, up.fraction - shift);

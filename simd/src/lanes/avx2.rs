@@ -6,7 +6,7 @@ use std::arch::x86_64::*;
 
 use bytemuck::{Pod, Zeroable};
 use noiseloom_kernels::inline_methods;
-use noiseloom_kernels::lanes::{Int, Mask, Real, SignedTable};
+use noiseloom_kernels::lanes::{Int, Mask, Real, SignedTable, index_within};
 
 use super::{Simd, intrinsic, operators, thread_scratch};
 
@@ -98,6 +98,16 @@ impl Real for Floats {
         let entry =
             Self(intrinsic!(_mm256_permutevar8x32_ps(Self::load(table.entries()).0, index.0)));
         Self::from_bits(entry.to_bits() ^ hash & Ints::splat(i32::MIN))
+    }
+
+    #[inline(always)]
+    fn gather(table: &[f32], index: Ints) -> Self {
+        if table.is_empty() {
+            return Self::splat(0.0);
+        }
+        let index = index_within(index, table);
+        // SAFETY: the instructions were detected, and every index is inside the table.
+        Self(unsafe { _mm256_i32gather_ps::<4>(table.as_ptr(), index.0) })
     }
 }
 

@@ -6,7 +6,7 @@ use std::arch::x86_64::*;
 
 use bytemuck::{Pod, Zeroable};
 use noiseloom_kernels::inline_methods;
-use noiseloom_kernels::lanes::{Int, Mask, Real, SignedTable};
+use noiseloom_kernels::lanes::{Int, Mask, Real, SignedTable, index_within};
 
 use super::{Simd, intrinsic, operators, thread_scratch};
 
@@ -89,6 +89,16 @@ impl Real for Floats {
         fn max(self, other: Self) -> Self = Self(intrinsic!(_mm512_max_ps(self.0, other.0)));
         fn pick(table: &'static SignedTable, hash: Ints) -> Self =
             Self(intrinsic!(_mm512_permutexvar_ps(hash.shift_right_unsigned(28).0, Self::load(table.entries()).0)));
+    }
+
+    #[inline(always)]
+    fn gather(table: &[f32], index: Ints) -> Self {
+        if table.is_empty() {
+            return Self::splat(0.0);
+        }
+        let index = index_within(index, table);
+        // SAFETY: the instructions were detected, and every index is inside the table.
+        Self(unsafe { _mm512_i32gather_ps::<4>(index.0, table.as_ptr()) })
     }
 }
 

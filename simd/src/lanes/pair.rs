@@ -103,6 +103,7 @@ impl<T: Real> Real for Pair<T> {
     inline_methods! {
         fn splat(value: f32) -> Self = Self(T::splat(value), T::splat(value));
         fn pick(table: &'static SignedTable, hash: Self::Int) -> Self = Self(T::pick(table, hash.0), T::pick(table, hash.1));
+        fn gather(table: &[f32], index: Self::Int) -> Self = Self(T::gather(table, index.0), T::gather(table, index.1));
     }
 
     halves! {

@@ -10,6 +10,8 @@
 //! The rest are exact on every target. `wide`'s `mul_add` is fused on some targets only, and its
 //! reciprocals and transcendentals are estimates: use none.
 
+use std::num::Wrapping;
+
 use bytemuck::{Pod, Zeroable, cast};
 use noiseloom_kernels::inline_methods;
 use noiseloom_kernels::lanes::{Int, Mask, Real, SignedTable};
@@ -101,6 +103,11 @@ impl Real for Floats {
             entries[c as usize & 15],
             entries[d as usize & 15],
         ]))
+    }
+
+    #[inline(always)]
+    fn gather(table: &[f32], index: Ints) -> Self {
+        Self(index.0.to_array().map(|index| f32::gather(table, Wrapping(index))).into())
     }
 
     /// SSE2 has no rounding instruction, so truncate, and step down where that went up.

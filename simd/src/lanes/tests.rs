@@ -53,6 +53,10 @@ fn primitives<F: Real>(a: F, b: F) -> Vec<F> {
         a.max(b),
         a.abs().sqrt(),
         F::pick(&TABLE, i * j),
+        F::gather(&AWKWARD, i),
+        F::gather(&AWKWARD, (i * j + i).shift_right(25)),
+        F::gather(&AWKWARD[..1], j),
+        F::gather(&[], i),
     ];
     reals
         .into_iter()
@@ -105,6 +109,12 @@ fn every_lane_type_matches_the_scalar_primitives() {
 
         fn scalar(self) {
             assert_eq!(Real::floor_to_int(-1e-9f32), (Wrapping(-1), -1.0));
+            let gather = |index| f32::gather(&[1.0, 2.0, 3.0], Wrapping(index));
+            assert_eq!(
+                [i32::MIN, -1, 1, 2, 3, i32::MAX].map(gather),
+                [1.0, 1.0, 2.0, 3.0, 3.0, 3.0]
+            );
+            assert_eq!(f32::gather(&[], Wrapping(0)), 0.0);
         }
 
         fn simd<L: Simd>(self) {

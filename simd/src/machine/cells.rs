@@ -1,13 +1,13 @@
 //! The grid path of the distance to the nearest point.
 //!
 //! A column of a tile meets the same points for as long as its rows stay in one cell. It keeps what
-//! does not depend on y for the points of three layers of cells, and gets a new layer only when a
+//! does not depend on y for the points of three tiers of cells, and gets a new tier only when a
 //! row enters a new cell. A sample then costs four operations for each point.
 
 use noiseloom_compiler::request::ActiveField;
 use noiseloom_graph::from_fixed;
 use noiseloom_kernels::arithmetic::flush;
-use noiseloom_kernels::cellular::{Layer, Nearest};
+use noiseloom_kernels::cellular::{Nearest, Tier};
 use noiseloom_kernels::fractal::{Shape, Sum};
 use noiseloom_kernels::lanes::Int;
 use noiseloom_kernels::lattice::Span;
@@ -22,9 +22,9 @@ const STEPS: [i32; 3] = [-1, 0, 1];
 /// The most rows that are walked at once, which bounds the memory.
 const ROWS: u32 = 64;
 
-/// The three layers around a vector of samples along one axis. Keys are kept by their bits.
+/// The three tiers around a vector of samples along one axis. Keys are kept by their bits.
 #[derive(Clone, Copy)]
-struct Layers<L> {
+struct Tiers<L> {
     keys: [L; 3],
     offsets: [L; 3],
 }
@@ -33,14 +33,14 @@ struct Layers<L> {
 pub struct CellColumns<L> {
     lines: [Line<L>; 3],
     /// Along each lattice axis, for the current octave.
-    layers: [Vec<Layers<L>>; 3],
+    tiers: [Vec<Tiers<L>>; 3],
     /// For each column and row, the total and the weight.
     sums: Vec<[L; 2]>,
 }
 
 impl<L> Default for CellColumns<L> {
     fn default() -> Self {
-        Self { lines: Default::default(), layers: Default::default(), sums: Vec::new() }
+        Self { lines: Default::default(), tiers: Default::default(), sums: Vec::new() }
     }
 }
 
@@ -59,23 +59,23 @@ pub fn pays<L: Simd>(active: &ActiveField<'_>, tile: &Tile, rows: usize) -> bool
         < scattered * (active.octaves.len() * width) as f32
 }
 
-impl<L: Simd> Layers<L> {
+impl<L: Simd> Tiers<L> {
     #[inline(always)]
     fn new(span: &Span<L>) -> Self {
-        let mut layers = Self { keys: [span.offset; 3], offsets: [span.offset; 3] };
+        let mut tiers = Self { keys: [span.offset; 3], offsets: [span.offset; 3] };
         for (index, steps) in STEPS.into_iter().enumerate() {
-            let Layer { key, offset } = Layer::stepped(span, steps);
-            (layers.keys[index], layers.offsets[index]) = (L::from_bits(key), offset);
+            let Tier { key, offset } = Tier::stepped(span, steps);
+            (tiers.keys[index], tiers.offsets[index]) = (L::from_bits(key), offset);
         }
-        layers
+        tiers
     }
 
     #[inline(always)]
-    fn get(&self, index: usize) -> Layer<L> {
-        Layer { key: self.keys[index].to_bits(), offset: self.offsets[index] }
+    fn get(&self, index: usize) -> Tier<L> {
+        Tier { key: self.keys[index].to_bits(), offset: self.offsets[index] }
     }
 
-    /// One sample's key and offset in a layer.
+    /// One sample's key and offset in a tier.
     #[inline(always)]
     fn lane(&self, index: usize, sample: usize) -> (i32, f32) {
         let lane = sample % L::LANES;
@@ -147,15 +147,15 @@ impl<L: Simd> CellColumns<L> {
         world: usize,
         count: usize,
     ) {
-        let (line, layers) = (&self.lines[axis], &mut self.layers[axis]);
-        layers.clear();
+        let (line, tiers) = (&self.lines[axis], &mut self.tiers[axis]);
+        tiers.clear();
         L::vectorize(
             #[inline(always)]
             || {
                 for vector in 0..count.div_ceil(L::LANES) {
                     let first =
                         if axis == 0 { first_lane::<L>(vector, count) } else { vector * L::LANES };
-                    layers.push(Layers::new(&line.span(active, octave, (axis, world), first)));
+                    tiers.push(Tiers::new(&line.span(active, octave, (axis, world), first)));
                 }
             },
         );
@@ -170,20 +170,20 @@ impl<L: Simd> CellColumns<L> {
         [_, rows, slices]: [usize; 3],
     ) {
         let (shape, coefficients) = (active.field.shape, active.coefficients[octave].splat::<L>());
-        let (points, [along_x, along_y, along_z]) = (if D == 2 { 3 } else { 9 }, &self.layers);
-        // For each of three slots: the key of the layer in it, and what its points keep.
+        let (points, [along_x, along_y, along_z]) = (if D == 2 { 3 } else { 9 }, &self.tiers);
+        // For each of three slots: the key of the tier in it, and what its points keep.
         let mut kept = [[[L::splat(0.0); 2]; 9]; 3];
         for (column, sums) in self.sums.chunks_mut(rows).take(along_x.len() * slices).enumerate() {
             let (x, slice) = (&along_x[column / slices], column % slices);
             let (mut held, mut turn) = ([None; 3], 0);
             for (row, [total, weight]) in sums.iter_mut().enumerate() {
                 let y = &along_y[row / L::LANES];
-                // After a step into the next cell, two of the layers are there already.
+                // After a step into the next cell, two of the tiers are there already.
                 let own = Some(y.lane(1, row).0);
                 if held[(turn + 1) % 3] != own {
                     turn = (turn + if held[turn] == own { 2 } else { 1 }) % 3;
-                    for layer in 0..3 {
-                        let (slot, key) = ((turn + layer) % 3, y.lane(layer, row).0);
+                    for tier in 0..3 {
+                        let (slot, key) = ((turn + tier) % 3, y.lane(tier, row).0);
                         if held[slot].replace(key) == Some(key) {
                             continue;
                         }
@@ -193,19 +193,18 @@ impl<L: Simd> CellColumns<L> {
                             } else {
                                 along_z[slice / L::LANES].lane(point / 3, slice)
                             };
-                            let z = Layer { key: L::Int::splat(z_key), offset: L::splat(z_offset) };
+                            let z = Tier { key: L::Int::splat(z_key), offset: L::splat(z_offset) };
                             kept[slot][point] =
                                 kernel.along_column(x.get(point % 3), L::Int::splat(key), z);
                         }
                     }
                 }
                 let mut least = [L::splat(f32::MAX); 3];
-                for layer in 0..3 {
-                    let (kept, offset) =
-                        (&kept[(turn + layer) % 3], L::splat(y.lane(layer, row).1));
+                for tier in 0..3 {
+                    let (kept, offset) = (&kept[(turn + tier) % 3], L::splat(y.lane(tier, row).1));
                     for point in 0..points {
                         let squared = Nearest::<D>::on_row(kept[point], offset);
-                        least[layer] = if point == 0 { squared } else { least[layer].min(squared) };
+                        least[tier] = if point == 0 { squared } else { least[tier].min(squared) };
                     }
                 }
                 let noise = kernel.finish(least[0].min(least[1]).min(least[2]), coefficients.scale);

@@ -1,10 +1,11 @@
 //! The steps that are one short loop over the block.
 
 use noiseloom_compiler::program::{Instruction, Leeway};
-use noiseloom_graph::{Binary, Unary};
-use noiseloom_kernels::arithmetic;
+use noiseloom_graph::Binary;
+use noiseloom_kernels::functions::{self, BinaryFunction, UnaryFunction};
 use noiseloom_kernels::lanes::Int;
 use noiseloom_kernels::position::{Fixed, altitude, coordinate_value};
+use noiseloom_kernels::{with_binary, with_unary};
 
 use super::axis::Progression;
 use super::registers::Run;
@@ -49,18 +50,6 @@ macro_rules! pairs {
     }};
 }
 
-/// Gives each function its own loop, so that the choice is made outside it.
-macro_rules! specialise {
-    ($function:ident in $type:ident { $($variant:ident),+ } => $body:expr) => {
-        match $function {
-            $($type::$variant => {
-                let $function = $type::$variant;
-                $body
-            })+
-        }
-    };
-}
-
 impl<L: Simd> Machine<L> {
     pub(super) fn elementwise(&self, context: &Context<'_>, step: &Step, into: &mut [L]) {
         let (registers, may_overflow) =
@@ -70,9 +59,7 @@ impl<L: Simd> Machine<L> {
             move || match step.instruction {
                 Instruction::Unary(function, a) => {
                     let a = registers.input(a);
-                    specialise!(function in Unary { Negate, Abs, Floor, Sqrt, Sin, Cos, Exp, Log } => {
-                        each!(into, |index| arithmetic::unary(function, a.get(index)));
-                    });
+                    with_unary!(function, Function => each!(into, |index| Function::value(a.get(index))));
                 }
                 Instruction::Binary(function, [a, b]) => {
                     let (a, b) = (registers.input(a), registers.input(b));
@@ -80,14 +67,16 @@ impl<L: Simd> Machine<L> {
                         (Binary::Add, Settling::Nothing) => pairs!(into, a, b => a + b),
                         (Binary::Subtract, Settling::Nothing) => pairs!(into, a, b => a - b),
                         (Binary::Multiply, Settling::Nothing) => pairs!(into, a, b => a * b),
-                        _ => specialise!(function in Binary {
-                            Add, Subtract, Multiply, Divide, Modulo, Min, Max, Less, LessOrEqual, Equal, NotEqual
-                        } => pairs!(into, a, b => arithmetic::binary(function, a, b, may_overflow))),
+                        _ => with_binary!(function, Function => if const { Function::IS_LONG } {
+                            each!(into, |index| Function::value(a.get(index), b.get(index), may_overflow));
+                        } else {
+                            pairs!(into, a, b => Function::value(a, b, may_overflow));
+                        }),
                     }
                 }
                 Instruction::Select([a, b, c]) => {
                     let (a, b, c) = (registers.input(a), registers.input(b), registers.input(c));
-                    each!(into, |index| arithmetic::select(
+                    each!(into, |index| functions::select(
                         a.get(index),
                         b.get(index),
                         c.get(index)
@@ -99,7 +88,7 @@ impl<L: Simd> Machine<L> {
                         registers.input(a),
                         registers.input(b),
                     );
-                    each!(into, |index| arithmetic::fade(presence, a.get(index), b.get(index)));
+                    each!(into, |index| functions::fade(presence, a.get(index), b.get(index)));
                 }
                 Instruction::Confine(leeway, a) => {
                     let leeway = L::splat(match leeway {
@@ -107,7 +96,7 @@ impl<L: Simd> Machine<L> {
                         Leeway::OfField(field) => context.detail.fields[field].leeway,
                     });
                     let a = registers.input(a);
-                    each!(into, |index| arithmetic::confine(a.get(index), leeway));
+                    each!(into, |index| functions::confine(a.get(index), leeway));
                 }
                 _ => unreachable!("uniform values have no step, and the others have their own"),
             },
