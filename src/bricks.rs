@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use noiseloom_compiler::bricks::{
+use noiseloom_compiler::request::bricks::{
     BRICK_SIDE, CELL_WORDS, HEADER_WORDS, Layout, MIXED_BRICK_WORDS, Materials,
     PALETTE_ENTRY_WORDS, UNIFORM, chunk_state,
 };

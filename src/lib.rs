@@ -84,7 +84,7 @@ pub use artifact::ArtifactError;
 pub use bricks::{Brick, Bricks, Cell, DecodeError};
 pub use compile::Compile;
 pub use error::Error;
-pub use noiseloom_compiler::bricks::ChunkState;
+pub use noiseloom_compiler::request::bricks::ChunkState;
 pub use noiseloom_compiler::{CompileError, RangeError};
 #[cfg(feature = "files")]
 pub use noiseloom_graph::FileError;

@@ -1,7 +1,8 @@
 //! Olsen noise as windows of bytes, without a graph.
 
-use noiseloom_compiler::olsen::{Ladder, Levels};
-use noiseloom_compiler::source::SourceDetail;
+use noiseloom_compiler::program::source::Ladder;
+use noiseloom_compiler::program::source::SourceDetail;
+use noiseloom_compiler::request::olsen::Levels;
 use noiseloom_graph::check_olsen;
 use noiseloom_graph::limits::MAX_REGION_SAMPLES;
 use noiseloom_kernels::seed;

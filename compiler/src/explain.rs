@@ -4,11 +4,10 @@ use std::fmt::{self, Display, Formatter};
 
 use noiseloom_graph::{Axis, Keyword, from_fixed};
 
-use crate::culling::Culling;
-use crate::detail::{Detail, presence};
-use crate::field::Octave;
-use crate::program::{Instruction, Program, Value};
-use crate::query::{Ask, Subject};
+use crate::program::field::{Octave, presence};
+use crate::program::query::{Ask, Location, Sample, Subject};
+use crate::program::{Detail, Instruction, Program, Value};
+use crate::schedule::culling::Culling;
 use crate::schedule::{Schedule, Stage};
 
 /// Displays a program at one LOD spacing.
@@ -160,23 +159,20 @@ impl Explanation<'_> {
             Instruction::Binary(function, _) => format!("{function}({operands})"),
             Instruction::Select(_) => format!("select({operands})"),
             Instruction::Fade(..) => format!("fade({operands})"),
-            Instruction::Noise(field, _) => format!("field {field}{displaced}"),
-            Instruction::Source(source, _) => format!("source {source}{displaced}"),
-            Instruction::Answer(answer, _) => {
-                let subject = match answer.query.subject {
+            Instruction::Sample(Sample { query, part, .. }) => {
+                let subject = match query.subject {
                     Subject::Field(index) => format!("field {index}"),
                     Subject::Source(index) => format!("source {index}"),
                 };
-                let place = if answer.query.anchored {
-                    format!(" at the point ({operands})")
-                } else {
-                    displaced
+                let place = match query.location {
+                    Location::Anchored(_) => format!(" at the point ({operands})"),
+                    Location::Displaced(_) => displaced,
                 };
-                match answer.query.ask {
+                match query.ask {
                     Ask::Value => format!("{subject}{place}"),
-                    Ask::Slopes => format!("slope {} of {subject}{place}", answer.part),
+                    Ask::Slopes => format!("slope {part} of {subject}{place}"),
                     Ask::Nearest => {
-                        format!("part {} of the nearest point of {subject}{place}", answer.part)
+                        format!("part {part} of the nearest point of {subject}{place}")
                     }
                 }
             }
@@ -192,7 +188,10 @@ impl Explanation<'_> {
     fn pyramids(&self, f: &mut Formatter<'_>, detail: &Detail, stage: &Stage) -> fmt::Result {
         let code = &self.program.code;
         for value in &stage.values {
-            let Instruction::Source(index, _) = code.instructions[value.index()] else { continue };
+            let Some((Subject::Source(index), _)) = code.instructions[value.index()].plain_sample()
+            else {
+                continue;
+            };
             let Some(ladder) = code.sources[index].pyramid() else { continue };
             writeln!(f, "  pyramid of source {index}, unless sampling each point costs less")?;
             let total = f64::from(ladder.reach(ladder.levels()));

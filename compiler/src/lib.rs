@@ -1,41 +1,32 @@
 //! Noiseloom's compiler: from a graph to a program and its schedule.
 //!
-//! A stack passes through these modules in order:
+//! Each step has a folder, which uses only those before it:
 //!
-//! 1. `lower` flattens the graph into [`program`] instructions, folding every transform into the
-//!    noise [`field`]s and [`source`]s below it.
-//! 2. `optimize` folds constants, merges equal instructions and drops dead ones. `confine` then
-//!    keeps displacements on the lattice.
-//! 3. [`bounds`] gives each value its range, and [`schedule`] groups values into stages.
-//! 4. For each [`request`], [`detail`] resolves the level of detail and `reach` checks the lattice.
-//! 5. A back end runs the kernels. [`mod@reference`] is the plainest one.
+//! 1. [`program`] is the data that the others pass on: instructions, fields and sources.
+//! 2. `lower` flattens a graph into instructions, folding every transform into the noise below it.
+//! 3. `optimize` folds constants, merges equal instructions and drops dead ones.
+//! 4. [`bounds`] gives each value its range, and keeps displacements on the lattice.
+//! 5. [`schedule`] groups values into stages, and plans what terrain may skip.
+//! 6. [`request`] adds a seed, a level of detail and a place, and checks them.
+//!
+//! [`compile()`] makes a program, and a back end runs its schedule for each request.
 //!
 //! This crate is an implementation detail of `noiseloom` and has no stable API of its own.
 
 #![forbid(unsafe_code)]
 
 pub mod bounds;
-pub mod bricks;
-mod confine;
-pub mod corrections;
-pub mod culling;
-pub mod density;
-pub mod detail;
+mod compile;
 mod error;
 pub mod explain;
-pub mod field;
 pub mod limits;
 mod lower;
-pub mod olsen;
 mod optimize;
 pub mod program;
-pub mod query;
-mod reach;
-pub mod reference;
 pub mod request;
 pub mod schedule;
-pub mod source;
 
+pub use compile::compile;
 pub use error::{CompileError, RangeError};
 pub use lower::{Target, default_plane, varying_plane};
 pub use optimize::Passes;

@@ -7,7 +7,7 @@
 
 use std::ops::{Add, Mul, Neg, Sub};
 
-use crate::lanes::{Real, SignedTable};
+use crate::lanes::{Real, SignedTable, grouped};
 
 /// A value and its derivatives.
 #[derive(Clone, Copy)]
@@ -125,7 +125,7 @@ macro_rules! operator {
 
             #[cfg_attr(not(unoptimized), inline(always))]
             fn $method($($parameters)*) -> Self {
-                Self { value: $value, slopes: $slopes }
+                grouped!(F, Self { value: $value, slopes: $slopes })
             }
         }
     };
@@ -153,10 +153,15 @@ impl<F: Real> Real for Dual<F> {
         fn from_bits(bits: F::Int) -> Self = Self::constant(F::from_bits(bits));
         fn pick(table: &'static SignedTable, hash: F::Int) -> Self = Self::constant(F::pick(table, hash));
         fn gather(table: &[f32], index: F::Int) -> Self = Self::constant(F::gather(table, index));
-        fn select(mask: F::Mask, a: Self, b: Self) -> Self = Self::chosen(F::select(mask, a.value, b.value), mask, a, b);
-        fn abs(self) -> Self = Self::chosen(self.value.abs(), self.value.less(F::splat(0.0)), -self, self);
-        fn min(self, other: Self) -> Self = Self::chosen(self.value.min(other.value), self.less(other), self, other);
-        fn max(self, other: Self) -> Self = Self::chosen(self.value.max(other.value), other.less(self), self, other);
+        fn select(mask: F::Mask, a: Self, b: Self) -> Self = grouped!(F, Self::chosen(F::select(mask, a.value, b.value), mask, a, b));
+        fn abs(self) -> Self = grouped!(F, Self::chosen(self.value.abs(), self.value.less(F::splat(0.0)), -self, self));
+        fn min(self, other: Self) -> Self = grouped!(F, Self::chosen(self.value.min(other.value), self.less(other), self, other));
+        fn max(self, other: Self) -> Self = grouped!(F, Self::chosen(self.value.max(other.value), other.less(self), self, other));
+    }
+
+    #[inline(always)]
+    fn grouped<R>(code: impl FnOnce() -> R) -> R {
+        F::grouped(code)
     }
 
     #[cfg_attr(not(unoptimized), inline(always))]

@@ -5,7 +5,7 @@ use std::f32::consts::{FRAC_1_PI, FRAC_PI_2, LOG2_E, SQRT_2};
 
 use super::arithmetic::SMALLEST;
 use super::rounding::unpack;
-use crate::lanes::{Int, Real};
+use crate::lanes::{Int, Real, grouped};
 
 /// `coefficients[0] + x * (coefficients[1] + ...)`.
 #[inline(always)]
@@ -34,17 +34,19 @@ pub fn wave_error<F: Real>(size: F) -> F {
 /// The sine of `angle - half_turns * π`, negated if `count` is odd.
 #[inline(always)]
 fn wave<F: Real>(angle: F, half_turns: F, count: F::Int) -> F {
-    // π in three parts. The first two are so short that their products are exact up to 10^4 radians.
-    let mut rest = angle;
-    for part in [3.140_625, 9.675_026e-4, 1.509_958e-7] {
-        rest = rest - half_turns * F::splat(part);
-    }
-    // The margin covers half turns that rounding has put one off.
-    let rest = within(rest, -FRAC_PI_2 - 0.01, FRAC_PI_2 + 0.01);
-    let taylor =
-        [1.0, -1.0 / 6.0, 1.0 / 120.0, -1.0 / 5040.0, 1.0 / 362_880.0, -1.0 / 39_916_800.0];
-    let sine = within(rest * polynomial(rest * rest, taylor), -1.0, 1.0);
-    F::from_bits(sine.to_bits() ^ count.shift_left(31))
+    grouped!(F, {
+        // π in three parts. The first two are so short that their products are exact up to 10^4 radians.
+        let mut rest = angle;
+        for part in [3.140_625, 9.675_026e-4, 1.509_958e-7] {
+            rest = rest - half_turns * F::splat(part);
+        }
+        // The margin covers half turns that rounding has put one off.
+        let rest = within(rest, -FRAC_PI_2 - 0.01, FRAC_PI_2 + 0.01);
+        let taylor =
+            [1.0, -1.0 / 6.0, 1.0 / 120.0, -1.0 / 5040.0, 1.0 / 362_880.0, -1.0 / 39_916_800.0];
+        let sine = within(rest * polynomial(rest * rest, taylor), -1.0, 1.0);
+        F::from_bits(sine.to_bits() ^ count.shift_left(31))
+    })
 }
 
 /// The sine.
@@ -74,25 +76,29 @@ const LN_2: [f32; 2] = [0.693_359_4, -2.121_944_4e-4];
 /// e to the `power`, which stops just short of `f32::MAX`.
 #[inline(always)]
 pub fn exp<F: Real>(power: F) -> F {
-    let power = within(power, -80.0, 88.722_83);
-    let (exponent, doublings) = (power * F::splat(LOG2_E) + F::splat(0.5)).floor_to_int();
-    let rest = (power - doublings * F::splat(LN_2[0])) - doublings * F::splat(LN_2[1]);
-    let taylor = [1.0, 1.0, 0.5, 1.0 / 6.0, 1.0 / 24.0, 1.0 / 120.0, 1.0 / 720.0, 1.0 / 5040.0];
-    F::from_bits(polynomial(rest, taylor).to_bits() + exponent.shift_left(23))
+    grouped!(F, {
+        let power = within(power, -80.0, 88.722_83);
+        let (exponent, doublings) = (power * F::splat(LOG2_E) + F::splat(0.5)).floor_to_int();
+        let rest = (power - doublings * F::splat(LN_2[0])) - doublings * F::splat(LN_2[1]);
+        let taylor = [1.0, 1.0, 0.5, 1.0 / 6.0, 1.0 / 24.0, 1.0 / 120.0, 1.0 / 720.0, 1.0 / 5040.0];
+        F::from_bits(polynomial(rest, taylor).to_bits() + exponent.shift_left(23))
+    })
 }
 
 /// The natural logarithm of `value`, or of [`SMALLEST`] if that is larger.
 #[inline(always)]
 pub fn log<F: Real>(value: F) -> F {
-    // The mantissa is taken from √½ to √2, where the series converges fastest.
-    let bits = value.max(F::splat(SMALLEST)).to_bits();
-    let exponent = (bits - F::splat(SQRT_2 / 2.0).to_bits()).shift_right(23);
-    let (mantissa, one) = (F::from_bits(bits - exponent.shift_left(23)), F::splat(1.0));
-    let ratio = (mantissa - one).divide(mantissa + one);
-    let series =
-        ratio * polynomial(ratio * ratio, [2.0, 2.0 / 3.0, 2.0 / 5.0, 2.0 / 7.0, 2.0 / 9.0]);
-    let doublings = F::from_int(exponent);
-    doublings * F::splat(LN_2[0]) + (doublings * F::splat(LN_2[1]) + series)
+    grouped!(F, {
+        // The mantissa is taken from √½ to √2, where the series converges fastest.
+        let bits = value.max(F::splat(SMALLEST)).to_bits();
+        let exponent = (bits - F::splat(SQRT_2 / 2.0).to_bits()).shift_right(23);
+        let (mantissa, one) = (F::from_bits(bits - exponent.shift_left(23)), F::splat(1.0));
+        let ratio = (mantissa - one).divide(mantissa + one);
+        let series =
+            ratio * polynomial(ratio * ratio, [2.0, 2.0 / 3.0, 2.0 / 5.0, 2.0 / 7.0, 2.0 / 9.0]);
+        let doublings = F::from_int(exponent);
+        doublings * F::splat(LN_2[0]) + (doublings * F::splat(LN_2[1]) + series)
+    })
 }
 
 /// A remainder takes the long division from this size of the dividend, or of the quotient.

@@ -4,7 +4,7 @@
 //! that writes GLSL. Every operation here has exactly one right result, the sign of zero aside;
 //! nothing fused or approximate may be added. Kernels never see NaN.
 //!
-//! Everything that takes lanes is `#[inline(always)]` and avoids closures: code that is not
+//! Everything that takes lanes is `#[inline(always)]`, closures included: code that is not
 //! inlined into its `#[target_feature]` caller turns each instruction into a call.
 
 use std::num::Wrapping;
@@ -117,6 +117,16 @@ pub trait Real:
     /// The correctly rounded square root of 0 or a positive normal number.
     fn sqrt(self) -> Self;
 
+    /// Runs `code`, which must be `#[inline(always)]`, as a function that may use the lanes'
+    /// instructions and that the compiler is free to inline.
+    ///
+    /// It saves build time. Code that is always inlined is copied as it was written, and each copy
+    /// is then optimised. This is optimised once, before it is copied.
+    #[inline]
+    fn grouped<R>(code: impl FnOnce() -> R) -> R {
+        code()
+    }
+
     /// `self * factor + addend`, where rounding the product changes nothing. Only then may it be fused.
     #[inline(always)]
     fn add_exact_product(self, factor: Self, addend: Self) -> Self {
@@ -158,6 +168,17 @@ impl Mask for bool {
         value
     }
 }
+
+/// Evaluates `$code` through [`Real::grouped`] of the lanes `$F`.
+macro_rules! grouped {
+    ($F:ty, $code:expr) => {
+        <$F as $crate::lanes::Real>::grouped(
+            #[inline(always)]
+            || $code,
+        )
+    };
+}
+pub(crate) use grouped;
 
 /// Implements trait methods that are one expression each, all `#[inline(always)]`.
 #[macro_export]
@@ -204,5 +225,14 @@ impl Real for f32 {
         fn gather(table: &[f32], index: Self::Int) -> Self = table.get(index_within(index, table).0 as usize).copied().unwrap_or(0.0);
         fn divide(self, divisor: Self) -> Self = self / divisor;
         fn sqrt(self) -> Self = f32::sqrt(self);
+    }
+
+    /// Without a rounding instruction `floor` is a call, so truncate, and step down where that went up.
+    #[cfg(all(target_feature = "sse2", not(target_feature = "sse4.1")))]
+    #[inline(always)]
+    fn floor_to_int(self) -> (Self::Int, Self) {
+        let truncated = self as i32;
+        let floor = truncated.saturating_sub((self < truncated as f32).into());
+        (Wrapping(floor), floor as f32)
     }
 }

@@ -9,7 +9,7 @@
 
 use super::tile::Period;
 use crate::dual::Dual;
-use crate::lanes::{Int, Real, SignedTable};
+use crate::lanes::{Int, Real, SignedTable, grouped};
 
 const AXIS_FACTORS: [i32; 3] = [0x715a_169b, 0x4755_8997, 0x5fbe_3ecd];
 const MIXER: i32 = 0x16a3_c74b;
@@ -84,14 +84,18 @@ impl<F: Real> Span<F> {
     /// The same cell of a lattice that repeats the period from cell `start` on.
     #[inline(always)]
     pub fn wrapped(self, axis: usize, period: Period<F::Int>, start: F::Int) -> Self {
-        let (own, factor) = (period.wrap(self.cell - start), F::Int::splat(AXIS_FACTORS[axis]));
-        let (below, above) = (period.previous(own), period.next(own));
-        let (lower, higher) = (period.previous(below), period.next(above));
-        let mut around =
-            [period.previous(lower), lower, below, own, above, higher, period.next(higher)];
-        for key in &mut around {
-            *key = (start + *key) * factor;
-        }
+        let cell = self.cell;
+        let around = grouped!(F, {
+            let (own, factor) = (period.wrap(cell - start), F::Int::splat(AXIS_FACTORS[axis]));
+            let (below, above) = (period.previous(own), period.next(own));
+            let (lower, higher) = (period.previous(below), period.next(above));
+            let mut around =
+                [period.previous(lower), lower, below, own, above, higher, period.next(higher)];
+            for key in &mut around {
+                *key = (start + *key) * factor;
+            }
+            around
+        });
         Self { keys: [around[MAX_STEPS], around[MAX_STEPS + 1]], around, ..self }
     }
 

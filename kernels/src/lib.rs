@@ -47,9 +47,12 @@ use separable::Separable;
 pub trait Kernel: Copy {
     /// 2 or 3.
     const DIMENSIONS: usize;
-    /// Whether it is so short that what surrounds it counts. Only then do back ends compile it into
-    /// several loops, each of which adds to every user's build time.
+    /// Whether it is so short that two copies in step, or one on dual numbers, are worth building
+    /// for the widest lanes.
     const IS_SMALL: bool = false;
+    /// Whether it is used so much that the CPU builds it into loops of its own. Each adds to every
+    /// user's build time, so the others are built once and called.
+    const IS_COMMON: bool = Self::IS_SMALL;
     /// Whether it is [`Separable`].
     const IS_SEPARABLE: bool = false;
 
@@ -169,6 +172,19 @@ impl KernelId {
             }
         }
         self.dispatch(GetFacts)
+    }
+
+    /// The kernel's [`Kernel::IS_SMALL`].
+    pub fn is_small(self) -> bool {
+        struct IsSmall;
+        impl WithKernel for IsSmall {
+            type Output = bool;
+
+            fn with<K: Kernel>(self, _: K) -> bool {
+                K::IS_SMALL
+            }
+        }
+        self.dispatch(IsSmall)
     }
 
     /// Whether the kernel has a grid path.

@@ -4,7 +4,7 @@
 //! The anchor goes through an octave's affine map in wide integers, which gives a whole cell and
 //! a fraction. Only the remainder, and any displacement, goes through it in floats.
 
-use crate::lanes::{Int, Real};
+use crate::lanes::{Int, Real, grouped};
 use crate::lattice::LatticeCoordinate;
 use crate::seed::Seed;
 
@@ -89,18 +89,20 @@ pub fn near_remainder(coordinate: f64) -> f32 {
 /// A coordinate used as a value: the nearest `f32`.
 #[inline(always)]
 pub fn coordinate_value<F: Real>(Fixed { whole, fraction }: Fixed<F::Int>) -> F {
-    // Two parts that convert exactly are added, which rounds once. Where they cannot hold every
-    // bit, the last stands for all that are lower; it is too far down to be a tie.
-    let (zero, mask) = (F::Int::splat(0), F::Int::splat((1 << 24) - 1));
-    let small = F::from_int(whole.shift_left(8) | fraction.shift_right_unsigned(24))
-        * F::splat(1.0 / 256.0)
-        + F::from_int(fraction & mask) * F::splat(FRACTION_UNIT / 256.0);
-    let sticky =
-        F::Int::select(zero.less(fraction & F::Int::splat(0xffff)), F::Int::splat(1), zero);
-    let middle = (whole.shift_left(16) | fraction.shift_right_unsigned(16) | sticky) & mask;
-    let large =
-        F::from_int(whole & F::Int::splat(!0xff)) + F::from_int(middle) * F::splat(1.0 / 65536.0);
-    F::select(large.abs().less(F::splat(16384.0)), small, large)
+    grouped!(F, {
+        // Two parts that convert exactly are added, which rounds once. Where they cannot hold every
+        // bit, the last stands for all that are lower; it is too far down to be a tie.
+        let (zero, mask) = (F::Int::splat(0), F::Int::splat((1 << 24) - 1));
+        let small = F::from_int(whole.shift_left(8) | fraction.shift_right_unsigned(24))
+            * F::splat(1.0 / 256.0)
+            + F::from_int(fraction & mask) * F::splat(FRACTION_UNIT / 256.0);
+        let sticky =
+            F::Int::select(zero.less(fraction & F::Int::splat(0xffff)), F::Int::splat(1), zero);
+        let middle = (whole.shift_left(16) | fraction.shift_right_unsigned(16) | sticky) & mask;
+        let large = F::from_int(whole & F::Int::splat(!0xff))
+            + F::from_int(middle) * F::splat(1.0 / 65536.0);
+        F::select(large.abs().less(F::splat(16384.0)), small, large)
+    })
 }
 
 /// How far `y` is above the whole number `datum`: the nearest `f32`, unless that passes 2^31.

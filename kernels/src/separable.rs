@@ -79,14 +79,19 @@ pub trait Separable: Kernel {
             slopes: [blend(low.slopes[0], high.slopes[0], weights.value), F::splat(0.0)],
         }
     }
+}
 
-    /// The last step, and the only one that a grid takes for every sample: between two lattice
-    /// planes. Swapping the planes together with their weights changes nothing.
-    #[inline(always)]
-    fn along_y<F: Real>(values: [F; 2], slopes: [F; 2], weights: &Weights<F>) -> F {
-        let value = blend(values[0], values[1], weights.value);
-        if Self::HAS_SLOPES { value + blend(slopes[0], slopes[1], weights.slope) } else { value }
-    }
+/// The last step, and the only one that a grid takes for every sample: between two lattice planes.
+/// Swapping the planes together with their weights changes nothing.
+#[inline(always)]
+pub fn along_y<F: Real>(
+    has_slopes: bool,
+    values: [F; 2],
+    slopes: [F; 2],
+    weights: &Weights<F>,
+) -> F {
+    let value = blend(values[0], values[1], weights.value);
+    if has_slopes { value + blend(slopes[0], slopes[1], weights.slope) } else { value }
 }
 
 /// The weighted sum of a cell's two sides.
@@ -108,7 +113,12 @@ pub fn sample<K: Separable, F: Real>([x, y, z]: &[Span<F>; 3], scale: F) -> F {
             plane::<K, F>(x, &x_weights, y.keys[1], z, &z_weights),
         )
     };
-    K::along_y([low.value, high.value], [low.slopes[0], high.slopes[0]], &K::weights(y.offset))
+    along_y(
+        K::HAS_SLOPES,
+        [low.value, high.value],
+        [low.slopes[0], high.slopes[0]],
+        &K::weights(y.offset),
+    )
 }
 
 #[inline(always)]

@@ -11,9 +11,9 @@ use noiseloom_graph::Noise;
 use crate::library::{Library, components};
 use crate::trace::{Float, Integer, operations};
 use noiseloom_compiler::explain::list;
-use noiseloom_compiler::field::Placement;
+use noiseloom_compiler::program::field::{CellFinder, add_slopes, start_slopes};
+use noiseloom_compiler::program::query::Subject;
 use noiseloom_compiler::program::{Instruction, Loop, Program, Value};
-use noiseloom_compiler::query::{Subject, add_slopes, start_slopes};
 use noiseloom_compiler::schedule::{Schedule, Stage};
 use noiseloom_kernels::fractal::{Coefficients, Shape};
 use noiseloom_kernels::lattice::LatticeCoordinate;
@@ -71,9 +71,7 @@ impl Counter<'_> {
                 Instruction::Fade(..)
                 | Instruction::Coordinate(..)
                 | Instruction::Altitude
-                | Instruction::Noise(..)
-                | Instruction::Source(..)
-                | Instruction::Answer(..) => functions::fade(a, a, b),
+                | Instruction::Sample(_) => functions::fade(a, a, b),
             }]
         };
         let formula = Formula::Arithmetic { instruction, may_overflow };
@@ -124,12 +122,12 @@ impl WithKernel for OctaveOperations {
                 offset: offsets[axis],
             });
             let (local, scale) = (components("local", Float::of), Float::of("scale"));
-            let placement = Placement { ratio: Float::of("ratio"), tile: None };
+            let finder = CellFinder { ratio: Float::of("ratio"), tile: None };
             if !self.is_dual {
-                return vec![kernel.sample_cell(&placement.cell::<K>(bases, &local), scale)];
+                return vec![kernel.sample_cell(&finder.cell::<K>(bases, &local), scale)];
             }
             let coefficients = Coefficients { scale, ..Coefficients::default().splat() };
-            let (start, placed) = (start_slopes(scale), (placement, bases));
+            let (start, placed) = (start_slopes(scale), (finder, bases));
             add_slopes(kernel, start, Shape::Plain, placed, local, &coefficients)[0].into()
         })
     }

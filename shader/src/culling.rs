@@ -1,6 +1,6 @@
 //! GLSL functions that decide a density's sign with less work than computing it.
 //!
-//! [`noiseloom_compiler::culling`] says why each shortcut is exact. A host of `nl_density` also provides
+//! [`noiseloom_compiler::schedule::culling`] says why each shortcut is exact. A host of `nl_density` also provides
 //! `int nl_substitute(int slot)`: what `nl_classify` gave for a box around the position.
 
 use crate::fields::{formula_name, site, sum_so_far};
@@ -8,10 +8,11 @@ use crate::library::{Library, datum, position};
 use crate::order::{Step, steps};
 use crate::trace::{self, Flag, Float, Integer};
 use noiseloom_compiler::bounds::{Cuboid, Probe, deviation};
-use noiseloom_compiler::culling::{Culling, find_needed, solid_and_air};
 use noiseloom_compiler::explain::list;
-use noiseloom_compiler::program::{Instruction, Sources, Value};
+use noiseloom_compiler::program::query::{Sample, Subject};
+use noiseloom_compiler::program::{Inputs, Value};
 use noiseloom_compiler::schedule::Schedule;
+use noiseloom_compiler::schedule::culling::{Culling, find_needed, solid_and_air};
 use noiseloom_kernels::fractal::SumBounds;
 use noiseloom_kernels::interval::Interval;
 use noiseloom_kernels::lanes::{Int, Mask, Real};
@@ -70,7 +71,8 @@ pub fn define_density(library: &mut Library<'_>, schedule: &Schedule, culling: &
         let last = culling.deciding.iter().chain(&culling.tail).copied().map(Step::One);
         for step in steps(code, &culling.head, &culling.droppable).into_iter().chain(last) {
             if let Step::One(value) = step
-                && let Instruction::Noise(field, displacement) = code.instructions[value.index()]
+                && let Some((Subject::Field(field), displacement)) =
+                    code.instructions[value.index()].plain_sample()
             {
                 let displacement = displacement.map(|operand| values[operand.index()]);
                 let call = if culling.deciding == Some(value) {
@@ -182,7 +184,7 @@ fn field_bounds(result: String) -> Interval<Float> {
     Interval { low, high }.flushed()
 }
 
-impl Sources<Interval<Float>> for InBox<'_, '_> {
+impl Inputs<Interval<Float>> for InBox<'_, '_> {
     fn param(&mut self, index: usize) -> Interval<Float> {
         Interval::point(self.0.table.param(index))
     }
@@ -203,14 +205,19 @@ impl Sources<Interval<Float>> for InBox<'_, '_> {
         Interval::point(self.0.table.presence(layer))
     }
 
-    fn noise(&mut self, index: usize, displacement: [Interval<Float>; 3]) -> Interval<Float> {
-        let bound = bound_function(self.0, index);
-        field_bounds(format!("{bound}({})", self.site(index, displacement)))
-    }
-
-    fn source(&mut self, index: usize, displacement: [Interval<Float>; 3]) -> Interval<Float> {
-        let source = &self.0.program.code.sources[index];
-        self.0.bound_source(index, &self.1.probe_source(source, &displacement))
+    fn sample(&mut self, sample: &Sample<Value>, values: &[Interval<Float>]) -> Interval<Float> {
+        let sample = sample.map(|operand| values[operand.index()]);
+        match sample.plain() {
+            Some((Subject::Field(index), displacement)) => {
+                let bound = bound_function(self.0, index);
+                field_bounds(format!("{bound}({})", self.site(index, displacement)))
+            }
+            Some((Subject::Source(index), displacement)) => {
+                let source = &self.0.program.code.sources[index];
+                self.0.bound_source(index, &self.1.probe_source(source, &displacement))
+            }
+            None => sample.range().splat(),
+        }
     }
 }
 

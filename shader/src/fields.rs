@@ -5,7 +5,7 @@ use std::array;
 use crate::library::{Library, components, position};
 use crate::trace::{Flag, Float, Integer};
 use noiseloom_compiler::explain::list;
-use noiseloom_compiler::field::{Field, Placed};
+use noiseloom_compiler::program::field::{Field, Placed};
 use noiseloom_kernels::arithmetic::flush;
 use noiseloom_kernels::fractal::{Coefficients, Sum};
 use noiseloom_kernels::lanes::{Int, Mask, Real};
@@ -75,7 +75,7 @@ impl Library<'_> {
         let bases =
             array::from_fn(|axis| LatticeCoordinate { cell: cell[axis], offset: offset[axis] });
         (
-            (self.table.octave("octave").placement(field.is_tiled()), bases),
+            (self.table.octave("octave").cell_finder(field.is_tiled()), bases),
             components("site.local", Float::of),
         )
     }
@@ -88,8 +88,8 @@ impl Library<'_> {
             type Output = Float;
 
             fn with<K: Kernel>(self, kernel: K) -> Float {
-                let ((placement, bases), local) = self.0.octave_in_loop(self.1);
-                kernel.sample_cell(&placement.cell::<K>(bases, &local), Float::of("scale"))
+                let ((finder, bases), local) = self.0.octave_in_loop(self.1);
+                kernel.sample_cell(&finder.cell::<K>(bases, &local), Float::of("scale"))
             }
         }
         let signature = format!(

@@ -18,8 +18,8 @@ use crate::table::Reader;
 use crate::trace::{self, Float, Gradients, Integer};
 use noiseloom_compiler::CompileError;
 use noiseloom_compiler::explain::list;
-use noiseloom_compiler::program::{Program, Sources, Value};
-use noiseloom_compiler::query::{Ask, Query, Respond, Results, Subject, VALUE};
+use noiseloom_compiler::program::query::{Ask, Query, Sample, Subject, VALUE};
+use noiseloom_compiler::program::{Inputs, Program, Value};
 use noiseloom_compiler::schedule::{Schedule, Stage};
 use noiseloom_kernels::arithmetic::flush;
 use noiseloom_kernels::lanes::Real;
@@ -212,7 +212,7 @@ impl<'a> Library<'a> {
 /// What instructions read at the parameter `nl_Position at`.
 struct Point<'a, 'b>(&'a mut Library<'b>);
 
-impl Sources<Float> for Point<'_, '_> {
+impl Inputs<Float> for Point<'_, '_> {
     fn param(&mut self, index: usize) -> Float {
         self.0.table.param(index)
     }
@@ -233,27 +233,18 @@ impl Sources<Float> for Point<'_, '_> {
         self.0.table.presence(layer)
     }
 
-    fn noise(&mut self, field: usize, displacement: [Float; 3]) -> Float {
-        // Its slopes come with the value, if anything asks for them.
-        if self.0.sloped_fields.contains(&field) {
-            let ([x, y, z], query) = (
-                displacement,
-                Query { subject: Subject::Field(field), ask: Ask::Slopes, anchored: false },
-            );
-            return flush(self.respond(query, [x, y, z, x, y, z])[VALUE]);
+    fn sample(&mut self, sample: &Sample<Value>, values: &[Float]) -> Float {
+        let sample = sample.map(|operand| values[operand.index()]);
+        match sample.plain() {
+            // Its slopes come with the value, if anything asks for them.
+            Some((Subject::Field(field), _)) if self.0.sloped_fields.contains(&field) => {
+                flush(self.0.respond(Query { ask: Ask::Slopes, ..sample.query })[VALUE])
+            }
+            Some((Subject::Field(field), displacement)) => {
+                Float::of(self.0.call_field(field, displacement))
+            }
+            Some((Subject::Source(_), _)) => self.0.respond(sample.query)[VALUE],
+            None => sample.settle(self.0.respond(sample.query)[sample.part]),
         }
-        Float::of(self.0.call_field(field, displacement))
-    }
-
-    fn source(&mut self, index: usize, displacement: [Float; 3]) -> Float {
-        let source = &self.0.program.code.sources[index];
-        let (anchors, local) = source.map.locate(position("at"), displacement);
-        self.0.sample_source(index, &source.site(&anchors, &local))
-    }
-}
-
-impl Respond<Float> for Point<'_, '_> {
-    fn respond(&mut self, query: Query, operands: [Float; 6]) -> Results<Float> {
-        self.0.respond(query, operands)
     }
 }

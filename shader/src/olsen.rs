@@ -1,6 +1,6 @@
 //! GLSL functions that sample and bound Olsen noise, and compute the cells of its pyramids.
 //!
-//! They take the steps of [`noiseloom_compiler::olsen`], with the loop over the levels written out here so that
+//! They take the steps of [`noiseloom_compiler::request::olsen`], with the loop over the levels written out here so that
 //! the level of detail needs no new shader.
 
 use std::array;
@@ -8,7 +8,7 @@ use std::array;
 use crate::library::{Library, components};
 use crate::trace::{Float, Integer, literal};
 use noiseloom_compiler::explain::list;
-use noiseloom_compiler::olsen::Ladder;
+use noiseloom_compiler::program::source::Ladder;
 use noiseloom_kernels::interval::Interval;
 use noiseloom_kernels::lanes::{Int, Real};
 use noiseloom_kernels::lattice::LatticeCoordinate;

@@ -6,7 +6,8 @@
 //! That keeps their sites in an array, which is slower than registers, so small stacks don't.
 
 use crate::fields::formula_name;
-use noiseloom_compiler::program::{Code, Instruction, Value};
+use noiseloom_compiler::program::query::Subject;
+use noiseloom_compiler::program::{Code, Value};
 
 /// The most fields of a function for each to get its own copy of a kernel.
 const MAX_INLINED_FIELDS: usize = 6;
@@ -36,8 +37,8 @@ pub fn steps(code: &Code, values: &[Value], alone: &[Value]) -> Vec<Step> {
         let own = instruction(value);
         let before = own.operands().iter().map(|operand| rounds[operand.index()]).max();
         rounds[value.index()] = before.unwrap_or(0) + usize::from(own.is_noise());
-        let (formula, noise) = match own {
-            Instruction::Noise(field, displacement) if !alone.contains(&value) => {
+        let (formula, noise) = match own.plain_sample() {
+            Some((Subject::Field(field), displacement)) if !alone.contains(&value) => {
                 (formula_name(&code.fields[field]), Some((value, field, displacement)))
             }
             _ => (String::new(), None),

@@ -97,11 +97,11 @@ mod tests {
 
     use super::*;
     use noiseloom_compiler::schedule::Schedule;
-    use noiseloom_compiler::{Passes, Target};
+    use noiseloom_compiler::{Passes, Target, compile};
 
     fn depth(node: impl Into<Node>, region: Region3) -> u32 {
         let graph = Graph::builder().output("out", node).build().unwrap();
-        let program = Program::compile(&graph, Target::Volume(&[0]), Passes::default()).unwrap();
+        let program = compile(&graph, Target::Volume(&[0]), Passes::default()).unwrap();
         let (schedule, grid) =
             (Schedule::new(&program, true), Grid::new(&region, program.space, Lod::Off).unwrap());
         let pyramid = &schedule.pyramids[0];

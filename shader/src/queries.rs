@@ -6,32 +6,27 @@ use crate::fields::{formula_name, site};
 use crate::library::{Library, position};
 use crate::trace::{self, Flag, Float};
 use noiseloom_compiler::explain::list;
-use noiseloom_compiler::field::Field;
-use noiseloom_compiler::query::{
-    self, Ask, Query, Results, SlopedSum, Subject, given_anchors, with_slopes,
-};
+use noiseloom_compiler::program::field::{self, Field, SlopedSum};
+use noiseloom_compiler::program::query::{Ask, Location, Query, Results, Subject, with_slopes};
 use noiseloom_kernels::lanes::{Mask, Real};
 use noiseloom_kernels::{Kernel, WithKernel};
 
 impl Library<'_> {
     /// Traces a query's results at the position `at`.
-    pub fn respond(&mut self, query: Query, operands: [Float; 6]) -> Results<Float> {
+    pub fn respond(&mut self, query: Query<Float>) -> Results<Float> {
         let code = &self.program.code;
-        let displacement = [operands[0], operands[1], operands[2]];
-        let map = code.map_of(query.subject).0;
-        let (anchors, local) = match query.anchored {
-            true => (given_anchors(&operands), map.local_at([Float::splat(0.0); 3], displacement)),
-            false => map.locate(position("at"), displacement),
-        };
+        let (anchors, local) = query.location.locate(code.map_of(query.subject).0, position("at"));
         match (query.subject, query.ask) {
             (Subject::Field(index), Ask::Nearest) => {
                 let origin = self.table.octave(&code.fields[index].first_octave.to_string()).origin;
-                query::nearest(&code.fields[index], &origin, &anchors, &local)
+                field::nearest(&code.fields[index], &origin, &anchors, &local)
             }
             (Subject::Field(index), ask) => {
-                let site = match query.anchored {
-                    true => site(index, anchors, local, Float::splat(0.0), Flag::splat(false)),
-                    false => self.site_of(index, displacement),
+                let site = match query.location {
+                    Location::Anchored(_) => {
+                        site(index, anchors, local, Float::splat(0.0), Flag::splat(false))
+                    }
+                    Location::Displaced(displacement) => self.site_of(index, displacement),
                 };
                 if ask == Ask::Value {
                     return [Float::of(format!("{}({site})", self.sum_function(index))); 6];
@@ -62,14 +57,14 @@ impl Library<'_> {
                     .map(|vector| array::from_fn(|part| Float::of(format!("{vector}[{part}]"))));
                 let (placed, local) = library.octave_in_loop(field);
                 let coefficients = library.table.coefficients("octave");
-                query::add_slopes(kernel, sum, field.shape, placed, local, &coefficients)
+                field::add_slopes(kernel, sum, field.shape, placed, local, &coefficients)
             }
         }
         let pack = |sum: SlopedSum<Float>| format!("mat2x4({}, {})", list(sum[0]), list(sum[1]));
         let name = formula_name(field);
         self.written(&format!("vec4 nl_slopes_{name}(nl_Site site)"), |library| {
             let start = library.traced("mat2x4 nl_slopes_start(float start)", |_| {
-                pack(query::start_slopes(Float::of("start")))
+                pack(field::start_slopes(Float::of("start")))
             });
             let add = format!(
                 "mat2x4 nl_add_slopes_{name}(mat2x4 sum, int octave, nl_Base base, nl_Site site)"

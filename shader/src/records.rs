@@ -2,7 +2,7 @@
 //!
 //! Offsets count 32-bit words, from the start of the table, the scratch memory or the output.
 
-use noiseloom_compiler::bricks::{BRICK_SIDE, MIXED_BRICK_WORDS};
+use noiseloom_compiler::request::bricks::{BRICK_SIDE, MIXED_BRICK_WORDS};
 
 /// The invocations of a workgroup that runs a stage, and the bricks in a run of the directory.
 /// Every device allows this many.

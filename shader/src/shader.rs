@@ -9,10 +9,10 @@ use crate::records::{
 };
 use crate::trace::{Float, literal};
 use noiseloom_compiler::CompileError;
-use noiseloom_compiler::bricks::{self, ChunkState, choose_material};
-use noiseloom_compiler::culling::Culling;
 use noiseloom_compiler::program::{Program, Value};
+use noiseloom_compiler::request::bricks::{self, ChunkState, choose_material};
 use noiseloom_compiler::schedule::Schedule;
+use noiseloom_compiler::schedule::culling::Culling;
 use noiseloom_kernels::olsen::MEAN;
 
 /// The most octaves whose anchors a workgroup maps for all its samples. They take at most half

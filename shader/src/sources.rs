@@ -1,4 +1,4 @@
-//! GLSL that samples and bounds the [`Source`](noiseloom_compiler::source::Source)s.
+//! GLSL that samples and bounds the [`Source`](noiseloom_compiler::program::source::Source)s.
 
 use std::array;
 
@@ -7,8 +7,8 @@ use crate::olsen;
 use crate::trace::{self, Float, Integer};
 use noiseloom_compiler::bounds::Probe;
 use noiseloom_compiler::explain::list;
-use noiseloom_compiler::olsen::half_cell_slope;
-use noiseloom_compiler::source::{Site, SourceKind};
+use noiseloom_compiler::program::source::{Site, SourceKind};
+use noiseloom_compiler::request::olsen::half_cell_slope;
 use noiseloom_kernels::arithmetic::flush;
 use noiseloom_kernels::dual::Dual;
 use noiseloom_kernels::fastnoise_lite::{BoxState, SUM, Settings, State};

@@ -15,13 +15,13 @@ use std::num::Wrapping;
 use crate::limits;
 use crate::trace::{Float, Integer};
 use noiseloom_compiler::CompileError;
-use noiseloom_compiler::detail::Detail;
 use noiseloom_compiler::explain::list;
-use noiseloom_compiler::field::{Placement, Repetition, lattice_origin};
-use noiseloom_compiler::olsen::level_salts;
 use noiseloom_compiler::program::Code;
+use noiseloom_compiler::program::Detail;
+use noiseloom_compiler::program::field::{CellFinder, Repetition, lattice_origin};
+use noiseloom_compiler::program::source::Source;
+use noiseloom_compiler::program::source::level_salts;
 use noiseloom_compiler::request::Instance;
-use noiseloom_compiler::source::Source;
 use noiseloom_kernels::fractal::Coefficients;
 use noiseloom_kernels::interval::Interval;
 use noiseloom_kernels::lanes::{Int, Real};
@@ -36,24 +36,24 @@ const COEFFICIENT_QUADS: usize = size_of::<Coefficients<f32>>().div_ceil(16);
 
 /// What places an octave's lattice in the world.
 pub(crate) struct OctaveRecord<I> {
-    /// The bits of [`Octave::ratio`](noiseloom_compiler::field::Octave::ratio).
+    /// The bits of [`Octave::ratio`](noiseloom_compiler::program::field::Octave::ratio).
     pub ratio: I,
     pub origin: [WideCoordinate<I>; 3],
     pub strides: [[Stride<I>; 3]; 3],
-    /// Its field's [`Map::offset`](noiseloom_compiler::field::Map::offset).
+    /// Its field's [`Map::offset`](noiseloom_compiler::program::field::Map::offset).
     pub offset: [Fixed<I>; 3],
     /// Read only in a tile: for each axis, the members of a [`Repetition`].
     tile: [[I; 4]; 3],
 }
 
 impl OctaveRecord<Integer> {
-    pub fn placement(&self, is_tiled: bool) -> Placement<Float> {
+    pub fn cell_finder(&self, is_tiled: bool) -> CellFinder<Float> {
         let axis = |[ratio, cells, inverse, start]: [Integer; 4]| Repetition {
             ratio: Float::from_bits(ratio),
             period: Period { cells, inverse },
             start,
         };
-        Placement {
+        CellFinder {
             ratio: Float::from_bits(self.ratio),
             tile: is_tiled.then(|| self.tile.map(axis)),
         }
@@ -102,11 +102,14 @@ pub fn write_stack(instance: &Instance<'_>, words: &mut Vec<u32>) {
                 origin: origin.map(WideCoordinate::splat),
                 strides: octave.strides.map(|row| row.map(Stride::splat)),
                 offset: field.map.offset.map(Fixed::splat),
-                tile: octave.placement::<f32>(origin).tile.map_or_else(Default::default, |axes| {
-                    axes.map(|Repetition { ratio, period, start }| {
-                        [Real::to_bits(ratio), period.cells, period.inverse, start]
-                    })
-                }),
+                tile: octave.cell_finder::<f32>(origin).tile.map_or_else(
+                    Default::default,
+                    |axes| {
+                        axes.map(|Repetition { ratio, period, start }| {
+                            [Real::to_bits(ratio), period.cells, period.inverse, start]
+                        })
+                    },
+                ),
             };
             append(words, record.members().map(|member| member.0 as u32));
         }

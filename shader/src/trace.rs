@@ -264,6 +264,11 @@ impl Real for Float {
         entry
     }
 
+    #[inline(never)]
+    fn grouped<R>(code: impl FnOnce() -> R) -> R {
+        code()
+    }
+
     fn gather(table: &[f32], index: Integer) -> Self {
         let first = Self::splat(table.first().copied().unwrap_or(0.0));
         table.iter().zip(0..).skip(1).fold(first, |below, (&entry, place)| {

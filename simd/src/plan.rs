@@ -71,7 +71,7 @@ impl Plan {
         times.fold(0, u64::saturating_add)
     }
 
-    /// The same for a list.
+    /// Rough nanoseconds for a list.
     pub(crate) fn list_time(&self, points: usize) -> u64 {
         (points as u64).saturating_mul(self.point_cost) / 1000
     }

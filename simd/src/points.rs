@@ -2,14 +2,67 @@
 
 use std::ops::Range;
 
-use noiseloom_compiler::request::{Extent, Instance};
+use noiseloom_compiler::bounds::Extent;
+use noiseloom_compiler::request::Instance;
 use noiseloom_graph::{Axes, Point, RegionError};
-use noiseloom_kernels::position::near_remainder;
+use noiseloom_kernels::position::{ANCHOR_SPACING, near_remainder};
 
+use crate::block::Block;
+use crate::block::prefetch::Address;
+use crate::cpu::Cpu;
 use crate::lanes::{Simd, Supported, WithLanes, reserve};
-use crate::machine::{Address, Block, Context};
+use crate::machine::Machine;
 use crate::plan::Plan;
 use crate::scalar::Reference;
+use crate::scratch::{Scratch, with_scratch};
+use crate::threads;
+
+impl Cpu {
+    /// Fills one slice for each of the program's outputs with its values at `points`, which have this
+    /// [`reach`](Self::reach).
+    pub fn fill_points<P: Point>(
+        self,
+        instance: &Instance<'_>,
+        plan: &Plan,
+        spacing: f64,
+        points: &[P],
+        reach: f32,
+        outputs: &mut [&mut [f32]],
+    ) {
+        let near = plan.reads_plain_positions && reach < ANCHOR_SPACING / 2.0;
+        self.fill_any_points(instance, plan, spacing, &points, near, outputs);
+    }
+
+    fn fill_any_points(
+        self,
+        instance: &Instance<'_>,
+        plan: &Plan,
+        spacing: f64,
+        points: &dyn Points,
+        near: bool,
+        outputs: &mut [&mut [f32]],
+    ) {
+        let (set, len) = (self.set, outputs[0].len());
+        let fill = |first, outputs: &mut [&mut [f32]]| {
+            set.dispatch(FillPoints { set, instance, plan, spacing, points, near, first, outputs })
+        };
+        match self.threads.tasks_for_samples(len, plan.list_time(len)) {
+            1 => fill(0, outputs),
+            tasks => {
+                let share = len.div_ceil(tasks);
+                let pieces = (0..len).step_by(share).zip(threads::split(outputs, share)).collect();
+                threads::for_each(pieces, |(first, mut outputs): (usize, Vec<&mut [f32]>)| {
+                    fill(first, &mut outputs)
+                });
+            }
+        }
+    }
+
+    /// No less than the largest magnitude of any coordinate, or NaN if one is.
+    pub fn reach<P: Point>(self, points: &[P]) -> f32 {
+        reach(self.set, points)
+    }
+}
 
 /// A list of any kind of [`Point`]. It keeps the type of point out of the interpreter, which would
 /// otherwise be compiled again for each.
@@ -102,7 +155,7 @@ pub fn in_world([a, b, c]: [i64; 3], space: Axes) -> [i64; 3] {
 }
 
 /// No less than the largest magnitude of any coordinate, or NaN if one is.
-pub fn reach<P: Point>(set: Supported, points: &[P]) -> f32 {
+fn reach<P: Point>(set: Supported, points: &[P]) -> f32 {
     // As integers, magnitudes keep their order, NaN is the largest, and the loop vectorises.
     let farthest = set.vectorize(
         #[inline(always)]
@@ -133,6 +186,17 @@ pub fn extent<P: Point>(points: &[P], space: Axes) -> Result<Extent, RegionError
     Ok(Extent { low: in_world(low, space), high: in_world(high, space) })
 }
 
+/// Both halves of each fixed-point coordinate of a block of points.
+struct Converted<L>([[Vec<L>; 2]; 3]);
+
+impl<L> Default for Converted<L> {
+    fn default() -> Self {
+        Self(Default::default())
+    }
+}
+
+impl<L: Simd> Scratch for Converted<L> {}
+
 /// Fills one slice for each output with the points from `first` on, on this thread.
 pub struct FillPoints<'a, 'b> {
     pub set: Supported,
@@ -157,54 +221,52 @@ impl WithLanes for FillPoints<'_, '_> {
 
     fn simd<L: Simd>(self) {
         let Self { set, instance, plan, spacing, points, near, first, outputs } = self;
-        L::with_scratch(|scratch| {
-            let context = Context {
-                instance,
-                plan,
-                detail: instance.program.detail(spacing, &mut scratch.detail),
-            };
-            scratch.machine.start(&context);
-            let (len, space) = (outputs[0].len(), instance.program.space);
-            // Half a block, since the points and their converted coordinates need room in L1 too.
-            let tape = plan.fused();
-            let block = tape.block() as usize / 2;
-            for start in (0..len).step_by(block) {
-                let count = block.min(len - start);
-                let (range, machine) = (first + start..first + start + count, &mut scratch.machine);
-                let (next, floats) = points.memory(range.end);
-                machine.wanted.clear();
-                machine.wanted.runs.extend((0..floats).rev().map(|run| next.plus(run * count)));
-                machine.wanted.runs.push(Address::of(&outputs[0][start..]));
+        Machine::<L>::with(instance, plan, spacing, |context, machine| {
+            with_scratch(|Converted::<L>(converted)| {
+                let (len, space) = (outputs[0].len(), instance.program.space);
+                // Half a block, since the points and their converted coordinates need room in L1 too.
+                let tape = plan.fused();
+                let block = tape.block() as usize / 2;
+                for start in (0..len).step_by(block) {
+                    let count = block.min(len - start);
+                    let range = first + start..first + start + count;
+                    let (next, floats) = points.memory(range.end);
+                    machine.wanted.clear();
+                    machine.wanted.runs.extend((0..floats).rev().map(|run| next.plus(run * count)));
+                    machine.wanted.runs.push(Address::of(&outputs[0][start..]));
 
-                let block = if near {
-                    let mut into =
-                        in_point_order(machine.axes.each_mut().map(|axis| axis.near(count)), space);
-                    points.convert_near(set, range, into.each_mut().map(|axis| &mut **axis));
-                    into.into_iter().for_each(|axis| pad(axis, count));
-                    Block::NearPoints(count)
-                } else {
-                    let halves = scratch.points.each_mut().map(|halves| {
-                        halves.each_mut().map(|half| {
-                            bytemuck::cast_slice_mut::<L, u32>(reserve(
-                                half,
-                                count.div_ceil(L::LANES),
-                            ))
-                        })
-                    });
-                    let mut into = in_point_order(halves, space);
-                    points.convert(
-                        set,
-                        range,
-                        into.each_mut().map(|halves| halves.each_mut().map(|half| &mut **half)),
-                    );
-                    into.into_iter().flatten().for_each(|half| pad(half, count));
-                    Block::Points(count, &scratch.points)
-                };
-                machine.run(&context, tape, &block, &[]);
-                for (&result, output) in tape.results.iter().zip(&mut *outputs) {
-                    scratch.machine.store_list(result, &mut output[start..start + count]);
+                    let block = if near {
+                        let mut into = in_point_order(
+                            machine.locator.axes.each_mut().map(|axis| axis.near(count)),
+                            space,
+                        );
+                        points.convert_near(set, range, into.each_mut().map(|axis| &mut **axis));
+                        into.into_iter().for_each(|axis| pad(axis, count));
+                        Block::NearPoints(count)
+                    } else {
+                        let halves = converted.each_mut().map(|halves| {
+                            halves.each_mut().map(|half| {
+                                bytemuck::cast_slice_mut::<L, u32>(reserve(
+                                    half,
+                                    count.div_ceil(L::LANES),
+                                ))
+                            })
+                        });
+                        let mut into = in_point_order(halves, space);
+                        points.convert(
+                            set,
+                            range,
+                            into.each_mut().map(|halves| halves.each_mut().map(|half| &mut **half)),
+                        );
+                        into.into_iter().flatten().for_each(|half| pad(half, count));
+                        Block::Points(count, converted)
+                    };
+                    machine.run(context, tape, &block, &[]);
+                    for (&result, output) in tape.results.iter().zip(&mut *outputs) {
+                        machine.registers.store_list(result, &mut output[start..start + count]);
+                    }
                 }
-            }
+            })
         });
     }
 }

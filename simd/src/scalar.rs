@@ -2,9 +2,8 @@
 
 use std::borrow::Cow;
 
-use noiseloom_compiler::detail::Detail;
-use noiseloom_compiler::reference::Sample;
-use noiseloom_compiler::request::Instance;
+use noiseloom_compiler::program::Detail;
+use noiseloom_compiler::request::{AtPosition, Instance};
 
 pub struct Reference<'a> {
     instance: &'a Instance<'a>,
@@ -19,7 +18,7 @@ impl<'a> Reference<'a> {
 
     /// The outputs at a position.
     pub fn at(&mut self, position: [i64; 3]) -> impl Iterator<Item = f32> {
-        Sample { instance: self.instance, detail: &self.detail, position }
+        AtPosition { instance: self.instance, detail: &self.detail, position }
             .evaluate(&mut self.values);
         self.instance.program.code.outputs.iter().map(|output| self.values[output.index()])
     }

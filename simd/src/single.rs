@@ -1,13 +1,13 @@
 //! One point at a time, with a field's octaves in the lanes.
 
 use std::cell::Cell;
+use std::marker::PhantomData;
 use std::num::Wrapping;
 
-use noiseloom_compiler::detail::Detail;
-use noiseloom_compiler::program::{Instruction, Sources};
-use noiseloom_compiler::query::{Memo, Query, Respond, Results};
-use noiseloom_compiler::reference::Sample;
-use noiseloom_compiler::request::{ActiveField, Instance};
+use noiseloom_compiler::program::field::CellFinder;
+use noiseloom_compiler::program::query::{Query, Results, Sample, Subject};
+use noiseloom_compiler::program::{Detail, Inputs, Instruction, Value};
+use noiseloom_compiler::request::{ActiveField, AtPosition, Instance};
 use noiseloom_kernels::arithmetic::flush;
 use noiseloom_kernels::fractal::Sum;
 use noiseloom_kernels::lanes::Int;
@@ -17,9 +17,10 @@ use noiseloom_kernels::position::{
 };
 use noiseloom_kernels::{Kernel, WithKernel};
 
-use crate::lanes::{Simd, Supported, WithLanes, reserve};
+use crate::lanes::{Simd, Supported, WithLanes, reserve, vectorize};
+use crate::scattered::kernels;
 
-/// The lanes of the widest type that [`Supported::narrow`] gives.
+/// The lanes of the widest type that [`Supported::dispatch_narrow`] gives.
 const OCTAVES: usize = 8;
 
 /// One number for each of a group of octaves. Integers are kept by their bits.
@@ -61,8 +62,8 @@ impl Sampler {
 
     /// The first output at a checked position.
     pub fn sample(&self, set: Supported, instance: &Instance<'_>, position: [i64; 3]) -> f32 {
-        let sample = Sample { instance, detail: &self.detail, position };
-        set.narrow().dispatch(Point { sampler: self, sample })
+        let at = AtPosition { instance, detail: &self.detail, position };
+        set.dispatch_narrow(Point { sampler: self, at })
     }
 }
 
@@ -113,7 +114,7 @@ fn keep_values(values: Vec<f32>) {
 #[derive(Clone, Copy)]
 struct Point<'a> {
     sampler: &'a Sampler,
-    sample: Sample<'a>,
+    at: AtPosition<'a>,
 }
 
 impl WithLanes for Point<'_> {
@@ -121,20 +122,31 @@ impl WithLanes for Point<'_> {
 
     fn scalar(self) -> f32 {
         let mut values = take_values();
-        self.sample.evaluate(&mut values);
-        let value = values[self.sample.instance.program.code.outputs[0].index()];
+        self.at.evaluate(&mut values);
+        let value = values[self.at.instance.program.code.outputs[0].index()];
         keep_values(values);
         value
     }
 
     #[inline(always)]
     fn simd<L: Simd>(self) -> f32 {
-        const ON_STACK: usize = 64;
-        let code = &self.sample.instance.program.code;
-        let mut sources = InLanes::<L>(&self, Memo::default(), std::marker::PhantomData);
-        if let [Instruction::Constant(0), Instruction::Noise(field, _)] = code.instructions[..] {
-            return sources.noise(field, [0.0; 3]);
+        let code = &self.at.instance.program.code;
+        if let [Instruction::Constant(0), Instruction::Sample(sample)] = &code.instructions[..]
+            && let Some((Subject::Field(field), _)) = sample.plain()
+            && let Some(value) = self.noise::<L>(field, [0.0; 3])
+        {
+            return value;
         }
+        self.evaluate::<L>()
+    }
+}
+
+impl Point<'_> {
+    /// Runs the whole program.
+    fn evaluate<L: Simd>(&self) -> f32 {
+        const ON_STACK: usize = 64;
+        let code = &self.at.instance.program.code;
+        let mut inputs = InLanes::<L> { point: self, last: None, lanes: PhantomData };
         let (mut on_stack, mut on_heap) = ([0.0; ON_STACK], Vec::new());
         let values = match code.instructions.len() {
             ..=ON_STACK => &mut on_stack[..],
@@ -144,7 +156,7 @@ impl WithLanes for Point<'_> {
             }
         };
         for (index, instruction) in code.instructions.iter().enumerate() {
-            values[index] = instruction.evaluate(values, true, &mut sources);
+            values[index] = instruction.evaluate(values, true, &mut inputs);
         }
         let value = values[code.outputs[0].index()];
         if !on_heap.is_empty() {
@@ -154,53 +166,72 @@ impl WithLanes for Point<'_> {
     }
 }
 
-struct InLanes<'a, L>(&'a Point<'a>, Memo, std::marker::PhantomData<L>);
-
-impl<L> Respond<f32> for InLanes<'_, L> {
-    fn respond(&mut self, query: Query, operands: [f32; 6]) -> Results<f32> {
-        self.1.get(query, operands, || { self.0.sample }.respond(query, operands))
-    }
+/// What a point's instructions read. Fields run in lanes, and the rest as in the reference.
+struct InLanes<'a, L> {
+    point: &'a Point<'a>,
+    /// The last query that ran in the reference, so that its other results cost nothing.
+    last: Option<(Query<f32>, Results<f32>)>,
+    lanes: PhantomData<L>,
 }
 
-impl<L: Simd> Sources<f32> for InLanes<'_, L> {
+impl<L: Simd> Inputs<f32> for InLanes<'_, L> {
     fn param(&mut self, index: usize) -> f32 {
-        { self.0.sample }.param(index)
+        { self.point.at }.param(index)
     }
 
     fn coordinate(&mut self, axis: usize, offset: i64) -> f32 {
-        { self.0.sample }.coordinate(axis, offset)
+        { self.point.at }.coordinate(axis, offset)
     }
 
     fn altitude(&mut self) -> f32 {
-        { self.0.sample }.altitude()
+        { self.point.at }.altitude()
     }
 
     fn leeway(&mut self, field: usize) -> f32 {
-        { self.0.sample }.leeway(field)
+        { self.point.at }.leeway(field)
     }
 
     fn presence(&mut self, layer: usize) -> f32 {
-        { self.0.sample }.presence(layer)
-    }
-
-    fn source(&mut self, index: usize, displacement: [f32; 3]) -> f32 {
-        { self.0.sample }.source(index, displacement)
+        { self.point.at }.presence(layer)
     }
 
     #[inline(always)]
-    fn noise(&mut self, field: usize, displacement: [f32; 3]) -> f32 {
-        let own = &self.0.sample.instance.program.code.fields[field];
-        if own.is_tiled() {
-            return { self.0.sample }.noise(field, displacement);
+    fn sample(&mut self, sample: &Sample<Value>, values: &[f32]) -> f32 {
+        let sample = sample.map(|operand| values[operand.index()]);
+        if let Some((Subject::Field(field), displacement)) = sample.plain()
+            && let Some(value) = self.point.noise::<L>(field, displacement)
+        {
+            return value;
         }
-        own.kernel.dispatch(SumOctaves::<L> { point: self, field, displacement })
+        let (at, query) = (self.point.at, sample.query);
+        let known = self.last.filter(|last| last.0 == query);
+        let (_, results) = self.last.insert(known.unwrap_or_else(|| (query, at.respond(query))));
+        sample.settle(results[sample.part])
+    }
+}
+
+impl Point<'_> {
+    /// A field's value, unless it is in a tile.
+    #[inline(always)]
+    fn noise<L: Simd>(&self, field: usize, displacement: [f32; 3]) -> Option<f32> {
+        let own = &self.at.instance.program.code.fields[field];
+        if own.is_tiled() {
+            return None;
+        }
+        Some(own.kernel.dispatch(SumOctaves::<L> {
+            point: self,
+            field,
+            displacement,
+            lanes: PhantomData,
+        }))
     }
 }
 
 struct SumOctaves<'a, L> {
-    point: &'a InLanes<'a, L>,
+    point: &'a Point<'a>,
     field: usize,
     displacement: [f32; 3],
+    lanes: PhantomData<L>,
 }
 
 impl<L: Simd> WithKernel for SumOctaves<'_, L> {
@@ -208,28 +239,50 @@ impl<L: Simd> WithKernel for SumOctaves<'_, L> {
 
     #[inline(always)]
     fn with<K: Kernel>(self, kernel: K) -> f32 {
-        L::vectorize(
-            #[inline(always)]
-            || self.run(kernel),
-        )
+        if const { K::IS_COMMON && !L::IS_FALLBACK } {
+            vectorize!(L, || {
+                self.run(
+                    K::DIMENSIONS,
+                    #[inline(always)]
+                    |at, scale| kernel.sample(at, scale),
+                )
+            })
+        } else {
+            self.with_shared_kernel()
+        }
     }
 }
 
 impl<L: Simd> SumOctaves<'_, L> {
+    fn with_shared_kernel(self) -> f32 {
+        let kernel = self.point.at.instance.program.code.fields[self.field].kernel;
+        vectorize!(L, || {
+            self.run(
+                kernel.dimensions,
+                #[inline(always)]
+                |at, scale| {
+                    let (finder, mut noise) =
+                        (CellFinder { ratio: L::splat(1.0), tile: None }, [L::splat(0.0)]);
+                    kernels::sample(kernel, &finder, std::slice::from_ref(at), &scale, &mut noise);
+                    noise[0]
+                },
+            )
+        })
+    }
+
+    /// `noise` samples the kernel at a lattice position and a scale.
     #[inline(always)]
-    fn run<K: Kernel>(self, kernel: K) -> f32 {
-        let Point { sampler, sample } = self.point.0;
-        let ActiveField { field, start, coefficients, .. } =
-            sample.instance.field(self.field, sample.detail);
+    fn run(self, dimensions: usize, noise: impl Fn(&[LatticeCoordinate<L>; 3], L) -> L) -> f32 {
+        let Point { sampler, at: AtPosition { instance, detail, position } } = self.point;
+        let ActiveField { field, start, coefficients, .. } = instance.field(self.field, detail);
         let [dx, dy, dz] = self.displacement;
         let (mut anchors, mut inputs, mut local) = ([0; 3], [0.0, 0.0, 0.0, dx, dy, dz], [0.0; 3]);
         for axis in 0..3 {
-            let fixed = Fixed::<Wrapping<i32>>::splat(
-                sample.position[axis].wrapping_add(field.map.offset[axis]),
-            );
+            let fixed =
+                Fixed::<Wrapping<i32>>::splat(position[axis].wrapping_add(field.map.offset[axis]));
             (anchors[axis], inputs[axis]) = (anchor_of(fixed).0, remainder_of(fixed));
         }
-        for (local, row) in local.iter_mut().zip(&field.map.local).take(K::DIMENSIONS) {
+        for (local, row) in local.iter_mut().zip(&field.map.local).take(dimensions) {
             *local = local_coordinate(row, &inputs);
         }
 
@@ -240,7 +293,7 @@ impl<L: Simd> SumOctaves<'_, L> {
                 vector * L::LANES % OCTAVES,
             );
             let mut at = [LatticeCoordinate { cell: L::Int::splat(0), offset: L::splat(0.0) }; 3];
-            for axis in 0..K::DIMENSIONS {
+            for axis in 0..dimensions {
                 let [cell, fraction] = &octaves.origins[axis];
                 let mut wide = WideCoordinate {
                     cell: ints::<L>(cell, lane),
@@ -261,7 +314,7 @@ impl<L: Simd> SumOctaves<'_, L> {
                 at[axis] =
                     wide.base().moved(L::splat(local[axis]), L::load(&octaves.ratios[lane..]));
             }
-            let noise = kernel.sample(&at, L::load(&octaves.scales[lane..]));
+            let noise = noise(&at, L::load(&octaves.scales[lane..]));
             for (&noise, coefficients) in noise.lanes().iter().zip(coefficients) {
                 sum = sum.add(field.shape, noise, coefficients);
             }

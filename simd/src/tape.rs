@@ -2,15 +2,15 @@
 
 use std::collections::HashMap;
 
-use noiseloom_compiler::field::Field;
+use noiseloom_compiler::program::field::Field;
+use noiseloom_compiler::program::query::{Ask, Query, Subject};
+use noiseloom_compiler::program::source::SourceKind;
 use noiseloom_compiler::program::{Code, Instruction, Program, Sampling, Value};
-use noiseloom_compiler::query::{Ask, Subject, VALUE};
 use noiseloom_compiler::schedule::{Schedule, Stage};
-use noiseloom_compiler::source::SourceKind;
 use noiseloom_graph::{Axes, Binary};
 use noiseloom_kernels::fractal::Shape;
 
-use crate::machine::BRICK_CELLS;
+use crate::block::BRICK_CELLS;
 use crate::settling::{Settling, settling};
 
 /// The most steps of a chain, which holds back the registers of them all.
@@ -55,14 +55,11 @@ impl Step {
 
     /// The field and the part of its slopes that the step is, if that can take the grid path.
     pub fn grid_path(&self) -> Option<(usize, usize)> {
-        match (self.instruction, self.instruction.subject()) {
-            (Instruction::Answer(answer, _), Some(Subject::Field(field))) => {
-                Some((field, answer.part))
-            }
-            (_, Some(Subject::Field(field))) => Some((field, VALUE)),
-            _ => None,
+        let sample = self.instruction.sample().filter(|_| self.on_grid)?;
+        match sample.query.subject {
+            Subject::Field(field) => Some((field, sample.part)),
+            Subject::Source(_) => None,
         }
-        .filter(|_| self.on_grid)
     }
 }
 
@@ -101,7 +98,7 @@ impl Tape {
             if stage.saves.is_empty() { code.outputs.clone() } else { saved.collect() };
         let varying =
             stage.values.iter().copied().filter(|value| program.axes[value.index()] != Axes::NONE);
-        let order = with_answers_together(code, varying.collect());
+        let order = with_queries_together(code, varying.collect());
 
         let count = code.instructions.len();
         let (mut last_reader, mut reads) = (vec![None; count], vec![0; count]);
@@ -229,10 +226,10 @@ fn can_link(instruction: Instruction, settling: Settling) -> bool {
 
 /// See [`Step::on_grid`].
 fn can_walk_grid(code: &Code, instruction: Instruction, axes: Axes) -> bool {
-    match instruction {
-        Instruction::Noise(field, _) => follows_grid(&code.fields[field], axes),
-        Instruction::Source(source, _) => code.sources[source].pyramid().is_some(),
-        _ => instruction.sloped_field().is_some_and(|field| {
+    match instruction.plain_sample() {
+        Some((Subject::Field(field), _)) => follows_grid(&code.fields[field], axes),
+        Some((Subject::Source(source), _)) => code.sources[source].pyramid().is_some(),
+        None => instruction.sloped_field().is_some_and(|field| {
             let field = &code.fields[field];
             field.kernel.cells.is_none() && field.shape == Shape::Plain && follows_grid(field, axes)
         }),
@@ -248,17 +245,12 @@ fn follows_grid(field: &Field, axes: Axes) -> bool {
         && field.map.local.iter().zip(axes.iter()).all(follows)
 }
 
-/// Moves the answers to each query up to the first step that can use its results. That is the
-/// sample itself, if it comes before its slopes.
-fn with_answers_together(code: &Code, values: Vec<Value>) -> Vec<(Value, Option<Shared>)> {
+/// Moves the samples of each query up to the first step that can use its results. That is the
+/// plain value, if it comes before its slopes.
+fn with_queries_together(code: &Code, values: Vec<Value>) -> Vec<(Value, Option<Shared>)> {
     let key = |value: Value| {
-        let instruction = &code.instructions[value.index()];
-        let Sampling { subject, displacement, anchors, .. } = code.sampling(instruction)?;
-        let ask = match instruction {
-            Instruction::Answer(answer, _) => answer.query.ask,
-            _ => Ask::Value,
-        };
-        Some((ask, (subject, displacement, anchors, ask == Ask::Nearest)))
+        let Query { subject, ask, location } = code.instructions[value.index()].sample()?.query;
+        Some((ask, (subject, location, ask == Ask::Nearest)))
     };
     let mut answers: HashMap<_, (Ask, Vec<Value>)> = HashMap::new();
     for &value in &values {

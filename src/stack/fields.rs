@@ -2,8 +2,9 @@
 
 use std::sync::{Arc, OnceLock};
 
-use noiseloom_compiler::field::LatticeOrigin;
-use noiseloom_compiler::request::{Extent, Grid, Instance, lod_spacing};
+use noiseloom_compiler::bounds::Extent;
+use noiseloom_compiler::program::field::LatticeOrigin;
+use noiseloom_compiler::request::{Grid, Instance, lod_spacing};
 use noiseloom_graph::RegionError;
 use noiseloom_simd::{Sampler, extent, in_world};
 

@@ -3,11 +3,10 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use noiseloom_compiler::bounds;
-use noiseloom_compiler::bricks::{Layout, Materials};
-use noiseloom_compiler::density::Settings;
-use noiseloom_compiler::field::LatticeOrigin;
-use noiseloom_compiler::request::{Grid, Instance};
+use noiseloom_compiler::program::field::LatticeOrigin;
+use noiseloom_compiler::request::bricks::{Layout, Materials};
+use noiseloom_compiler::request::density::Settings;
+use noiseloom_compiler::request::{Grid, Instance, over_extent};
 use noiseloom_simd::{TerrainJob, TerrainPlan};
 
 use super::variant::Variant;
@@ -82,7 +81,7 @@ impl Stack {
         // An empty region has not been checked, and any bounds hold for it.
         let bounds = match grid.is_empty() {
             true => instance.program.bounds[instance.program.code.outputs[0].index()],
-            false => bounds::over_extent(instance, &grid.extent(), grid.spacing)[0],
+            false => over_extent(instance, &grid.extent(), grid.spacing)[0],
         };
         Ok(bounds.low..=bounds.high)
     }

@@ -2,8 +2,8 @@
 
 use std::sync::{Arc, OnceLock};
 
-use noiseloom_compiler::field::LatticeOrigin;
 use noiseloom_compiler::program::Program;
+use noiseloom_compiler::program::field::LatticeOrigin;
 use noiseloom_compiler::schedule::Schedule;
 use noiseloom_compiler::{CompileError, Passes, Target, default_plane};
 use noiseloom_graph::{Fingerprint, Graph, GraphError, Param, Plane, fingerprint_of_outputs};
@@ -145,7 +145,7 @@ fn compile<P>(
     passes: Passes,
     plan: fn(&Program, &Schedule) -> P,
 ) -> Result<Arc<Variant<P>>, CompileError> {
-    let program = Program::compile(graph, target, passes)?;
+    let program = noiseloom_compiler::compile(graph, target, passes)?;
     let schedule = Schedule::new(&program, passes.hoist);
     Ok(Arc::new(Variant { plan: plan(&program, &schedule), program, schedule }))
 }

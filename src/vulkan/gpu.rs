@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use noiseloom_compiler::bricks::Layout;
+use noiseloom_compiler::request::bricks::Layout;
 use noiseloom_shader::passes::Work;
 use noiseloom_vk::{Pipelines, Runner};
 

@@ -5,11 +5,10 @@
 
 use noiseloom::prelude::*;
 use noiseloom::verify::Random;
-use noiseloom_compiler::bounds::over_extent;
-use noiseloom_compiler::program::Program;
+use noiseloom_compiler::request::over_extent;
 use noiseloom_compiler::request::{Grid, Instance};
 use noiseloom_compiler::schedule::Schedule;
-use noiseloom_compiler::{Passes, Target};
+use noiseloom_compiler::{Passes, Target, compile};
 use noiseloom_shader::passes::{PassKind, Work};
 use noiseloom_shader::shader::source;
 use noiseloom_vk::{Backend, Job, Part, Runner, spirv};
@@ -28,8 +27,7 @@ const MAIN: &str = "void main() {
 }";
 
 fn assert_has_cpu_bounds(runner: &mut Runner, stack: &Stack, random: &mut Random) {
-    let program =
-        &Program::compile(stack.graph(), Target::Volume(&[0]), Passes::default()).unwrap();
+    let program = &compile(stack.graph(), Target::Volume(&[0]), Passes::default()).unwrap();
     let (schedule, origins) = (&Schedule::new(program, false), &program.lattice_origins(5));
     let params = &Vec::from_iter(program.param_ranges.iter().map(|range| range.high));
     let instance = Instance { program, seed: 5, origins, params, datum: 0 };

@@ -10,7 +10,7 @@ use noiseloom::verify::cases;
 use noiseloom_compiler::program::Program;
 use noiseloom_compiler::request::{Grid, Instance};
 use noiseloom_compiler::schedule::Schedule;
-use noiseloom_compiler::{Passes, Target};
+use noiseloom_compiler::{Passes, Target, compile};
 use noiseloom_shader::passes::{Work, passes};
 use noiseloom_shader::shader::source;
 use noiseloom_vk::commands::Command as Step;
@@ -24,7 +24,7 @@ fn plan(stack: &Stack, work: Work) -> (Program, Schedule) {
     let outputs: Vec<usize> = (0..stack.output_names().len()).collect();
     let is_terrain = matches!(work, Work::Terrain { .. });
     let target = if is_terrain { Target::Density(0) } else { Target::Volume(&outputs) };
-    let program = Program::compile(stack.graph(), target, Passes::default()).unwrap();
+    let program = compile(stack.graph(), target, Passes::default()).unwrap();
     let schedule = Schedule::new(&program, true);
     (program, schedule)
 }

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use noiseloom_compiler::bricks::Layout;
 use noiseloom_compiler::request::Grid;
+use noiseloom_compiler::request::bricks::Layout;
 use noiseloom_shader::passes::{Barrier, Pass, PassKind, Resource};
 use noiseloom_shader::records::{Constants, LAUNCH_WORDS};
 
@@ -200,10 +200,9 @@ fn output_ranges(job: &Job<'_>, slots: &[Slot]) -> Result<Vec<Range<u64>>, GpuEr
 
 #[cfg(test)]
 pub(crate) mod tests {
-    use noiseloom_compiler::program::Program;
     use noiseloom_compiler::request::Instance;
     use noiseloom_compiler::schedule::Schedule;
-    use noiseloom_compiler::{Passes, Target};
+    use noiseloom_compiler::{Passes, Target, compile};
     use noiseloom_graph::{Graph, Node, Olsen};
     use noiseloom_shader::passes::Work;
 
@@ -211,7 +210,7 @@ pub(crate) mod tests {
 
     pub fn with_job<N: Into<Node>>(node: N, test: impl FnOnce(&Job<'_>)) {
         let graph = Graph::builder().output("out", node.into()).build().unwrap();
-        let program = &Program::compile(&graph, Target::Volume(&[0]), Passes::default()).unwrap();
+        let program = &compile(&graph, Target::Volume(&[0]), Passes::default()).unwrap();
         let instance = Instance { program, seed: 0, origins: &[], params: &[], datum: 0 };
         let schedule = &Schedule::new(program, true);
         let main = crate::Part { instance, schedule, work: Work::Fields };

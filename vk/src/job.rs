@@ -1,8 +1,8 @@
 //! What a batch computes, and the passes and shaders that it takes.
 
 use noiseloom_compiler::CompileError;
-use noiseloom_compiler::bricks::Materials;
 use noiseloom_compiler::request::Instance;
+use noiseloom_compiler::request::bricks::Materials;
 use noiseloom_compiler::schedule::Schedule;
 use noiseloom_graph::Terrain;
 use noiseloom_shader::passes::{Barrier, Pass, PassKind, Work, passes};

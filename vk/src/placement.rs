@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use noiseloom_compiler::bricks;
-use noiseloom_compiler::culling::Culling;
-use noiseloom_compiler::detail::Detail;
+use noiseloom_compiler::program::Detail;
 use noiseloom_compiler::request::Grid;
+use noiseloom_compiler::request::bricks;
+use noiseloom_compiler::schedule::culling::Culling;
 use noiseloom_graph::Axes;
 use noiseloom_shader::passes::{Pass, PassKind, Work, pyramids};
 use noiseloom_shader::records::{

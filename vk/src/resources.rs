@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use noiseloom_compiler::bricks::ChunkState;
+use noiseloom_compiler::request::bricks::ChunkState;
 use vulkano::buffer::{Buffer, BufferCreateInfo, BufferUsage, Subbuffer};
 use vulkano::descriptor_set::DescriptorSet;
 use vulkano::memory::allocator::{AllocationCreateInfo, MemoryAllocator};

@@ -4,8 +4,8 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use noiseloom_compiler::bricks::ChunkState;
 use noiseloom_compiler::request::Grid;
+use noiseloom_compiler::request::bricks::ChunkState;
 use vulkano::buffer::{BufferUsage, Subbuffer};
 use vulkano::device::Queue;
 use vulkano::memory::MemoryPropertyFlags;

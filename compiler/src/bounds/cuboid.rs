@@ -1,17 +1,24 @@
 //! A box of positions, and how far noise can move inside it.
 
 use noiseloom_graph::from_fixed;
-
-use crate::confine::WORLD_WIDTH;
-use crate::field::Map;
-use crate::reach::CELL_LIMIT;
-use crate::request::Extent;
-use crate::source::Source;
 use noiseloom_kernels::interval::Interval;
 use noiseloom_kernels::lanes::{Int, Real};
 use noiseloom_kernels::position::{
     ANCHOR_SPACING, Fixed, altitude, anchor_of, coordinate_value, remainder_of,
 };
+
+use crate::program::field::Map;
+use crate::program::source::Source;
+use crate::program::{CELL_LIMIT, WORLD_WIDTH};
+
+/// A box of fixed-point positions, with both corners included.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Extent {
+    /// The lowest coordinates.
+    pub low: [i64; 3],
+    /// The highest coordinates.
+    pub high: [i64; 3],
+}
 
 /// One box of positions per lane, with both corners included.
 #[derive(Clone, Copy, Debug)]
@@ -65,7 +72,17 @@ impl<I: Int> Cuboid<I> {
         source: &Source,
         displacement: &[Interval<F>; 3],
     ) -> Probe<F> {
-        let (map, mut probe) = (&source.map, self.probe(&source.map, displacement));
+        self.widened_for(source, self.probe(&source.map, displacement))
+    }
+
+    /// What [`probe_source`](Self::probe_source) makes of a probe through the source's map.
+    #[inline(always)]
+    pub(crate) fn widened_for<F: Real<Int = I>>(
+        &self,
+        source: &Source,
+        mut probe: Probe<F>,
+    ) -> Probe<F> {
+        let (map, displacement) = (&source.map, probe.displacement);
         if !map.is_displaced() {
             return probe;
         }

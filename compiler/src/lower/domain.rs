@@ -2,12 +2,23 @@
 
 use noiseloom_graph::limits::TILE_PERIODS;
 use noiseloom_graph::{Axes, POSITION_LIMIT, Plane, from_fixed, to_fixed};
-
-use super::emit::{Problem, ZERO};
-use super::gradient::Differential;
-use crate::program::Value;
 use noiseloom_kernels::matrix::{Matrix, Vector};
 use noiseloom_kernels::seed;
+
+use super::problem::Problem;
+use crate::program::Value;
+
+/// The constant 0, which is every program's first instruction.
+pub const ZERO: Value = Value(0);
+
+/// Marks a domain below a gradient node.
+#[derive(Clone, Copy, Debug)]
+pub struct Differential {
+    /// Which coordinates derivatives are taken along: those of the domain with this index.
+    pub of: usize,
+    /// The derivatives of the domain's undisplaced position along those.
+    pub linear: Matrix,
+}
 
 /// Whether octaves fade with the level of detail.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

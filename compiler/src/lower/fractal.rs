@@ -2,35 +2,14 @@
 
 use noiseloom_graph::{Binary, Entry, Fractal, Octaves, Unary};
 
-use super::domain::{Domain, Fading};
-use super::emit::{Emitter, ZERO};
+use super::domain::{Domain, Fading, ZERO};
+use super::emitter::{Emitter, PlainOctave};
 use super::noise::{amplitudes, mean_weight, wave_of};
-use crate::field::Field;
 use crate::program::{Instruction, Layer, Value};
-use noiseloom_kernels::KernelId;
-use noiseloom_kernels::fractal::Shape;
 
 /// Whether an octave's worth is no straight line through its noise, and so has another mean.
 pub fn is_folded(fractal: Fractal) -> bool {
     matches!(fractal, Fractal::Ridged | Fractal::Billow | Fractal::PingPong)
-}
-
-/// One octave of a kernel as it is: the only source whose distribution is known.
-#[derive(Clone, Copy)]
-pub struct PlainOctave {
-    kernel: KernelId,
-    wavelength: f64,
-}
-
-impl PlainOctave {
-    pub fn of(field: &Field) -> Option<Self> {
-        match (&field.octaves[..], field.shape) {
-            ([only], Shape::Plain) => {
-                Some(Self { kernel: field.kernel, wavelength: only.wavelength })
-            }
-            _ => None,
-        }
-    }
 }
 
 impl Emitter {
@@ -77,13 +56,6 @@ impl Emitter {
             weight = self.min(one, weight);
         }
         total
-    }
-
-    /// Keeps what has this wavelength from fading by itself, if it is inside a folded fractal.
-    pub fn defer(&mut self, domain: &Domain, wavelength: &mut f64) {
-        if domain.fading == Fading::Deferred {
-            self.code.corrections.note_folded(std::mem::replace(wavelength, f64::INFINITY));
-        }
     }
 
     /// The `worth` of a folded octave, fading to its mean. One whose mean is not known stays.

@@ -1,69 +1,23 @@
 //! Derivatives, by the chain rule over the instructions of a node.
 //!
-//! A gradient node lowers its source in a domain with a [`Differential`]. There each leaf notes how
+//! A gradient node lowers its source in a domain with a differential. There each leaf notes how
 //! its position depends on the node's coordinates, and everything else follows from the operands.
 //! The optimiser then merges these instructions with those of the plain value.
 
-use std::collections::HashMap;
-
-use noiseloom_graph::{Axis, Binary, Entry, Op, Unary};
-
-use super::domain::Domain;
-use super::emit::{Emitter, Problem, ZERO, unsupported};
-use super::plane::normal_of;
-use crate::CompileError;
-use crate::program::{Instruction, Sampling, Value};
-use crate::query::{Answer, Ask, Query, Subject};
-use noiseloom_kernels::functions::{Algebra, BinaryFunction, Moving, UnaryFunction};
-use noiseloom_kernels::matrix::{Matrix, Vector};
+use noiseloom_graph::{Axis, Entry, Op, Unary};
+use noiseloom_kernels::functions::{BinaryFunction, Moving, UnaryFunction};
+use noiseloom_kernels::matrix::Vector;
 use noiseloom_kernels::{with_binary, with_unary};
 
-/// Marks a domain below a gradient node.
-#[derive(Clone, Copy, Debug)]
-pub struct Differential {
-    /// Which coordinates derivatives are taken along: those of the domain with this index.
-    pub of: usize,
-    /// The derivatives of the domain's undisplaced position along those.
-    pub linear: Matrix,
-}
-
-/// How a value depends on the coordinates other than through its operands.
-#[derive(Clone, Copy)]
-pub enum Leaf {
-    /// It is a coordinate with these derivatives.
-    Coordinate(Vector),
-    /// It is sampled at a lattice position with these derivatives.
-    Sampled(Matrix),
-    /// It is itself a derivative.
-    Derivative,
-}
-
-#[derive(Default)]
-pub struct Derivatives {
-    /// By [`Differential::of`] and value.
-    leaves: HashMap<(usize, Value), Leaf>,
-    /// For each [`Differential::of`], its first leaf. No earlier value depends on one.
-    first: HashMap<usize, Value>,
-    /// By [`Differential::of`], axis and value.
-    known: HashMap<(usize, usize, Value), Value>,
-}
+use super::domain::{Domain, ZERO};
+use super::emitter::{Emitter, Leaf};
+use super::plane::normal_of;
+use super::problem::{Problem, unsupported};
+use crate::CompileError;
+use crate::program::query::{Ask, Location, Query, Sample, Subject};
+use crate::program::{Instruction, Sampling, Value};
 
 impl Emitter {
-    /// Notes that `value` is a leaf, if the domain is below a gradient node. It must be new, since
-    /// the note holds for all who use it. Adding 0 makes a value new, and folds away.
-    pub fn note_leaf(
-        &mut self,
-        domain: &Domain,
-        value: Value,
-        leaf: impl FnOnce(Matrix) -> Leaf,
-    ) -> Value {
-        if let Some(Differential { of, linear }) = domain.differential {
-            self.derivatives.leaves.insert((of, value), leaf(linear));
-            self.derivatives.first.entry(of).or_insert(value);
-        }
-        value
-    }
-
     /// A gradient, slope or normal node in the domain with index `of`, whose source is lowered.
     pub fn differentiate(
         &mut self,
@@ -172,18 +126,19 @@ impl Emitter {
                 "its source has octaves that are too fine for a derivative; use fewer of them",
             );
         }
-        let query = Query { subject, ask: Ask::Slopes, anchored: anchors.is_some() };
-        let ([a, b, c], [d, e, f]) = (displacement, anchors.unwrap_or([ZERO; 3]));
+        let query =
+            Query { subject, ask: Ask::Slopes, location: Location::new(displacement, anchors) };
         let mut sum = ZERO;
         for (part, row) in local.into_iter().enumerate() {
             let direct = self.constant(direct[part]);
             let rate =
                 self.add_terms(direct, [row[3], row[4], row[5]].map(f64::from), of_displacement);
             if rate != ZERO {
-                let slope = self.code.push(Instruction::Answer(
-                    Answer { query, part, limit: limit.to_bits() },
-                    [a, b, c, d, e, f],
-                ));
+                let slope = self.code.push(Instruction::Sample(Sample {
+                    query,
+                    part,
+                    limit: limit.to_bits(),
+                }));
                 sum = self.scale_and_offset(slope, rate, sum);
             }
         }
@@ -207,24 +162,6 @@ impl Emitter {
             Instruction::Fade(layer, _) => self.code.push(Instruction::Fade(layer, [da, db])),
             _ => ZERO,
         }
-    }
-}
-
-impl Algebra for Emitter {
-    type Term = Value;
-
-    const ZERO: Value = ZERO;
-
-    fn unary(&mut self, function: Unary, a: Value) -> Value {
-        self.unary(function, a)
-    }
-
-    fn binary(&mut self, function: Binary, a: Value, b: Value) -> Value {
-        self.binary(function, a, b)
-    }
-
-    fn select(&mut self, condition: Value, then: Value, otherwise: Value) -> Value {
-        self.select(condition, then, otherwise)
     }
 }
 

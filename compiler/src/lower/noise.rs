@@ -1,10 +1,6 @@
 //! Folds a domain into a noise node's octaves.
 
 use noiseloom_graph::{Fractal, Keyword, Noise, Octaves, Rotation, octaves_of};
-
-use super::domain::{Domain, Fading};
-use super::emit::{Problem, ZERO};
-use crate::field::{Field, Map, Octave, TileAxis};
 use noiseloom_kernels::KernelId;
 use noiseloom_kernels::arithmetic::flush;
 use noiseloom_kernels::fractal::{Shape, Wave};
@@ -12,6 +8,10 @@ use noiseloom_kernels::matrix::{Matrix, Vector};
 use noiseloom_kernels::position::{Stride, WideCoordinate};
 use noiseloom_kernels::seed;
 use noiseloom_kernels::tile::{MAX_CELLS, Period};
+
+use super::domain::{Domain, Fading, ZERO};
+use super::problem::Problem;
+use crate::program::field::{Field, Map, Octave, TileAxis};
 
 /// A field, and the matrix from its domain's coordinates to its first octave's lattice.
 pub struct Lowered {

@@ -1,7 +1,6 @@
 //! The plane that a node belongs in, because it reads a map that lies there.
 
 use noiseloom_graph::{Arena, Axes, Entry, Graph, Keyword, Op, Plane};
-
 use noiseloom_kernels::matrix::{Matrix, Vector};
 
 /// What a node reads of the position.

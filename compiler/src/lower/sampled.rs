@@ -1,23 +1,20 @@
 //! The nodes that sample a field or a source, and the domains that such samples make.
 
 use noiseloom_graph::{self as graph, Entry, Fractal, Noise, Unary};
-
-use super::domain::{Domain, Fading};
-use super::emit::{Emitter, ZERO, unsupported};
-use super::fractal::PlainOctave;
-use super::gradient::Leaf;
-use super::noise::{self, Lowered};
-use super::source;
-use crate::CompileError;
-use crate::field::{Field, Map};
-use crate::limits::{MAX_SOURCES, MAX_TOTAL_OCTAVES};
-use crate::program::{Instruction, Value};
-use crate::query::{
-    Answer, Ask, NEAREST_ANCHOR_LIMIT, NEAREST_REMAINDER_LIMIT, Query, Subject, VALUE,
-};
-use crate::source::{Pattern, SourceKind};
 use noiseloom_kernels::matrix::{Matrix, Vector, dot};
 use noiseloom_kernels::seed;
+
+use super::domain::{Domain, Fading, ZERO};
+use super::emitter::{Emitter, Leaf, PlainOctave};
+use super::noise::{self, Lowered};
+use super::problem::unsupported;
+use super::source;
+use crate::CompileError;
+use crate::limits::{MAX_SOURCES, MAX_TOTAL_OCTAVES};
+use crate::program::field::{Field, Map, NEAREST_ANCHOR_LIMIT, NEAREST_REMAINDER_LIMIT};
+use crate::program::query::{Ask, Location, Query, Sample, Subject, VALUE};
+use crate::program::source::{Pattern, SourceKind};
+use crate::program::{Instruction, Value};
 
 /// Samples of lattice noise that are this many cells apart share no lattice point.
 const RELATED_CELLS: f64 = 2.0;
@@ -140,20 +137,16 @@ impl Emitter {
     ) -> Result<Domain, CompileError> {
         let Lowered { field, to_lattice } =
             noise::field(&domain, cells, 0.0).map_err(unsupported(entry))?;
-        let ([a, b, c], [d, e, f]) =
-            (displacement_read(&field.map, &domain), domain.anchors.unwrap_or([ZERO; 3]));
-        let query = Query {
-            subject: self.push_field(entry, field)?,
-            ask: Ask::Nearest,
-            anchored: domain.anchors.is_some(),
-        };
+        let location = Location::new(displacement_read(&field.map, &domain), domain.anchors);
+        let query = Query { subject: self.push_field(entry, field)?, ask: Ask::Nearest, location };
         let [displacement, anchors] = [(0, NEAREST_REMAINDER_LIMIT), (3, NEAREST_ANCHOR_LIMIT)]
             .map(|(first, limit)| {
                 [0, 1, 2].map(|axis| match axis < domain.axes.count() {
-                    true => self.code.push(Instruction::Answer(
-                        Answer { query, part: first + axis, limit: limit.to_bits() },
-                        [a, b, c, d, e, f],
-                    )),
+                    true => self.code.push(Instruction::Sample(Sample {
+                        query,
+                        part: first + axis,
+                        limit: limit.to_bits(),
+                    })),
                     false => ZERO,
                 })
             });
@@ -181,17 +174,9 @@ impl Emitter {
         anchors: Option<[Value; 3]>,
         limit: f32,
     ) -> Value {
-        self.code.push(match (anchors, subject, displacement) {
-            (None, Subject::Field(field), _) => Instruction::Noise(field, displacement),
-            (None, Subject::Source(source), _) => Instruction::Source(source, displacement),
-            (Some([d, e, f]), _, [a, b, c]) => {
-                let query = Query { subject, ask: Ask::Value, anchored: true };
-                Instruction::Answer(
-                    Answer { query, part: VALUE, limit: limit.to_bits() },
-                    [a, b, c, d, e, f],
-                )
-            }
-        })
+        let query =
+            Query { subject, ask: Ask::Value, location: Location::new(displacement, anchors) };
+        self.code.push(Instruction::Sample(Sample { query, part: VALUE, limit: limit.to_bits() }))
     }
 }
 

@@ -5,32 +5,14 @@
 
 use noiseloom_graph::{Binary, Shaping, Unary};
 
-use super::emit::{Emitter, ZERO};
+use super::domain::ZERO;
+use super::emitter::Emitter;
 use crate::program::{Instruction, Value};
 
 /// Whole exponents up to this are multiplied out when they are written as numbers.
 const SMALL_EXPONENT: f32 = 16.0;
 
-/// Declares a method for each function of two values.
-macro_rules! functions {
-    ($($method:ident => $function:ident),+) => {$(
-        pub fn $method(&mut self, a: Value, b: Value) -> Value {
-            self.binary(Binary::$function, a, b)
-        }
-    )+};
-}
-
 impl Emitter {
-    functions!(add => Add, subtract => Subtract, multiply => Multiply, divide => Divide, min => Min, max => Max);
-
-    pub fn unary(&mut self, function: Unary, value: Value) -> Value {
-        self.code.push(Instruction::Unary(function, value))
-    }
-
-    pub fn select(&mut self, condition: Value, then: Value, otherwise: Value) -> Value {
-        self.code.push(Instruction::Select([condition, then, otherwise]))
-    }
-
     pub fn shaping(&mut self, function: Shaping, inputs: &[Value]) -> Value {
         let [a, b, c, d, e] =
             std::array::from_fn(|index| inputs.get(index).copied().unwrap_or(ZERO));

@@ -1,18 +1,17 @@
 //! Folds a domain into a source.
 
 use noiseloom_graph::{self as graph, Basis, FastNoiseLite, Fractal, Noise};
-
-use super::domain::Domain;
-use super::emit::Problem;
-use super::noise::{self, Lowered};
-use crate::field::{Field, Map, Octave};
-use crate::olsen::Ladder;
-use crate::source::{Pattern, Source, SourceKind};
 use noiseloom_kernels::fastnoise_lite as lite;
 use noiseloom_kernels::matrix::Matrix;
 use noiseloom_kernels::patterns::border_margin;
 use noiseloom_kernels::position::WideCoordinate;
 use noiseloom_kernels::seed;
+
+use super::domain::Domain;
+use super::noise::{self, Lowered};
+use super::problem::Problem;
+use crate::program::field::{Field, Map, Octave};
+use crate::program::source::{Ladder, Pattern, Source, SourceKind};
 
 /// The source, and the matrix from the domain's coordinates to its lattice.
 pub fn source(domain: &Domain, settings: &graph::Source) -> Result<(Source, Matrix), Problem> {

@@ -5,11 +5,10 @@ use std::iter::{RepeatN, repeat_n};
 
 use noiseloom_graph::Axes;
 
-use super::{Instruction, Value};
-use crate::corrections::Corrections;
-use crate::field::{Field, Map};
-use crate::query::{Ask, Subject};
-use crate::source::{Source, SourceKind};
+use super::field::{Field, Map};
+use super::query::{Ask, Query, Subject};
+use super::source::{Source, SourceKind};
+use super::{Corrections, Instruction, Value};
 
 /// What fades as a whole, in one domain: a layer of a layers node, or an octave of a folded fractal.
 #[derive(Clone, Debug)]
@@ -51,11 +50,11 @@ pub struct Loop {
 pub struct Code {
     /// Each reads only earlier ones.
     pub instructions: Vec<Instruction>,
-    /// Indexed by [`Instruction::Noise`].
+    /// Indexed by [`Subject::Field`].
     pub fields: Vec<Field>,
     /// How messages refer to each field.
     pub field_names: Vec<String>,
-    /// Indexed by [`Instruction::Source`].
+    /// Indexed by [`Subject::Source`].
     pub sources: Vec<Source>,
     /// How messages refer to each source.
     pub source_names: Vec<String>,
@@ -91,20 +90,13 @@ impl Code {
     /// The loops over octaves or levels that it takes to compute `values`. Equal fields merge, so
     /// one subject may have many.
     pub fn loops(&self, values: impl Iterator<Item = Value>) -> impl Iterator<Item = Loop> {
-        let mut answered = HashSet::new();
-        let loops = values.filter_map(move |value| {
-            let instruction = self.instructions[value.index()];
-            let is_sloped = match instruction {
-                // The parts of one answer are computed together.
-                Instruction::Answer(answer, at) if !answered.insert((answer.query, at)) => {
-                    return None;
-                }
-                Instruction::Answer(answer, _) => answer.query.ask == Ask::Slopes,
-                _ => false,
-            };
-            Some(self.loops_over(instruction.subject()?, is_sloped))
-        });
-        loops.flatten()
+        // The results of one query are computed together.
+        let mut seen = HashSet::new();
+        let queries =
+            values.filter_map(|value| Some(self.instructions[value.index()].sample()?.query));
+        queries
+            .filter(move |&query| seen.insert(query))
+            .flat_map(|query| self.loops_over(query.subject, query.ask == Ask::Slopes))
     }
 
     fn loops_over(&self, subject: Subject, is_sloped: bool) -> RepeatN<Loop> {
@@ -138,18 +130,10 @@ impl Code {
     /// Where an instruction samples, if it does.
     #[inline]
     pub fn sampling<V: Copy>(&self, instruction: &Instruction<V>) -> Option<Sampling<'_, V>> {
-        let subject = instruction.subject()?;
-        let ((map, dimensions), operands) =
-            (self.map_of(subject), instruction.operands().as_chunks().0);
-        let is_anchored =
-            matches!(instruction, Instruction::Answer(answer, _) if answer.query.anchored);
-        Some(Sampling {
-            subject,
-            map,
-            dimensions,
-            displacement: operands[0],
-            anchors: is_anchored.then(|| operands[1]),
-        })
+        let Query { subject, location, .. } = instruction.sample()?.query;
+        let (map, dimensions) = self.map_of(subject);
+        let (displacement, anchors) = (location.displacement(), location.anchors());
+        Some(Sampling { subject, map, dimensions, displacement, anchors })
     }
 
     /// The fixed-point offsets that an instruction adds to the position.

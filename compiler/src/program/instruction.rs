@@ -1,10 +1,12 @@
-//! One step of a program, and what it evaluates to.
+//! One instruction of a program, and what it evaluates to.
 
 use noiseloom_graph::{Binary, Unary};
-
-use crate::query::{Answer, Ask, Query, Respond, Subject};
+use noiseloom_kernels::elementary::LONG_DIVIDEND;
+use noiseloom_kernels::interval::Interval;
 use noiseloom_kernels::lanes::Real;
 use noiseloom_kernels::{arithmetic, functions};
+
+use super::query::{Ask, Location, Query, Sample, Subject};
 
 /// The result of the instruction with this index.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -27,7 +29,7 @@ pub enum Leeway {
     OfField(usize),
 }
 
-/// One step of a program, with operands of type `V`.
+/// One operation of a program, with operands of type `V`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Instruction<V = Value> {
     /// The bits of a settled `f32`.
@@ -36,7 +38,7 @@ pub enum Instruction<V = Value> {
     Param(usize),
     /// The position along an axis, after adding a fixed-point offset.
     Coordinate(usize, i64),
-    /// How far the position is above the [datum](crate::request::Instance::datum) of a terrain.
+    /// How far the position is above the datum of a terrain.
     Altitude,
     /// A displacement, held within its leeway.
     Confine(Leeway, V),
@@ -48,12 +50,8 @@ pub enum Instruction<V = Value> {
     Select([V; 3]),
     /// From the first operand to the second, by the presence of the layer with this index.
     Fade(usize, [V; 2]),
-    /// The field with this index, at the position displaced by the operands.
-    Noise(usize, [V; 3]),
-    /// The source with this index, at the position displaced by the operands.
-    Source(usize, [V; 3]),
-    /// One result of a query.
-    Answer(Answer, [V; 6]),
+    /// One result of sampling a field or a source.
+    Sample(Sample<V>),
 }
 
 impl<V: Copy> Instruction<V> {
@@ -62,12 +60,10 @@ impl<V: Copy> Instruction<V> {
     pub fn operands(&self) -> &[V] {
         match self {
             Self::Constant(_) | Self::Param(_) | Self::Coordinate(..) | Self::Altitude => &[],
-            Self::Answer(_, operands) => operands,
+            Self::Sample(sample) => sample.query.location.operands(),
             Self::Unary(_, operand) | Self::Confine(_, operand) => std::slice::from_ref(operand),
             Self::Binary(_, operands) | Self::Fade(_, operands) => operands,
-            Self::Select(operands) | Self::Noise(_, operands) | Self::Source(_, operands) => {
-                operands
-            }
+            Self::Select(operands) => operands,
         }
     }
 
@@ -83,9 +79,7 @@ impl<V: Copy> Instruction<V> {
             Self::Binary(function, operands) => Instruction::Binary(function, operands.map(change)),
             Self::Select(operands) => Instruction::Select(operands.map(change)),
             Self::Fade(layer, operands) => Instruction::Fade(layer, operands.map(change)),
-            Self::Noise(field, operands) => Instruction::Noise(field, operands.map(change)),
-            Self::Source(index, operands) => Instruction::Source(index, operands.map(change)),
-            Self::Answer(answer, operands) => Instruction::Answer(answer, operands.map(change)),
+            Self::Sample(sample) => Instruction::Sample(sample.map(change)),
         }
     }
 
@@ -94,49 +88,50 @@ impl<V: Copy> Instruction<V> {
         self.subject().is_some()
     }
 
+    /// Its sample, if it is one.
+    #[inline(always)]
+    pub fn sample(&self) -> Option<&Sample<V>> {
+        if let Self::Sample(sample) = self { Some(sample) } else { None }
+    }
+
     /// What it samples.
     #[inline(always)]
     pub fn subject(&self) -> Option<Subject> {
-        match *self {
-            Self::Noise(field, _) => Some(Subject::Field(field)),
-            Self::Source(source, _) => Some(Subject::Source(source)),
-            Self::Answer(answer, _) => Some(answer.query.subject),
-            _ => None,
-        }
+        Some(self.sample()?.query.subject)
+    }
+
+    /// The subject and the displacement, if it is a [plain](Sample::plain) sample.
+    #[inline(always)]
+    pub fn plain_sample(&self) -> Option<(Subject, [V; 3])> {
+        self.sample()?.plain()
     }
 
     /// The field whose slopes it asks for, unless that is under a lookup.
     pub fn sloped_field(&self) -> Option<usize> {
-        let Self::Answer(answer, _) = self else { return None };
-        match answer.query {
-            Query { subject: Subject::Field(field), ask: Ask::Slopes, anchored: false } => {
-                Some(field)
-            }
-            _ => None,
-        }
+        let Query {
+            subject: Subject::Field(field),
+            ask: Ask::Slopes,
+            location: Location::Displaced(_),
+        } = self.sample()?.query
+        else {
+            return None;
+        };
+        Some(field)
     }
 
     /// The same instruction on another index for its subject.
     pub(crate) fn renumbered(mut self, change: impl FnOnce(Subject) -> usize) -> Self {
-        let Some(subject) = self.subject() else { return self };
-        if let Self::Noise(index, _)
-        | Self::Source(index, _)
-        | Self::Answer(
-            Answer {
-                query: Query { subject: Subject::Field(index) | Subject::Source(index), .. },
-                ..
-            },
-            _,
-        ) = &mut self
-        {
-            *index = change(subject);
+        if let Self::Sample(Sample { query: Query { subject, .. }, .. }) = &mut self {
+            let number = change(*subject);
+            let (Subject::Field(index) | Subject::Source(index)) = subject;
+            *index = number;
         }
         self
     }
 }
 
 /// What instructions read besides other values. `T` is a value or bounds on one.
-pub trait Sources<T> {
+pub trait Inputs<T> {
     /// A parameter.
     fn param(&mut self, index: usize) -> T;
     /// A coordinate of the position, after adding `offset`.
@@ -147,10 +142,8 @@ pub trait Sources<T> {
     fn leeway(&mut self, field: usize) -> T;
     /// A layer's presence.
     fn presence(&mut self, layer: usize) -> T;
-    /// A field at the displaced position.
-    fn noise(&mut self, field: usize, displacement: [T; 3]) -> T;
-    /// A source at the displaced position.
-    fn source(&mut self, index: usize, displacement: [T; 3]) -> T;
+    /// A settled sample. `values` holds its operands at their indices.
+    fn sample(&mut self, sample: &Sample<Value>, values: &[T]) -> T;
 }
 
 impl Instruction {
@@ -165,17 +158,17 @@ impl Instruction {
         &self,
         values: &[F],
         may_overflow: bool,
-        sources: &mut (impl Sources<F> + Respond<F>),
+        inputs: &mut impl Inputs<F>,
     ) -> F {
         match *self {
             Self::Constant(bits) => F::splat(f32::from_bits(bits)),
-            Self::Param(index) => sources.param(index),
-            Self::Coordinate(axis, offset) => sources.coordinate(axis, offset),
-            Self::Altitude => sources.altitude(),
+            Self::Param(index) => inputs.param(index),
+            Self::Coordinate(axis, offset) => inputs.coordinate(axis, offset),
+            Self::Altitude => inputs.altitude(),
             Self::Confine(leeway, a) => {
                 let leeway = match leeway {
                     Leeway::Fixed(bits) => F::splat(f32::from_bits(bits)),
-                    Leeway::OfField(field) => sources.leeway(field),
+                    Leeway::OfField(field) => inputs.leeway(field),
                 };
                 functions::confine(values[a.index()], leeway)
             }
@@ -187,18 +180,18 @@ impl Instruction {
                 functions::select(values[a.index()], values[b.index()], values[c.index()])
             }
             Self::Fade(layer, [a, b]) => {
-                functions::fade(sources.presence(layer), values[a.index()], values[b.index()])
+                functions::fade(inputs.presence(layer), values[a.index()], values[b.index()])
             }
-            Self::Answer(answer, operands) => {
-                let operands = operands.map(|operand| values[operand.index()]);
-                answer.settle(sources.respond(answer.query, operands)[answer.part])
-            }
-            Self::Source(index, [a, b, c]) => {
-                sources.source(index, [values[a.index()], values[b.index()], values[c.index()]])
-            }
-            Self::Noise(field, [a, b, c]) => {
-                sources.noise(field, [values[a.index()], values[b.index()], values[c.index()]])
-            }
+            Self::Sample(ref sample) => inputs.sample(sample, values),
         }
+    }
+
+    /// Whether it is a remainder that the short formula could get wrong, within these bounds.
+    pub(crate) fn may_divide_long(&self, bounds: &[Interval<f32>]) -> bool {
+        let Self::Binary(Binary::Modulo, [a, b]) = *self else { return false };
+        let (a, b) = (bounds[a.index()], functions::unary_bounds(Unary::Abs, bounds[b.index()]));
+        // Products with a power of two are exact.
+        let is_power_of_two = b.low == b.high && b.low.to_bits().trailing_zeros() >= 23;
+        !is_power_of_two && a.magnitude() >= b.low.min(1.0) * LONG_DIVIDEND
     }
 }

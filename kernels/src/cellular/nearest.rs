@@ -129,6 +129,7 @@ impl<const D: usize> Nearest<D> {
 impl<const D: usize> Kernel for Nearest<D> {
     const DIMENSIONS: usize = D;
     const IS_SMALL: bool = D == 2;
+    const IS_COMMON: bool = true;
 
     fn facts(self) -> Facts {
         self.cells.facts(D)

@@ -6,10 +6,10 @@
 
 use super::fractal::{damped, ping_pong};
 use super::transform::Transform;
-use super::{Fractal, Kernel, ROUNDING, Settings, WithKernel};
+use super::{Facts, Fractal, Kernel, ROUNDING, Settings, WithKernel};
 use crate::functions::unary::{Abs, UnaryFunction};
 use crate::interval::Interval;
-use crate::lanes::{Int, Real};
+use crate::lanes::{Int, Real, grouped};
 
 /// The largest relative error of one rounding.
 const ROUNDOFF: f32 = f32::EPSILON / 2.0;
@@ -71,6 +71,11 @@ impl Settings {
     /// Before the first octave, for every position with coordinates in these intervals.
     #[inline(always)]
     pub fn start_box<F: Real>(&self, position: [Interval<F>; 3], seed: F::Int) -> BoxState<F> {
+        grouped!(F, self.box_around(position, seed))
+    }
+
+    #[inline(always)]
+    fn box_around<F: Real>(&self, position: [Interval<F>; 3], seed: F::Int) -> BoxState<F> {
         let (frequency, half) = (F::splat(self.frequency), F::splat(0.5));
         // The start keeps the root's argument normal, and covers coordinates dropped as tiny.
         let (mut centre, mut squares, mut size) =
@@ -127,11 +132,22 @@ impl Settings {
     pub fn octave_box_with<K: Kernel, F: Real>(&self, state: BoxState<F>) -> BoxState<F> {
         let ([x, y, z], limit) = (state.centre, FARTHEST_CENTRE);
         let noise = K::noise([within(limit, x), within(limit, y), within(limit, z)], state.seed);
-        let margin = F::splat(2.0 * (K::FACTS.jump + ROUNDING));
-        let deviation = state.radius * F::splat(K::FACTS.slope) + margin;
+        self.add_to_box(state, noise, K::FACTS)
+    }
+
+    /// Adds an octave that has `noise` at the centre. All kernels share this code.
+    #[inline(always)]
+    fn add_to_box<F: Real>(&self, state: BoxState<F>, noise: F, facts: Facts) -> BoxState<F> {
+        grouped!(F, self.widened(state, noise, facts))
+    }
+
+    #[inline(always)]
+    fn widened<F: Real>(&self, state: BoxState<F>, noise: F, facts: Facts) -> BoxState<F> {
+        let margin = F::splat(2.0 * (facts.jump + ROUNDING));
+        let deviation = state.radius * F::splat(facts.slope) + margin;
         let folded = self.folded_bounds(Interval {
-            low: (noise - deviation).max(F::splat(-K::FACTS.peak)),
-            high: (noise + deviation).min(F::splat(K::FACTS.peak)),
+            low: (noise - deviation).max(F::splat(-facts.peak)),
+            high: (noise + deviation).min(F::splat(facts.peak)),
         });
         BoxState {
             centre: self.next_position(state.centre),

@@ -27,7 +27,7 @@ impl<F: Real> CellAxis<F> {
         Self { keys: [key, key + stride], fraction: coordinate - lower }
     }
 
-    /// The same with a fraction of at most 1. From -2^25 to -2^24 the lower end can round down and
+    /// Holds the fraction to at most 1. From -2^25 to -2^24 the lower end can round down and
     /// leave a fraction of 2, with which a blend would leave every bound.
     #[inline(always)]
     pub fn confined(self) -> Self {

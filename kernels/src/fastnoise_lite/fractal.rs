@@ -4,7 +4,7 @@ use super::transform::{Transform, drop_below};
 use super::{Fractal, Kernel, Settings, WithKernel};
 use crate::arithmetic::flush;
 use crate::dual::Dual;
-use crate::lanes::{Int, Real};
+use crate::lanes::{Int, Real, grouped};
 
 /// A smaller amplitude is 0, so that a gain above 1 has no subnormal to grow.
 const LEAST_AMPLITUDE: f32 = 2.0 * f32::MIN_POSITIVE;
@@ -112,7 +112,38 @@ impl Settings {
     /// [`octave`](Self::octave), with the kernel that [`dispatch`](Self::dispatch) chose.
     #[inline(always)]
     pub fn octave_with<K: Kernel, F: Real>(&self, state: State<F>) -> State<F> {
-        let noise = K::noise(state.position, state.seed);
+        self.add_octave(state, K::noise(state.position, state.seed))
+    }
+
+    /// The derivatives and the value, with the kernel that [`dispatch`](Self::dispatch) chose.
+    #[inline(always)]
+    pub fn slopes_with<K: Kernel, F: Real>(&self, position: [F; 3], seed: i32) -> [F; 4] {
+        let mut parts = self.start_parts(position);
+        for octave in 0..self.octave_count() {
+            let seed = F::Int::splat(seed.wrapping_add_unsigned(octave));
+            let noise = K::noise(State::from_parts(parts, seed, K::DIMENSIONS).position, seed);
+            parts = self.add_octave_parts(&parts, noise.parts());
+        }
+        parts[SUM]
+    }
+
+    /// [`start`](Self::start) on dual numbers. All kernels share this code.
+    #[inline(always)]
+    fn start_parts<F: Real>(&self, position: [F; 3]) -> [[F; 4]; 5] {
+        grouped!(F, self.start(Dual::variables(position), F::Int::splat(0)).parts())
+    }
+
+    /// [`add_octave`](Self::add_octave) on dual numbers. All kernels share this code.
+    #[inline(always)]
+    fn add_octave_parts<F: Real>(&self, parts: &[[F; 4]; 5], noise: [F; 4]) -> [[F; 4]; 5] {
+        grouped!(F, {
+            let state = State::from_parts(*parts, F::Int::splat(0), 3);
+            self.add_octave(state, Dual::from_parts(noise, 3)).parts()
+        })
+    }
+
+    #[inline(always)]
+    fn add_octave<F: Real>(&self, state: State<F>, noise: F) -> State<F> {
         let folded = match self.fractal {
             Fractal::None | Fractal::Fbm => noise,
             Fractal::Ridged => noise.abs(),

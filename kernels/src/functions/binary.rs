@@ -16,8 +16,9 @@ pub type Operands<A> = [Moving<<A as Algebra>::Term>; 2];
 pub trait BinaryFunction {
     /// Whether it is flat between steps, so that its operands' derivatives are never needed.
     const IS_STEPPED: bool = false;
-    /// Whether it takes so many operations that a second loop around it is not worth building.
-    const IS_LONG: bool = false;
+    /// Whether it is so short and so much used that the CPU builds a loop for each way in which its
+    /// operands can repeat.
+    const IS_COMMON: bool = false;
 
     /// The settled result, for settled operands. Passing `false` only saves work, where bounds rule
     /// out overflow and a remainder's long division.
@@ -61,6 +62,8 @@ pub fn binary_bounds<F: Real>(function: Binary, a: Interval<F>, b: Interval<F>) 
 pub struct Add;
 
 impl BinaryFunction for Add {
+    const IS_COMMON: bool = true;
+
     #[inline(always)]
     fn value<F: Real>(a: F, b: F, may_overflow: bool) -> F {
         settle(a + b, may_overflow)
@@ -80,6 +83,8 @@ impl BinaryFunction for Add {
 pub struct Subtract;
 
 impl BinaryFunction for Subtract {
+    const IS_COMMON: bool = true;
+
     #[inline(always)]
     fn value<F: Real>(a: F, b: F, may_overflow: bool) -> F {
         settle(a - b, may_overflow)
@@ -99,6 +104,8 @@ impl BinaryFunction for Subtract {
 pub struct Multiply;
 
 impl BinaryFunction for Multiply {
+    const IS_COMMON: bool = true;
+
     #[inline(always)]
     fn value<F: Real>(a: F, b: F, may_overflow: bool) -> F {
         settle(a * b, may_overflow)
@@ -160,8 +167,6 @@ impl BinaryFunction for Divide {
 pub struct Modulo;
 
 impl BinaryFunction for Modulo {
-    const IS_LONG: bool = true;
-
     #[inline(always)]
     fn value<F: Real>(a: F, b: F, may_overflow: bool) -> F {
         flush(elementary::modulo(a, b, may_overflow))
@@ -196,6 +201,8 @@ impl BinaryFunction for Modulo {
 pub struct Min;
 
 impl BinaryFunction for Min {
+    const IS_COMMON: bool = true;
+
     #[inline(always)]
     fn value<F: Real>(a: F, b: F, _: bool) -> F {
         a.min(b)
@@ -216,6 +223,8 @@ impl BinaryFunction for Min {
 pub struct Max;
 
 impl BinaryFunction for Max {
+    const IS_COMMON: bool = true;
+
     #[inline(always)]
     fn value<F: Real>(a: F, b: F, _: bool) -> F {
         a.max(b)
@@ -236,6 +245,7 @@ impl BinaryFunction for Max {
 pub struct Less;
 
 impl BinaryFunction for Less {
+    const IS_COMMON: bool = true;
     const IS_STEPPED: bool = true;
 
     #[inline(always)]

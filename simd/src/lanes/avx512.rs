@@ -8,7 +8,8 @@ use bytemuck::{Pod, Zeroable};
 use noiseloom_kernels::inline_methods;
 use noiseloom_kernels::lanes::{Int, Mask, Real, SignedTable, index_within};
 
-use super::{Simd, intrinsic, operators, thread_scratch};
+use super::macros::{intrinsic, operators};
+use super::{InstructionSet, Simd};
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(transparent)]
@@ -92,6 +93,16 @@ impl Real for Floats {
     }
 
     #[inline(always)]
+    fn grouped<R>(code: impl FnOnce() -> R) -> R {
+        #[target_feature(enable = "avx2,fma,avx512f,avx512dq")]
+        #[inline]
+        fn run<R>(code: impl FnOnce() -> R) -> R {
+            code()
+        }
+        intrinsic!(run(code))
+    }
+
+    #[inline(always)]
     fn gather(table: &[f32], index: Ints) -> Self {
         if table.is_empty() {
             return Self::splat(0.0);
@@ -104,20 +115,9 @@ impl Real for Floats {
 
 impl Simd for Floats {
     const LANES: usize = 16;
+    const SET: InstructionSet = InstructionSet::Avx512;
 
     type Narrow = super::avx2::Floats;
-
-    #[inline(always)]
-    fn vectorize<R>(code: impl FnOnce() -> R) -> R {
-        #[target_feature(enable = "avx2,fma,avx512f,avx512dq")]
-        #[inline(never)]
-        fn run<R>(code: impl FnOnce() -> R) -> R {
-            code()
-        }
-        intrinsic!(run(code))
-    }
-
-    thread_scratch!(Floats);
 
     #[inline(always)]
     fn store_bytes(lanes: Ints, into: &mut [u8]) {

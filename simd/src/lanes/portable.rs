@@ -1,4 +1,5 @@
-//! Four lanes of `wide`, which picks its instructions when the crate is built.
+//! Four lanes of `wide`, which picks its instructions when the crate is built. On x86-64 only
+//! tests use them.
 //!
 //! The functions used here give the same bits on SSE2, SSE4.1, NEON, WebAssembly and with no SIMD,
 //! but for what [`Real`] leaves open, on which no value depends:
@@ -17,7 +18,8 @@ use noiseloom_kernels::inline_methods;
 use noiseloom_kernels::lanes::{Int, Mask, Real, SignedTable};
 use wide::{f32x4, i32x4, u32x4};
 
-use super::{Simd, operators, thread_scratch};
+use super::macros::operators;
+use super::{InstructionSet, Simd};
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(transparent)]
@@ -122,16 +124,9 @@ impl Real for Floats {
 
 impl Simd for Floats {
     const LANES: usize = 4;
-    const HAS_DUALS: bool = !cfg!(target_arch = "x86_64");
+    const SET: InstructionSet = InstructionSet::Portable;
 
     type Narrow = Self;
-
-    #[inline(never)]
-    fn vectorize<R>(code: impl FnOnce() -> R) -> R {
-        code()
-    }
-
-    thread_scratch!(Floats);
 
     inline_methods! {
         fn bitmask(mask: Bits) -> u32 = mask.0.to_bitmask();

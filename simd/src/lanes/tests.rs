@@ -5,7 +5,7 @@ use std::num::Wrapping;
 use noiseloom_kernels::lanes::{Int, Real, SignedTable};
 use noiseloom_kernels::lattice::{DIRECTIONS_3D, gradient_table};
 
-use super::{InstructionSet, MAX_LANES, Simd, Supported, WithLanes, floats};
+use super::{InstructionSet, MAX_LANES, Simd, Supported, WithLanes, floats, portable};
 
 static TABLE: SignedTable = gradient_table(&DIRECTIONS_3D, 0, 0.0);
 
@@ -99,6 +99,7 @@ fn every_lane_type_moves_its_lanes_at_any_alignment_and_no_further() {
         }
     }
     InstructionSet::available().filter_map(Supported::new).for_each(|set| set.dispatch(Compare));
+    Compare.simd::<portable::Floats>();
 }
 
 #[test]
@@ -134,4 +135,5 @@ fn every_lane_type_matches_the_scalar_primitives() {
         }
     }
     InstructionSet::available().filter_map(Supported::new).for_each(|set| set.dispatch(Compare));
+    Compare.simd::<portable::Floats>();
 }

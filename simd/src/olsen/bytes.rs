@@ -1,12 +1,14 @@
 //! A window of one level's cells, as bytes.
 
-use noiseloom_compiler::olsen::Levels;
+use noiseloom_compiler::request::olsen::Levels;
 use noiseloom_kernels::olsen::{byte, value};
 
-use super::pieces::{Piece, Target, lane_axis, with_margins};
-use super::pyramid::{Format, Window};
+use super::pieces::{BoxOutput, Piece, lane_axis, with_margins};
+use super::pyramid::{Format, Pyramid, Window};
+use crate::cpu::Cpu;
 use crate::lanes::{MAX_LANES, Simd, WithLanes};
-use crate::{Cpu, threads};
+use crate::scratch::with_scratch;
+use crate::threads;
 
 /// Rough nanoseconds for a thousand cells.
 const COST: u64 = 150;
@@ -53,14 +55,13 @@ impl WithLanes for FillBytes<'_> {
     fn simd<L: Simd>(self) {
         let Self { levels, window, bytes } = self;
         let (ladder, lane) = (levels.ladder, lane_axis(window.size));
-        let mut into = Target::packed(bytes, window.size);
-        L::with_scratch(|scratch| {
+        let mut into = BoxOutput::packed(bytes, window.size);
+        with_scratch(|pyramid: &mut Pyramid<L>| {
             let mut write = |Piece { first, size }| {
                 let part = Window {
                     first: std::array::from_fn(|axis| window.first[axis] + first[axis] as i64),
                     size,
                 };
-                let pyramid = &mut scratch.machine.olsen.pyramid;
                 pyramid.write(
                     ladder,
                     levels.active(),
@@ -98,8 +99,8 @@ impl Format for Bytes {
 
 #[cfg(test)]
 mod tests {
-    use noiseloom_compiler::olsen::Ladder;
-    use noiseloom_compiler::source::SourceDetail;
+    use noiseloom_compiler::program::source::Ladder;
+    use noiseloom_compiler::program::source::SourceDetail;
     use noiseloom_graph::Olsen;
 
     use super::*;
@@ -137,7 +138,7 @@ mod tests {
             }
 
             fn simd<L: Simd>(self) -> usize {
-                L::with_scratch(|scratch| scratch.machine.olsen.pyramid.bytes())
+                with_scratch(|pyramid: &mut Pyramid<L>| pyramid.bytes())
             }
         }
         let set = Supported::best();

@@ -3,21 +3,22 @@
 use std::array;
 use std::num::Wrapping;
 
-use noiseloom_compiler::olsen::{Ladder, Levels};
+use noiseloom_compiler::program::source::Ladder;
+use noiseloom_compiler::request::ActiveSource;
 use noiseloom_compiler::request::Grid;
-use noiseloom_compiler::source::ActiveSource;
+use noiseloom_compiler::request::olsen::Levels;
 use noiseloom_graph::{FIXED_ONE, from_fixed};
 use noiseloom_kernels::olsen::{Level, MEAN, Place, between};
 use noiseloom_kernels::position::{Fixed, anchor_of, local_coordinate, remainder_of};
 
-use super::pieces::{Piece, Target, lane_axis, with_margins};
+use super::pieces::{BoxOutput, Piece, lane_axis, with_margins};
 use super::pyramid::{Format, Pyramid, Values, Window};
-use super::rows::{Shape, Taps};
-use crate::lanes::{MAX_LANES, Simd, floats_mut, reserve};
+use super::rows::{RowLayout, Taps};
+use crate::lanes::{MAX_LANES, Simd, floats_mut, reserve, vectorize};
 
 /// The memory for sampling grids.
 pub struct Resampler<L> {
-    pub(super) pyramid: Pyramid<L>,
+    pyramid: Pyramid<L>,
     taps: [Taps; 3],
     /// The lower cell of each sample along one axis.
     cells: Vec<i64>,
@@ -117,7 +118,7 @@ impl<'a> GridRoute<'a> {
         let levels = Levels::new(self.ladder, self.active.seed, self.active.detail);
         let (lane, format) = (lane_axis(self.size), Values(self.ladder.gain));
         let (mut into, reads_whole_cells) =
-            (Target::packed(values, self.size), self.reads_whole_cells());
+            (BoxOutput::packed(values, self.size), self.reads_whole_cells());
         let mut write = |piece: Piece| {
             let into = into.at(piece.first);
             if reads_whole_cells {
@@ -128,7 +129,7 @@ impl<'a> GridRoute<'a> {
                 let window = Window { first, size: piece.size };
                 memory.pyramid.write(self.ladder, levels.active(), window, lane, format, into);
             } else {
-                let shape = Shape { size: piece.size, lane };
+                let shape = RowLayout { size: piece.size, lane };
                 self.interpolate(memory, &levels, piece, shape);
                 write_rows(&memory.samples, shape, format, into);
             }
@@ -162,7 +163,7 @@ impl<'a> GridRoute<'a> {
         memory: &mut Resampler<L>,
         levels: &Levels<'_>,
         piece: Piece,
-        shape: Shape,
+        shape: RowLayout,
     ) {
         let (detail, vectors) = (levels.detail, shape.strides::<L>().1);
         if detail.whole() == 0 {
@@ -171,31 +172,25 @@ impl<'a> GridRoute<'a> {
         for count in detail.whole().max(1)..=detail.active {
             let (levels, mut window) =
                 (&levels.active()[..count], Window { first: [0; 4], size: [1; 4] });
-            L::vectorize(
-                #[inline(always)]
-                || {
-                    for axis in 0..self.ladder.dimensions {
-                        (window.first[axis], window.size[axis]) =
-                            self.set_taps(memory, axis, piece, &levels[count - 1]);
-                    }
-                },
-            );
+            vectorize!(L, || {
+                for axis in 0..self.ladder.dimensions {
+                    (window.first[axis], window.size[axis]) =
+                        self.set_taps(memory, axis, piece, &levels[count - 1]);
+                }
+            },);
             memory.pyramid.descend(self.ladder, levels, window, shape.lane);
             let Resampler { pyramid: Pyramid { rows, .. }, taps, samples, .. } = memory;
-            L::vectorize(
-                #[inline(always)]
-                || {
-                    for axis in 0..self.ladder.dimensions {
-                        rows.resample(axis, &taps[axis]);
-                    }
-                    if count == detail.whole() {
-                        return std::mem::swap(samples, &mut rows.cells);
-                    }
-                    for (sample, &finer) in samples[..vectors].iter_mut().zip(&rows.cells) {
-                        *sample = between(*sample, finer, L::splat(detail.presence));
-                    }
-                },
-            );
+            vectorize!(L, || {
+                for axis in 0..self.ladder.dimensions {
+                    rows.resample(axis, &taps[axis]);
+                }
+                if count == detail.whole() {
+                    return std::mem::swap(samples, &mut rows.cells);
+                }
+                for (sample, &finer) in samples[..vectors].iter_mut().zip(&rows.cells) {
+                    *sample = between(*sample, finer, L::splat(detail.presence));
+                }
+            },);
         }
     }
 
@@ -229,23 +224,19 @@ impl<'a> GridRoute<'a> {
     }
 }
 
-fn write_rows<L: Simd>(samples: &[L], shape: Shape, format: Values, into: Target<'_, f32>) {
+fn write_rows<L: Simd>(samples: &[L], shape: RowLayout, format: Values, into: BoxOutput<'_, f32>) {
     let ([a, b, _], width) = (shape.row_axes(), shape.size[shape.lane]);
-    L::vectorize(
-        #[inline(always)]
-        || {
-            let mut rows = samples.chunks_exact(shape.pitch::<L>());
-            for j in 0..shape.size[b] {
-                for (i, row) in (0..shape.size[a]).zip(&mut rows) {
-                    let into =
-                        &mut into.samples[i * into.strides[a] + j * into.strides[b]..][..width];
-                    let mut vectors = into.chunks_exact_mut(L::LANES);
-                    for (into, &cells) in (&mut vectors).zip(row) {
-                        format.write(cells, into);
-                    }
-                    format.write_some(row[row.len() - 1], vectors.into_remainder());
+    vectorize!(L, || {
+        let mut rows = samples.chunks_exact(shape.pitch::<L>());
+        for j in 0..shape.size[b] {
+            for (i, row) in (0..shape.size[a]).zip(&mut rows) {
+                let into = &mut into.samples[i * into.strides[a] + j * into.strides[b]..][..width];
+                let mut vectors = into.chunks_exact_mut(L::LANES);
+                for (into, &cells) in (&mut vectors).zip(row) {
+                    format.write(cells, into);
                 }
+                format.write_some(row[row.len() - 1], vectors.into_remainder());
             }
-        },
-    );
+        }
+    },);
 }

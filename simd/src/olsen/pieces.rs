@@ -50,22 +50,22 @@ pub fn with_margins(size: [usize; 4], dimensions: usize) -> [usize; 4] {
 }
 
 /// Where the samples of a box go.
-pub struct Target<'a, T> {
+pub struct BoxOutput<'a, T> {
     /// Starts at the box's first sample.
     pub samples: &'a mut [T],
     /// It is 1 along the lanes.
     pub strides: [usize; 4],
 }
 
-impl<'a, T> Target<'a, T> {
+impl<'a, T> BoxOutput<'a, T> {
     /// An array of this size, x fastest.
     pub fn packed(samples: &'a mut [T], [x, y, z, _]: [usize; 4]) -> Self {
         Self { samples, strides: [1, x, x * y, x * y * z] }
     }
 
     /// The part that starts at sample `first`.
-    pub fn at(&mut self, first: [usize; 4]) -> Target<'_, T> {
+    pub fn at(&mut self, first: [usize; 4]) -> BoxOutput<'_, T> {
         let offset: usize = first.iter().zip(self.strides).map(|(at, stride)| at * stride).sum();
-        Target { samples: &mut self.samples[offset..], strides: self.strides }
+        BoxOutput { samples: &mut self.samples[offset..], strides: self.strides }
     }
 }

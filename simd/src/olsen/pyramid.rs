@@ -1,12 +1,13 @@
 //! Goes down the levels for one box of cells.
 
-use noiseloom_compiler::olsen::{Ladder, MAX_LEVELS};
+use noiseloom_compiler::program::source::{Ladder, MAX_LEVELS};
 use noiseloom_kernels::lanes::Int;
 use noiseloom_kernels::olsen::{self, Level, blur, key, with_bit};
 
-use super::pieces::Target;
-use super::rows::{Blend, Parents, Rows, Shape};
-use crate::lanes::{Simd, floats, reserve};
+use super::pieces::BoxOutput;
+use super::rows::{Blend, Parents, RowLayout, Rows};
+use crate::lanes::{Simd, floats, reserve, vectorize};
+use crate::scratch::Scratch;
 
 /// A box of one level's cells. It has one cell along the axes that the field lacks.
 #[derive(Clone, Copy, Debug)]
@@ -88,6 +89,8 @@ impl<L> Default for Pyramid<L> {
     }
 }
 
+impl<L: Simd> Scratch for Pyramid<L> {}
+
 impl<L: Simd> Pyramid<L> {
     /// Leaves `rows` with a window of the last of `levels`, or with the mean if there are none.
     pub(super) fn descend(
@@ -101,21 +104,18 @@ impl<L: Simd> Pyramid<L> {
         for level in (0..levels.len()).rev() {
             windows[level] = windows[level + 1].parents(ladder.dimensions);
         }
-        L::vectorize(
-            #[inline(always)]
-            || {
-                self.rows.flatten(Shape { size: windows[0].size, lane });
-                for (level, window) in levels.iter().zip(&windows[1..]) {
-                    let last = self.start_level(ladder, level, window);
-                    let (from, into) = self.rows.reshape(last.shape);
-                    let (strides, width) =
-                        (last.shape.strides::<L>().0, last.shape.pitch::<L>() * L::LANES);
-                    let samples = bytemuck::cast_slice_mut(into);
-                    let into = Target { samples, strides: strides.map(|stride| stride * L::LANES) };
-                    last.run(from, &self.keys, Cells, into, width);
-                }
-            },
-        );
+        vectorize!(L, || {
+            self.rows.flatten(RowLayout { size: windows[0].size, lane });
+            for (level, window) in levels.iter().zip(&windows[1..]) {
+                let last = self.start_level(ladder, level, window);
+                let (from, into) = self.rows.reshape(last.shape);
+                let (strides, width) =
+                    (last.shape.strides::<L>().0, last.shape.pitch::<L>() * L::LANES);
+                let samples = bytemuck::cast_slice_mut(into);
+                let into = BoxOutput { samples, strides: strides.map(|stride| stride * L::LANES) };
+                last.run(from, &self.keys, Cells, into, width);
+            }
+        },);
     }
 
     /// Writes a window of the last of `levels`, of which there is at least one.
@@ -126,40 +126,39 @@ impl<L: Simd> Pyramid<L> {
         window: Window,
         lane: usize,
         format: F,
-        into: Target<'_, F::Sample>,
+        into: BoxOutput<'_, F::Sample>,
     ) {
         let (level, above) = levels.split_last().expect("the caller has a level");
         self.descend(ladder, above, window.parents(ladder.dimensions), lane);
-        L::vectorize(
-            #[inline(always)]
-            || {
-                let last = self.start_level(ladder, level, &window);
-                last.run(&self.rows.cells, &self.keys, format, into, window.size[lane]);
-            },
-        );
+        vectorize!(L, || {
+            let last = self.start_level(ladder, level, &window);
+            last.run(&self.rows.cells, &self.keys, format, into, window.size[lane]);
+        },);
     }
 
     /// Does all of a level's work but its last pass.
-    #[inline(always)]
     fn start_level(&mut self, ladder: &Ladder, level: &Level<f32>, window: &Window) -> LastPass {
-        let (lane, last_axis, mut parents) = (self.rows.shape.lane, ladder.dimensions - 1, None);
-        for axis in 0..4 {
-            let keys = reserve(&mut self.keys[axis], window.size[axis].div_ceil(L::LANES));
-            if axis > last_axis {
-                keys[0] = L::splat(0.0);
-                continue;
+        vectorize!(L, || {
+            let (lane, last_axis, mut parents) =
+                (self.rows.shape.lane, ladder.dimensions - 1, None);
+            for axis in 0..4 {
+                let keys = reserve(&mut self.keys[axis], window.size[axis].div_ceil(L::LANES));
+                if axis > last_axis {
+                    keys[0] = L::splat(0.0);
+                    continue;
+                }
+                fill_keys(keys, window.first[axis], level, axis);
+                let starts_odd = window.first[axis] & 1 == 1;
+                if axis == last_axis && axis != lane {
+                    parents = Some((axis, Parents { even: usize::from(!starts_odd) }));
+                } else {
+                    self.rows.double(axis, window.size[axis], starts_odd);
+                }
             }
-            fill_keys(keys, window.first[axis], level, axis);
-            let starts_odd = window.first[axis] & 1 == 1;
-            if axis == last_axis && axis != lane {
-                parents = Some((axis, Parents { even: usize::from(!starts_odd) }));
-            } else {
-                self.rows.double(axis, window.size[axis], starts_odd);
-            }
-        }
-        let (shape, strides) =
-            (Shape { size: window.size, lane }, self.rows.shape.strides::<L>().0);
-        LastPass { shape, strides, parents, half_worth: level.half_worth }
+            let (shape, strides) =
+                (RowLayout { size: window.size, lane }, self.rows.shape.strides::<L>().0);
+            LastPass { shape, strides, parents, half_worth: level.half_worth }
+        })
     }
 }
 
@@ -187,8 +186,8 @@ fn fill_keys<L: Simd>(keys: &mut [L], first: i64, level: &Level<f32>, axis: usiz
 /// Doubles along the last axis, adds the bits and writes, so that a level at its full size passes
 /// through the cache only once.
 struct LastPass {
-    shape: Shape,
-    /// Those of the array that it reads.
+    shape: RowLayout,
+    /// The strides of the array that it reads.
     strides: [usize; 4],
     /// The axis that is left to double. Along the lanes that has been done.
     parents: Option<(usize, Parents)>,
@@ -203,7 +202,7 @@ impl LastPass {
         from: &[L],
         keys: &[Vec<L>; 4],
         format: F,
-        into: Target<'_, F::Sample>,
+        into: BoxOutput<'_, F::Sample>,
         width: usize,
     ) {
         let Self { shape, mut strides, parents, half_worth } = *self;

@@ -9,12 +9,12 @@ const SLACK: usize = 2;
 
 /// The size of an array, and the axis that its rows run along. The other axes keep their order.
 #[derive(Clone, Copy, Default)]
-pub struct Shape {
+pub struct RowLayout {
     pub size: [usize; 4],
     pub lane: usize,
 }
 
-impl Shape {
+impl RowLayout {
     /// The axes that number the rows, fastest first.
     #[inline(always)]
     pub fn row_axes(self) -> [usize; 3] {
@@ -56,21 +56,21 @@ pub struct Taps {
 
 /// The array, and the memory that the next pass writes. What pads a row holds any finite number.
 pub struct Rows<L> {
-    pub shape: Shape,
+    pub shape: RowLayout,
     pub cells: Vec<L>,
     pub spare: Vec<L>,
 }
 
 impl<L> Default for Rows<L> {
     fn default() -> Self {
-        Self { shape: Shape::default(), cells: Vec::new(), spare: Vec::new() }
+        Self { shape: RowLayout::default(), cells: Vec::new(), spare: Vec::new() }
     }
 }
 
 impl<L: Simd> Rows<L> {
     /// Starts a pass that gives this shape. Returns the old cells and the place for the new.
     #[inline(always)]
-    pub fn reshape(&mut self, shape: Shape) -> (&[L], &mut [L]) {
+    pub fn reshape(&mut self, shape: RowLayout) -> (&[L], &mut [L]) {
         self.shape = shape;
         std::mem::swap(&mut self.cells, &mut self.spare);
         (&self.spare, reserve(&mut self.cells, shape.strides::<L>().1 + SLACK))
@@ -78,7 +78,7 @@ impl<L: Simd> Rows<L> {
 
     /// Holds the mean everywhere.
     #[inline(always)]
-    pub fn flatten(&mut self, shape: Shape) {
+    pub fn flatten(&mut self, shape: RowLayout) {
         self.reshape(shape).1.fill(L::splat(MEAN));
     }
 

@@ -1,19 +1,25 @@
 //! Samples the boxes that bounds left undecided.
 
 use noiseloom_compiler::bounds::Cuboid;
-use noiseloom_compiler::bricks::BRICK_SIDE;
-use noiseloom_compiler::culling::{MAX_DROPPABLE, solid_and_air};
-use noiseloom_compiler::program::{Instruction, Value};
+use noiseloom_compiler::program::Value;
+use noiseloom_compiler::program::query::Subject;
 use noiseloom_compiler::request::Grid;
+use noiseloom_compiler::request::bricks::BRICK_SIDE;
+use noiseloom_compiler::schedule::culling::{MAX_DROPPABLE, solid_and_air};
 use noiseloom_kernels::fractal::{Coefficients, Shape, Sum};
 use noiseloom_kernels::interval::Interval;
 use noiseloom_kernels::position::Fixed;
 
+use super::bounds::bound_values;
 use super::payload::Slab;
-use super::survey::{Substitutes, Survey, in_boxes};
-use super::{DENSE_SIDE, TerrainPlan};
-use crate::lanes::{MAX_LANES, Simd, floats_mut};
-use crate::machine::{BRICK_CELLS, Block, Bricks, Context, Input, Machine, Selection, Tile};
+use super::plan::{DENSE_SIDE, TerrainPlan};
+use super::survey::{Substitutes, Survey};
+use crate::block::{BRICK_CELLS, Block, Bricks, Tile};
+use crate::context::Context;
+use crate::lanes::{MAX_LANES, Simd, floats_mut, vectorize};
+use crate::machine::Machine;
+use crate::registers::{Input, Registers};
+use crate::scattered::Selection;
 use crate::tape::Step;
 
 pub struct Evaluation<'a, 'b, L: Simd> {
@@ -98,8 +104,10 @@ impl<L: Simd> Evaluation<'_, '_, L> {
             for step in &tape.steps {
                 if progress.open == 0 {
                     break;
-                } else if self.culling && matches!(step.instruction, Instruction::Noise(..)) {
-                    self.noise(step, &block, substitutes, &mut progress);
+                } else if self.culling
+                    && let Some((Subject::Field(field), _)) = step.instruction.plain_sample()
+                {
+                    self.noise(step, field, &block, substitutes, &mut progress);
                 } else {
                     self.machine.step(&context, step, &block);
                 }
@@ -121,6 +129,7 @@ impl<L: Simd> Evaluation<'_, '_, L> {
     fn noise(
         &mut self,
         step: &Step,
+        field: usize,
         block: &Block<'_, L>,
         substitutes: &[Substitutes],
         progress: &mut Progress,
@@ -136,15 +145,20 @@ impl<L: Simd> Evaluation<'_, '_, L> {
         let (is_deciding, bricks) =
             (plan.culling.deciding == Some(step.value), block.len() / BRICK_CELLS);
 
-        machine.with_register(step, block, |machine, totals| {
+        let Machine { registers, locator, octaves, wanted, .. } = machine;
+        registers.write(step, block, |registers, totals| {
             if needed != 0 {
-                let active = machine.start_noise(context, step, block, totals);
+                let active = context.instance.field(field, context.detail);
+                if !active.octaves.is_empty() {
+                    locator.locate(context, registers, step, block);
+                }
+                octaves.start(&active, totals);
                 let mut tail = is_deciding
-                    .then(|| Tail::new(context, plan, machine, &mut survey.bounds, bricks));
+                    .then(|| Tail::new(context, plan, registers, &mut survey.bounds, bricks));
                 for (octave, coefficients) in active.coefficients.iter().enumerate() {
                     if let Some(tail) = &mut tail {
                         let weights = matches!(active.field.shape, Shape::Weighted(_))
-                            .then(|| machine.weights());
+                            .then(|| octaves.weights());
                         let (solid, air) = tail.decide(
                             step.value,
                             totals,
@@ -158,7 +172,9 @@ impl<L: Simd> Evaluation<'_, '_, L> {
                     if needed & progress.open == 0 {
                         break;
                     }
-                    machine.add_octave(
+                    octaves.add(
+                        locator,
+                        wanted,
                         &active,
                         octave,
                         Selection::Bricks(needed & progress.open),
@@ -175,17 +191,14 @@ impl<L: Simd> Evaluation<'_, '_, L> {
 
 /// Sets bit `i` of the words where sample `i` is solid.
 fn signs<L: Simd>(density: Input<'_, L>, words: &mut [u64]) {
-    L::vectorize(
-        #[inline(always)]
-        || {
-            for (index, word) in words.iter_mut().enumerate() {
-                for vector in 0..64 / L::LANES {
-                    let solid = L::splat(0.0).less(density.get(index * 64 / L::LANES + vector));
-                    *word |= u64::from(L::bitmask(solid)) << (vector * L::LANES);
-                }
+    vectorize!(L, || {
+        for (index, word) in words.iter_mut().enumerate() {
+            for vector in 0..64 / L::LANES {
+                let solid = L::splat(0.0).less(density.get(index * 64 / L::LANES + vector));
+                *word |= u64::from(L::bitmask(solid)) << (vector * L::LANES);
             }
-        },
-    );
+        }
+    },);
 }
 
 /// Bounds on the density from bounds on the deciding noise, with one brick in each lane. Bounding
@@ -219,24 +232,21 @@ impl<'a, L: Simd> Tail<'a, L> {
     fn new(
         context: &'a Context<'a>,
         plan: &'a TerrainPlan,
-        machine: &Machine<L>,
+        registers: &Registers<L>,
         bounds: &'a mut [Interval<L>],
         bricks: usize,
     ) -> Self {
-        L::vectorize(
-            #[inline(always)]
-            || {
-                for &(value, operand) in &plan.tail_inputs {
-                    let input = machine.registers.input(operand);
-                    bounds[value.index()] = match input.uniform() {
-                        Some(value) => Interval::point(value),
-                        None => per_brick!((1u32 << bricks) - 1, |vector| Interval::point(
-                            input.get(vector)
-                        )),
-                    };
-                }
-            },
-        );
+        vectorize!(L, || {
+            for &(value, operand) in &plan.tail_inputs {
+                let input = registers.input(operand);
+                bounds[value.index()] = match input.uniform() {
+                    Some(value) => Interval::point(value),
+                    None => per_brick!((1u32 << bricks) - 1, |vector| Interval::point(
+                        input.get(vector)
+                    )),
+                };
+            }
+        },);
         Self { context, values: &plan.culling.tail, bounds }
     }
 
@@ -249,37 +259,30 @@ impl<'a, L: Simd> Tail<'a, L> {
         next: &Coefficients<f32>,
         bricks: u32,
     ) -> (u32, u32) {
-        L::vectorize(
-            #[inline(always)]
-            || {
-                let next = next.splat::<L>();
-                self.bounds[noise.index()] = match weights {
-                    Some(weights) => per_brick!(bricks, |vector| Sum {
-                        total: totals[vector],
-                        weight: weights[vector]
-                    }
-                    .outlook(&next)),
-                    None => {
-                        let Interval { low, high } =
-                            per_brick!(bricks, |vector| Interval::point(totals[vector]));
-                        Interval {
-                            low: Sum::new(low).outlook(&next).low,
-                            high: Sum::new(high).outlook(&next).high,
-                        }
+        vectorize!(L, || {
+            let next = next.splat::<L>();
+            self.bounds[noise.index()] = match weights {
+                Some(weights) => per_brick!(bricks, |vector| Sum {
+                    total: totals[vector],
+                    weight: weights[vector]
+                }
+                .outlook(&next)),
+                None => {
+                    let Interval { low, high } =
+                        per_brick!(bricks, |vector| Interval::point(totals[vector]));
+                    Interval {
+                        low: Sum::new(low).outlook(&next).low,
+                        high: Sum::new(high).outlook(&next).high,
                     }
                 }
-                .flushed();
-                // The tail has no noise and no coordinate of its own, so it never asks for the box.
-                let cuboid = Cuboid { low: [Fixed::splat(0); 3], high: [Fixed::splat(0); 3] };
-                let mut sources = in_boxes::<L>(self.context, cuboid);
-                let code = &self.context.instance.program.code;
-                for value in self.values {
-                    self.bounds[value.index()] =
-                        code.instructions[value.index()].bound(self.bounds, &mut sources);
-                }
-                let (solid, air) = solid_and_air(self.bounds[code.outputs[0].index()]);
-                (L::bitmask(solid) & bricks, L::bitmask(air) & bricks)
-            },
-        )
+            }
+            .flushed();
+            // The tail has no noise and no coordinate of its own, so it never asks for the box.
+            let cuboid = Cuboid { low: [Fixed::splat(0); 3], high: [Fixed::splat(0); 3] };
+            bound_values(self.context, &cuboid, Some(self.values), self.bounds);
+            let code = &self.context.instance.program.code;
+            let (solid, air) = solid_and_air(self.bounds[code.outputs[0].index()]);
+            (L::bitmask(solid) & bricks, L::bitmask(air) & bricks)
+        },)
     }
 }

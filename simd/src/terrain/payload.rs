@@ -3,18 +3,18 @@
 use std::collections::TryReserveError;
 use std::ops::Range;
 
-use noiseloom_compiler::bricks::{
+use noiseloom_compiler::request::Grid;
+use noiseloom_compiler::request::bricks::{
     self, BRICK_SIDE, CELL_WORDS, ChunkState, HEADER_WORDS, Layout, MIXED_BRICK_WORDS, Materials,
     UNIFORM,
 };
-use noiseloom_compiler::request::Grid;
 use noiseloom_graph::Terrain;
 
-use crate::machine::BRICK_CELLS;
+use crate::block::BRICK_CELLS;
 
 /// Until the cells are written, a directory entry has the material of a brick's solid cells in
 /// these low bits, or 0 if they differ. The others are 0 if the brick is uniform. Otherwise they
-/// count, from 1, into [`Mixed::masks`] if there is a material and [`Mixed::painted`] if not.
+/// count, from 1, into [`Mixed::masks`] if there is a material and [`Mixed::materials`] if not.
 const MATERIAL_BITS: u32 = u8::BITS;
 const AIR: u32 = 0;
 const SOLID: u32 = 1;
@@ -25,7 +25,7 @@ struct Mixed {
     /// A bit for each solid cell, of every brick that also has air.
     masks: Vec<u64>,
     /// The material of each cell, or 0 for air.
-    painted: Vec<[u8; BRICK_CELLS]>,
+    materials: Vec<[u8; BRICK_CELLS]>,
     /// Set if a brick was left out for lack of memory.
     failure: Option<TryReserveError>,
 }
@@ -83,7 +83,7 @@ impl Slab<'_> {
         chunk.part([self.x, 0, z], [self.width, chunk.size[1], self.width])
     }
 
-    /// The same for the whole slab.
+    /// Makes positions relative to the whole slab, and gives its part of the chunk.
     pub fn whole(&mut self, chunk: &Grid) -> Grid {
         self.z = 0;
         chunk.part([self.x, 0, 0], [self.width, chunk.size[1], chunk.size[2]])
@@ -110,8 +110,8 @@ impl Slab<'_> {
         self.rows(first, side).any(|row| self.directory[row].iter().any(|&entry| entry != AIR))
     }
 
-    /// Gives the solid cells of a cube one material. No brick is painted twice.
-    pub fn paint(&mut self, first: [u32; 3], side: u32, material: u8) {
+    /// Gives the solid cells of a cube one material. No brick gets one twice.
+    pub fn set_material(&mut self, first: [u32; 3], side: u32, material: u8) {
         for row in self.rows(first, side) {
             for entry in self.directory[row].iter_mut().filter(|entry| **entry != AIR) {
                 *entry = *entry >> MATERIAL_BITS << MATERIAL_BITS | u32::from(material);
@@ -120,7 +120,7 @@ impl Slab<'_> {
     }
 
     /// Gives each solid cell of a brick that has some its own material.
-    pub fn paint_cells(&mut self, first: [u32; 3], mut materials: [u8; BRICK_CELLS]) {
+    pub fn set_materials(&mut self, first: [u32; 3], mut materials: [u8; BRICK_CELLS]) {
         let index = self.index(first);
         let mask = (self.directory[index] >> MATERIAL_BITS).checked_sub(1);
         let mask = mask.map_or(u64::MAX, |mask| self.mixed.masks[mask as usize]);
@@ -129,10 +129,10 @@ impl Slab<'_> {
         }
         let one = materials[mask.trailing_zeros() as usize];
         if materials.iter().fold(true, |same, &cell| same & ((cell == one) | (cell == 0))) {
-            self.paint(first, BRICK_SIDE, one);
+            self.set_material(first, BRICK_SIDE, one);
         } else {
             self.directory[index] =
-                append(&mut self.mixed.painted, materials, &mut self.mixed.failure);
+                append(&mut self.mixed.materials, materials, &mut self.mixed.failure);
         }
     }
 
@@ -175,7 +175,7 @@ impl Payload {
             self.words[HEADER_WORDS as usize..].chunks_mut(layout.bricks() as usize / count);
         Ok(directories.zip(&mut self.mixed).enumerate().map(move |(index, (directory, mixed))| {
             mixed.masks.clear();
-            mixed.painted.clear();
+            mixed.materials.clear();
             Slab { x: index as u32 * width, width, z: 0, layout, directory, mixed }
         }))
     }
@@ -231,7 +231,7 @@ impl Payload {
                     }
                     (number, 0) => {
                         self.words[entry] = offset;
-                        let materials = &mixed.painted[number - 1];
+                        let materials = &mixed.materials[number - 1];
                         for run in run_starts() {
                             let cells = [0, 4, 8, 12].map(|z| cell(materials[run + z]));
                             self.words.extend_from_slice(cells.as_flattened());

@@ -1,17 +1,20 @@
 //! Decides boxes from their bounds, a vector of boxes at a time, and splits those that stay open.
 
-use noiseloom_compiler::bounds::{Cuboid, InBoxes, Runner};
-use noiseloom_compiler::bricks::{Materials, choose_material};
-use noiseloom_compiler::culling::{Culling, MAX_DROPPABLE, find_needed, solid_and_air};
-use noiseloom_compiler::program::{Sources, Value};
+use noiseloom_compiler::bounds::Cuboid;
+use noiseloom_compiler::program::Value;
 use noiseloom_compiler::request::Grid;
+use noiseloom_compiler::request::bricks::{Materials, choose_material};
+use noiseloom_compiler::schedule::culling::{Culling, MAX_DROPPABLE, find_needed, solid_and_air};
 use noiseloom_kernels::interval::Interval;
 use noiseloom_kernels::position::Fixed;
 
-use super::corners;
+use super::bounds::bound_values;
+use super::boxes::corners;
 use super::payload::Slab;
-use crate::lanes::{Simd, fixed_lanes};
-use crate::machine::Context;
+use crate::context::Context;
+use crate::lanes::{Simd, fixed_lanes, vectorize};
+use crate::machine::MANY_VALUES;
+use crate::scratch::Scratch;
 
 /// For each droppable noise, the value that stands in for it if a box does not need it.
 pub type Substitutes = [Option<f32>; MAX_DROPPABLE];
@@ -49,6 +52,12 @@ impl<L: Simd> Default for Survey<L> {
     }
 }
 
+impl<L: Simd> Scratch for Survey<L> {
+    fn is_worth_keeping(&self) -> bool {
+        self.bounds.len() <= MANY_VALUES
+    }
+}
+
 impl<L: Simd> Survey<L> {
     /// Lists every box of this side.
     pub(super) fn leave_undecided(&mut self, pillar: &Grid, side: u32) {
@@ -67,6 +76,8 @@ impl<L: Simd> Survey<L> {
         slab: &mut Slab<'_>,
     ) {
         let mut side = pillar.size[0];
+        let values = context.instance.program.code.instructions.len();
+        self.bounds.resize(values, Interval::point(L::zeroed()));
         self.substitutes.clear();
         self.candidates.clear();
         self.candidates.extend(corners(pillar.size, side));
@@ -80,18 +91,13 @@ impl<L: Simd> Survey<L> {
                 self.candidates.retain(|&first| slab.has_solid(first, side));
             }
             for first in (0..self.candidates.len()).step_by(L::LANES) {
-                L::vectorize(
-                    #[inline(always)]
-                    || {
-                        self.bound_vector(context, pillar, side, first);
-                        match question {
-                            Question::Density(_) => {
-                                self.fill(context, droppable, side, first, slab)
-                            }
-                            Question::Material(all) => self.paint(context, all, side, first, slab),
-                        }
-                    },
-                );
+                vectorize!(L, || {
+                    self.bound_vector(context, pillar, side, first);
+                    match question {
+                        Question::Density(_) => self.fill(context, droppable, side, first, slab),
+                        Question::Material(all) => self.choose(context, all, side, first, slab),
+                    }
+                },);
             }
             if side == finest {
                 return;
@@ -119,18 +125,12 @@ impl<L: Simd> Survey<L> {
                 .plus(Fixed::splat(pillar.step[axis].wrapping_mul((side - 1).into())));
         }
 
-        let code = &context.instance.program.code;
-        let mut sources = in_boxes::<L>(context, cuboid);
-        self.bounds.clear();
-        for instruction in &code.instructions {
-            let bounds = instruction.bound(&self.bounds, &mut sources);
-            self.bounds.push(bounds);
-        }
+        bound_values(context, &cuboid, None, &mut self.bounds);
     }
 
-    /// Paints the boxes of that vector whose material is decided.
+    /// Writes the material of the bounded boxes where it is decided.
     #[inline(always)]
-    fn paint(
+    fn choose(
         &mut self,
         context: &Context<'_>,
         materials: Materials,
@@ -143,13 +143,13 @@ impl<L: Simd> Survey<L> {
         let (low, high) = (choose_material(low, count), choose_material(high, count));
         for (lane, &first) in self.candidates[first..].iter().take(L::LANES).enumerate() {
             match low.lanes()[lane] == high.lanes()[lane] {
-                true => slab.paint(first, side, low.lanes()[lane] as u8),
+                true => slab.set_material(first, side, low.lanes()[lane] as u8),
                 false => self.undecided.push(first),
             }
         }
     }
 
-    /// Fills the boxes of that vector that are solid.
+    /// Fills the boxes that were bounded, where they are solid.
     #[inline(always)]
     fn fill(
         &mut self,
@@ -182,28 +182,5 @@ impl<L: Simd> Survey<L> {
                 }
             }
         }
-    }
-}
-
-/// The sources of a vector of boxes.
-#[inline(always)]
-pub fn in_boxes<'a, L: Simd>(
-    context: &Context<'a>,
-    cuboid: Cuboid<L::Int>,
-) -> impl Sources<Interval<L>> + use<'a, L> {
-    InBoxes::<L, InLanes>::new(context.instance, context.detail, cuboid)
-}
-
-struct InLanes;
-
-impl<L: Simd> Runner<L> for InLanes {
-    #[inline(always)]
-    fn run<R>(code: impl FnOnce() -> R) -> R {
-        L::vectorize(code)
-    }
-
-    #[inline(always)]
-    fn any(mask: L::Mask) -> bool {
-        L::bitmask(mask) != 0
     }
 }

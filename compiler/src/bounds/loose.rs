@@ -1,0 +1,48 @@
+//! Bounds that hold for every seed and level of detail.
+
+use std::num::Wrapping;
+
+use noiseloom_graph::POSITION_LIMIT;
+use noiseloom_kernels::interval::Interval;
+
+use super::Cuboid;
+use crate::program::query::{Sample, Subject};
+use crate::program::{Code, Inputs, Value, WORLD_WIDTH};
+
+/// What instructions can read, for every seed and level of detail.
+pub(crate) struct Loose<'a> {
+    pub code: &'a Code,
+    pub params: &'a [Interval<f32>],
+    /// Without one, the position is anywhere.
+    pub cuboid: Option<Cuboid<Wrapping<i32>>>,
+}
+
+impl Inputs<Interval<f32>> for Loose<'_> {
+    fn param(&mut self, index: usize) -> Interval<f32> {
+        self.params[index]
+    }
+
+    fn coordinate(&mut self, axis: usize, offset: i64) -> Interval<f32> {
+        let world = Interval { low: -POSITION_LIMIT as f32, high: POSITION_LIMIT as f32 };
+        self.cuboid.map_or(world, |cuboid| cuboid.coordinate(axis, offset))
+    }
+
+    fn altitude(&mut self) -> Interval<f32> {
+        Interval { low: -WORLD_WIDTH, high: WORLD_WIDTH }
+    }
+
+    fn leeway(&mut self, _: usize) -> Interval<f32> {
+        Interval { low: 0.0, high: WORLD_WIDTH }
+    }
+
+    fn presence(&mut self, _: usize) -> Interval<f32> {
+        Interval { low: 0.0, high: 1.0 }
+    }
+
+    fn sample(&mut self, sample: &Sample<Value>, _: &[Interval<f32>]) -> Interval<f32> {
+        match sample.plain() {
+            Some((Subject::Source(index), _)) => self.code.sources[index].range(),
+            Some((Subject::Field(_), _)) | None => sample.range(),
+        }
+    }
+}

@@ -1,0 +1,43 @@
+//! Takes a graph through the steps that make a program.
+
+use noiseloom_graph::Graph;
+use noiseloom_kernels::interval::Interval;
+
+use crate::CompileError;
+use crate::bounds::{Loose, confine_displacements};
+use crate::limits::{self, MAX_INSTRUCTIONS};
+use crate::lower::{Target, lower};
+use crate::optimize::{Passes, optimize};
+use crate::program::{Detail, Program};
+use crate::request::safe_radius;
+
+/// Compiles what `target` asks of `graph`.
+pub fn compile(graph: &Graph, target: Target<'_>, passes: Passes) -> Result<Program, CompileError> {
+    let code = optimize(lower(graph, target)?, passes);
+    limits::check("instructions", code.instructions.len(), MAX_INSTRUCTIONS)?;
+    let param_ranges = param_ranges(graph, target);
+    let code = confine_displacements(code, &param_ranges);
+    let bounds = code.bounds(&mut Loose { code: &code, params: &param_ranges, cuboid: None });
+    let mut full_detail = Detail::default();
+    full_detail.resolve(&code, 0.0);
+    Ok(Program {
+        space: target.space(),
+        axes: code.axes(),
+        safe_radius: safe_radius(&code, &param_ranges, &full_detail),
+        nyquist: graph.nyquist(),
+        code,
+        bounds,
+        param_ranges,
+        full_detail,
+    })
+}
+
+/// The ranges of the graph's parameters, and then of a density's three settings.
+fn param_ranges(graph: &Graph, target: Target<'_>) -> Vec<Interval<f32>> {
+    let own = graph.params().iter().map(|param| {
+        let (low, high) = param.range().into_inner();
+        Interval { low, high }.flushed()
+    });
+    let settings = if let Target::Density(_) = target { 3 } else { 0 };
+    own.chain(std::iter::repeat_n(Interval { low: f32::MIN, high: f32::MAX }, settings)).collect()
+}

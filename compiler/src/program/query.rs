@@ -1,0 +1,169 @@
+//! What the sampling instruction can ask of a field or a source.
+//!
+//! A [`Query`] has several results, and a [`Sample`] is one of them. Each sample is a pure function
+//! of its operands, so passes and schedules treat all alike. A back end computes a query once for
+//! all the samples that share it.
+
+use noiseloom_kernels::arithmetic::flush;
+use noiseloom_kernels::interval::Interval;
+use noiseloom_kernels::lanes::Real;
+use noiseloom_kernels::position::Fixed;
+
+use super::field::Map;
+
+/// A field or a source, by its index.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Subject {
+    /// A sum of octaves.
+    Field(usize),
+    /// Anything else.
+    Source(usize),
+}
+
+/// Which results a query has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Ask {
+    /// The value, as part [`VALUE`].
+    Value,
+    /// The derivatives along the first octave's lattice axes, and then the value.
+    Slopes,
+    /// Of cellular noise: the nearest point's three remainders and three anchors, in cells.
+    Nearest,
+}
+
+/// The part that holds the value.
+pub const VALUE: usize = 3;
+
+/// A query's results. Those that it does not have are never read.
+pub type Results<F> = [F; 6];
+
+/// Where a query samples, given by operands of type `V`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Location<V> {
+    /// At the position, moved by this displacement.
+    Displaced([V; 3]),
+    /// At a displacement and then anchors, which take the place of the position. So it is under a
+    /// lookup, where the position is a cell's point.
+    Anchored([[V; 3]; 2]),
+}
+
+impl<V: Copy> Location<V> {
+    /// At the position, unless there are `anchors`.
+    pub fn new(displacement: [V; 3], anchors: Option<[V; 3]>) -> Self {
+        anchors.map_or(Self::Displaced(displacement), |anchors| {
+            Self::Anchored([displacement, anchors])
+        })
+    }
+
+    /// What is added to the position.
+    #[inline(always)]
+    pub fn displacement(self) -> [V; 3] {
+        let (Self::Displaced(displacement) | Self::Anchored([displacement, _])) = self;
+        displacement
+    }
+
+    /// What takes the place of the position, if anything does.
+    #[inline(always)]
+    pub fn anchors(self) -> Option<[V; 3]> {
+        match self {
+            Self::Displaced(_) => None,
+            Self::Anchored([_, anchors]) => Some(anchors),
+        }
+    }
+
+    /// The displacement, and then any anchors.
+    #[inline(always)]
+    pub fn operands(&self) -> &[V] {
+        match self {
+            Self::Displaced(displacement) => displacement,
+            Self::Anchored(operands) => operands.as_flattened(),
+        }
+    }
+}
+
+impl<F: Real> Location<F> {
+    /// Its anchors and its local coordinates through `map`, for a sample at `position`.
+    #[inline(always)]
+    pub fn locate(self, map: &Map, position: [Fixed<F::Int>; 3]) -> ([F::Int; 3], [F; 3]) {
+        match self {
+            Self::Displaced(displacement) => map.locate(position, displacement),
+            Self::Anchored([displacement, [x, y, z]]) => (
+                [x.to_int(), y.to_int(), z.to_int()],
+                map.local_at([F::splat(0.0); 3], displacement),
+            ),
+        }
+    }
+}
+
+/// One evaluation of a subject, which has several [`Results`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Query<V> {
+    /// What is sampled.
+    pub subject: Subject,
+    /// What is wanted of it.
+    pub ask: Ask,
+    /// Where.
+    pub location: Location<V>,
+}
+
+/// One result of a query.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Sample<V> {
+    /// The query.
+    pub query: Query<V>,
+    /// The index into its results.
+    pub part: usize,
+    /// The bits of a magnitude that the result never passes.
+    pub limit: u32,
+}
+
+impl<V: Copy> Sample<V> {
+    /// The subject and the displacement, if it is just a value at the position. Only such a *plain*
+    /// sample has bounds that depend on the box.
+    #[inline(always)]
+    pub fn plain(&self) -> Option<(Subject, [V; 3])> {
+        match self.query {
+            Query { subject, ask: Ask::Value, location: Location::Displaced(by) } => {
+                Some((subject, by))
+            }
+            Query { ask: Ask::Slopes | Ask::Nearest, .. }
+            | Query { location: Location::Anchored(_), .. } => None,
+        }
+    }
+
+    /// The same sample on other operands, which `change` gets in their order.
+    #[inline(always)]
+    pub fn map<W>(self, mut change: impl FnMut(V) -> W) -> Sample<W> {
+        let Self { query: Query { subject, ask, location }, part, limit } = self;
+        let [x, y, z] = location.displacement();
+        let displacement = [change(x), change(y), change(z)];
+        let location = match location.anchors() {
+            None => Location::Displaced(displacement),
+            Some([x, y, z]) => {
+                Location::Anchored([displacement, [change(x), change(y), change(z)]])
+            }
+        };
+        Sample { query: Query { subject, ask, location }, part, limit }
+    }
+
+    /// The bounds that its limit gives.
+    #[inline(always)]
+    pub fn range(&self) -> Interval<f32> {
+        let limit = f32::from_bits(self.limit);
+        Interval { low: -limit, high: limit }.flushed()
+    }
+
+    /// Settles its part of the query's results. The limit changes nothing, but makes
+    /// [`range`](Self::range) sound by construction.
+    #[inline(always)]
+    pub fn settle<F: Real>(&self, result: F) -> F {
+        let limit = F::splat(f32::from_bits(self.limit));
+        flush(if self.plain().is_some() { result } else { result.min(limit).max(-limit) })
+    }
+}
+
+/// Results that hold slopes and a value.
+#[inline(always)]
+pub fn with_slopes<F: Real>([x, y, z, value]: [F; 4]) -> Results<F> {
+    [x, y, z, value, value, value]
+}

@@ -1,0 +1,86 @@
+//! The sources that are one short formula.
+
+use noiseloom_kernels::arithmetic::flush;
+use noiseloom_kernels::dual::Dual;
+use noiseloom_kernels::interval::Interval;
+use noiseloom_kernels::lanes::{Int, Real};
+use noiseloom_kernels::lattice::LatticeCoordinate;
+use noiseloom_kernels::patterns;
+use noiseloom_kernels::seed::Seed;
+
+use super::{FARTHEST, Pattern, Source};
+
+impl Pattern {
+    /// The value, not yet flushed.
+    #[inline(always)]
+    pub fn sample<F: Real>(
+        self,
+        source: &Source,
+        at: &[LatticeCoordinate<F>; 3],
+        seed: Seed<F::Int>,
+    ) -> F {
+        let mut cell = [F::Int::splat(0); 3];
+        for axis in 0..source.dimensions {
+            cell[axis] = at[axis].cell + at[axis].offset.floor_to_int().0;
+            if let Some(tile) = &source.lattice.tile {
+                cell[axis] = tile[axis].period.splat().wrap(cell[axis]);
+            }
+        }
+        match self {
+            Self::White => patterns::white(&cell[..source.dimensions], [seed.low, seed.high]),
+            Self::Checkerboard => patterns::checkerboard(&cell),
+            Self::Distance(radius) => match source.dimensions {
+                2 => patterns::distance(&at[..2], radius),
+                _ => patterns::distance(at, radius),
+            }
+            .min(F::splat(FARTHEST)),
+        }
+    }
+
+    /// The derivatives and the value.
+    #[inline(always)]
+    pub fn slopes<F: Real>(
+        self,
+        source: &Source,
+        at: &[LatticeCoordinate<F>; 3],
+        seed: Seed<F::Int>,
+    ) -> [F; 4] {
+        let mut dual = [LatticeCoordinate::origin(); 3];
+        for axis in 0..3 {
+            dual[axis] = LatticeCoordinate {
+                cell: at[axis].cell,
+                offset: Dual::moving(at[axis].offset, axis, F::splat(1.0)),
+            };
+        }
+        self.sample(source, &dual, seed).parts()
+    }
+
+    /// Bounds on the value within `radius` of `centre`.
+    #[inline(always)]
+    pub fn bound<F: Real>(
+        self,
+        source: &Source,
+        centre: &[LatticeCoordinate<F>; 3],
+        radius: F,
+        seed: Seed<F::Int>,
+    ) -> Interval<F> {
+        let (value, range) = (flush(self.sample(source, centre, seed)), source.range().splat());
+        // The constant covers the anchors' fractions.
+        let radius = radius + F::splat(1.0 / 1024.0);
+        if let Self::Distance(_) = self {
+            // The value takes a dozen roundings, of itself or of the largest small radius.
+            let reach = radius + (value.abs() + radius) * F::splat(1.0 / (1 << 18) as f32);
+            return Interval {
+                low: (value - reach).max(range.low),
+                high: (value + reach).min(range.high),
+            }
+            .flushed();
+        }
+        let mut margin = F::splat(1.0);
+        for axis in 0..source.dimensions {
+            let inside = centre[axis].offset - centre[axis].offset.floor();
+            margin = margin.min(inside).min(F::splat(1.0) - inside);
+        }
+        Interval::choose(radius.less(margin), Interval::point(value), range)
+    }
+}

@@ -1,0 +1,29 @@
+//! What a back end is asked to compute: a program with its seed, a level of detail and a place.
+//!
+//! None of these is compiled in, so one program serves every request. [`AtPosition`] computes one
+//! with no shortcuts.
+
+mod active_field;
+mod active_source;
+pub mod bricks;
+mod corrections;
+pub mod density;
+mod detail;
+mod grid;
+mod in_boxes;
+mod instance;
+pub mod olsen;
+mod reach;
+mod reference;
+mod runner;
+mod source_kernel;
+
+pub use active_field::ActiveField;
+pub use active_source::{ActiveSource, WithSource};
+pub use grid::{Grid, lod_spacing};
+pub use in_boxes::{InBoxes, over_extent};
+pub use instance::Instance;
+pub(crate) use reach::safe_radius;
+pub use reference::AtPosition;
+pub use runner::Runner;
+pub use source_kernel::SourceKernel;

@@ -1,0 +1,144 @@
+//! Groups a program's values into the stages that every back end runs.
+//!
+//! Everything fuses into one stage over the request's axes, except noise that varies along fewer:
+//! that, with what depends on it alone, is computed over its own axes and kept in a buffer. A
+//! heightmap under a 3D density thus costs one sample per column. Cheap values are computed again
+//! in each stage that reads them.
+
+use std::ops::Range;
+
+use noiseloom_graph::Axes;
+
+use crate::program::query::Subject;
+use crate::program::{Instruction, Program, Value};
+
+/// The most pyramids of a schedule, which bounds a batch's passes. Later sources go point by point.
+const MAX_PYRAMIDS: usize = 16;
+
+/// The most buffers of a schedule, which bounds scratch memory. Further values are computed in the
+/// stage that reads them.
+const MAX_BUFFERS: usize = 1 << 12;
+
+/// Stages in the order that they run.
+#[derive(Clone, Debug)]
+pub struct Schedule {
+    /// Each reads only buffers of stages over a subset of its axes. The last one runs over all
+    /// axes of the request, and there the program's outputs are available.
+    pub stages: Vec<Stage>,
+    /// The value that each buffer holds, with one float per sample along that value's axes.
+    pub buffers: Vec<Value>,
+    /// They read no value, so they run before the stages.
+    pub pyramids: Vec<Pyramid>,
+}
+
+/// The level stages of an Olsen source, each of which makes a box of cells from the one above.
+#[derive(Clone, Debug)]
+pub struct Pyramid {
+    /// The value that reads it.
+    pub value: Value,
+    /// The index of the source.
+    pub source: usize,
+    /// Its levels, among those of all sources.
+    pub levels: Range<usize>,
+}
+
+/// One pass over the samples along some axes.
+#[derive(Clone, Debug)]
+pub struct Stage {
+    /// The axes that it runs over.
+    pub axes: Axes,
+    /// The buffers that it reads.
+    pub loads: Vec<usize>,
+    /// The values that it computes, in order. Their operands are here or among the loads.
+    pub values: Vec<Value>,
+    /// The buffers that it writes.
+    pub saves: Vec<usize>,
+}
+
+impl Schedule {
+    /// The schedule of a grid. Without `hoist` it has one stage, as a point list needs.
+    pub fn new(program: &Program, hoist: bool) -> Self {
+        let code = &program.code;
+        let mut costly = Vec::with_capacity(code.instructions.len());
+        for instruction in &code.instructions {
+            costly.push(
+                instruction.is_noise()
+                    || instruction.operands().iter().any(|operand| costly[operand.index()]),
+            );
+        }
+        let is_buffered = |value: Value, stage: Axes| {
+            let axes = program.axes[value.index()];
+            hoist && costly[value.index()] && axes != stage && axes != Axes::NONE
+        };
+
+        let mut subsets: Vec<Axes> = (0..8)
+            .map(|bits| program.space.iter().filter(|axis| bits >> axis & 1 == 1).collect())
+            .collect();
+        subsets.sort_by_key(|axes| (axes.count(), *axes));
+        subsets.dedup();
+
+        // From the last stage back, so that every reader of a stage is known when its turn comes.
+        let mut schedule = Self {
+            stages: Vec::new(),
+            buffers: Vec::new(),
+            pyramids: if hoist { pyramids(program) } else { Vec::new() },
+        };
+        let mut buffer_of = vec![None; code.instructions.len()];
+        for axes in subsets.into_iter().rev() {
+            let saves: Vec<usize> = (0..schedule.buffers.len())
+                .filter(|&buffer| program.axes[schedule.buffers[buffer].index()] == axes)
+                .collect();
+            let results = if axes == program.space {
+                code.outputs.clone()
+            } else {
+                saves.iter().map(|&buffer| schedule.buffers[buffer]).collect()
+            };
+            if results.is_empty() {
+                continue;
+            }
+            let mut wanted = vec![false; code.instructions.len()];
+            results.iter().for_each(|result| wanted[result.index()] = true);
+            let mut stage = Stage { axes, loads: Vec::new(), values: Vec::new(), saves };
+            for (value, instruction) in code.values().rev() {
+                let has_room =
+                    buffer_of[value.index()].is_some() || schedule.buffers.len() < MAX_BUFFERS;
+                if wanted[value.index()] && is_buffered(value, axes) && has_room {
+                    stage.loads.push(*buffer_of[value.index()].get_or_insert_with(|| {
+                        schedule.buffers.push(value);
+                        schedule.buffers.len() - 1
+                    }));
+                } else if wanted[value.index()] {
+                    stage.values.push(value);
+                    instruction
+                        .operands()
+                        .iter()
+                        .for_each(|operand| wanted[operand.index()] = true);
+                }
+            }
+            stage.values.reverse();
+            schedule.stages.push(stage);
+        }
+        schedule.stages.reverse();
+        schedule
+    }
+
+    /// The stage that writes the outputs.
+    pub fn last_stage(&self) -> &Stage {
+        self.stages.last().expect("a program has an output, so it has a stage")
+    }
+}
+
+/// Levels index a table of them all, so the pyramids are those of the first Olsen sources, with no
+/// gap. One that is only read for its slopes or under a lookup has none.
+fn pyramids(program: &Program) -> Vec<Pyramid> {
+    let (code, mut first) = (&program.code, 0);
+    let with_levels = (0..code.sources.len()).filter(|&source| code.sources[source].levels() > 0);
+    let pyramid = |source: usize| {
+        let reads = |instruction: &Instruction| matches!(instruction.plain_sample(), Some((Subject::Source(index), _)) if index == source);
+        let value = Value(code.instructions.iter().position(reads)? as u32);
+        let levels = first..first + code.sources[source].levels();
+        first = levels.end;
+        Some(Pyramid { value, source, levels })
+    };
+    with_levels.take(MAX_PYRAMIDS).map_while(pyramid).collect()
+}

@@ -1,0 +1,273 @@
+//! Noise at any positions: one pass over the block for each octave.
+
+use std::num::Wrapping;
+use std::ops::Range;
+
+use noiseloom_compiler::request::ActiveField;
+use noiseloom_kernels::arithmetic::flush;
+use noiseloom_kernels::fractal::{Shape, Sum};
+use noiseloom_kernels::lattice::{LatticeCoordinate, Span};
+use noiseloom_kernels::{Kernel, WithKernel};
+
+use super::strip::{STRIP, strip_vectors};
+use super::{Locator, Strip, kernels};
+use crate::block::BRICK_CELLS;
+use crate::block::prefetch::{Address, Wanted};
+use crate::lanes::{Pair, Simd, Turn, reserve, vectorize};
+
+/// The part of a block to compute.
+#[derive(Clone, Copy)]
+pub enum Selection {
+    All,
+    /// The bricks whose bits are set.
+    Bricks(u32),
+}
+
+impl Selection {
+    /// Takes the next run of vectors out of the selection.
+    #[inline(always)]
+    fn next<L: Simd>(&mut self, vectors: usize) -> Option<Range<usize>> {
+        match std::mem::replace(self, Self::Bricks(0)) {
+            Self::All => Some(0..vectors),
+            Self::Bricks(0) => None,
+            Self::Bricks(bits) => {
+                let first = bits.trailing_zeros();
+                let end = first + (bits >> first).trailing_ones();
+                *self = Self::Bricks(bits >> end << end);
+                Some(first as usize * BRICK_CELLS / L::LANES..end as usize * BRICK_CELLS / L::LANES)
+            }
+        }
+    }
+}
+
+/// The memory for adding a field's octaves to the totals of a block.
+pub struct OctavePasses<L: Simd> {
+    /// The weights that go with the totals.
+    weights: Vec<L>,
+    strip: Strip<L>,
+    /// One octave's noise on the strip.
+    noise: [L; STRIP],
+}
+
+impl<L: Simd> Default for OctavePasses<L> {
+    fn default() -> Self {
+        Self { weights: Vec::new(), strip: Strip::default(), noise: [L::zeroed(); STRIP] }
+    }
+}
+
+impl<L: Simd> OctavePasses<L> {
+    /// Sets the totals and the weights to what they are before the first octave. Only a caller that
+    /// reads them there needs this.
+    pub fn start(&mut self, active: &ActiveField<'_>, totals: &mut [L]) {
+        let weights = reserve(&mut self.weights, totals.len());
+        vectorize!(L, || {
+            totals.fill(L::splat(active.start));
+            if let Shape::Weighted(_) = active.field.shape {
+                weights.fill(L::splat(1.0));
+            }
+        });
+    }
+
+    /// The weights that go with the totals.
+    pub fn weights(&self) -> &[L] {
+        &self.weights
+    }
+
+    /// Adds the active octave with this index to a located block. The first starts the totals, and
+    /// the last flushes them. What is not selected is left as it is.
+    pub fn add(
+        &mut self,
+        locator: &Locator<L>,
+        wanted: &mut Wanted,
+        active: &ActiveField<'_>,
+        index: usize,
+        mut selection: Selection,
+        totals: &mut [L],
+    ) {
+        let (field, octave, origin) =
+            (active.field, &active.octaves[index], &active.origins[index]);
+        let power_of_two = octave.ratio >= 1.0 && octave.ratio.to_bits().trailing_zeros() >= 23;
+        if power_of_two
+            && octave.tile.is_none()
+            && matches!(field.shape, Shape::Plain | Shape::Ridged)
+            && let Some(anchors) = locator.shared_anchors(&field.map)
+        {
+            let anchors = Some(&anchors).filter(|&&anchors| anchors != [Wrapping(0); 3]);
+            let bases = &octave.bases(origin, field.kernel.dimensions, anchors);
+            let pass = FusedPass {
+                local: &locator.local,
+                wanted,
+                active,
+                octave: index,
+                bases,
+                selection,
+                totals,
+            };
+            if field.kernel.dispatch(pass) {
+                return;
+            }
+        }
+        while let Some(run) = selection.next::<L>(totals.len()) {
+            self.add_in_strips(locator, active, index, run, totals);
+        }
+    }
+
+    /// Adds any octave of any kernel.
+    fn add_in_strips(
+        &mut self,
+        locator: &Locator<L>,
+        active: &ActiveField<'_>,
+        index: usize,
+        run: Range<usize>,
+        totals: &mut [L],
+    ) {
+        let (field, octave, origin) =
+            (active.field, &active.octaves[index], &active.origins[index]);
+        let located = locator.located(&field.map, field.kernel.dimensions);
+        let (is_first, is_last) = (index == 0, index + 1 == active.octaves.len());
+        let (weights, strip, noise) =
+            (reserve(&mut self.weights, totals.len()), &mut self.strip, &mut self.noise);
+        vectorize!(L, move || {
+            let (finder, coefficients) =
+                (octave.cell_finder(origin), active.coefficients[index].splat::<L>());
+            let (scale, shape, start) = (coefficients.scale, field.shape, L::splat(active.start));
+            for first in run.clone().step_by(strip_vectors::<L>()) {
+                let vectors = strip_vectors::<L>().min(run.end - first);
+                let positions = strip.place(&located, (octave, origin), first * L::LANES, vectors);
+                let totals = &mut totals[first..][..vectors];
+                if is_first {
+                    totals.fill(start);
+                }
+                if shape == Shape::Plain {
+                    kernels::sample(field.kernel, &finder, positions, &scale, totals);
+                } else {
+                    let weights = &mut weights[first..][..vectors];
+                    if is_first {
+                        weights.fill(L::splat(1.0));
+                    }
+                    noise[..vectors].fill(L::splat(0.0));
+                    kernels::sample(field.kernel, &finder, positions, &scale, noise);
+                    for ((total, weight), &noise) in
+                        totals.iter_mut().zip(weights).zip(noise.iter())
+                    {
+                        let sum =
+                            Sum { total: *total, weight: *weight }.add(shape, noise, &coefficients);
+                        (*total, *weight) = (sum.total, sum.weight);
+                    }
+                }
+                if is_last {
+                    for total in totals {
+                        *total = flush(*total);
+                    }
+                }
+            }
+        });
+    }
+}
+
+/// An unweighted octave whose ratio is a power of two, in a block that shares its anchors. The wide
+/// part of the map is then done once, in scalars, and the rest takes one operation for each axis.
+struct FusedPass<'a, L> {
+    local: &'a [Vec<L>; 3],
+    wanted: &'a mut Wanted,
+    active: &'a ActiveField<'a>,
+    octave: usize,
+    bases: &'a Bases<f32>,
+    selection: Selection,
+    totals: &'a mut [L],
+}
+
+impl<L: Simd> WithKernel for FusedPass<'_, L> {
+    /// Whether the kernel has such a pass.
+    type Output = bool;
+
+    fn with<K: Kernel>(mut self, kernel: K) -> bool {
+        if const { K::IS_COMMON } {
+            while let Some(run) = self.selection.next::<L>(self.totals.len()) {
+                // Pairs gain 4% on the long chains of 3D, given 32 registers.
+                if const { K::IS_SMALL && L::LANES == 16 && K::DIMENSIONS == 3 }
+                    && run.len() % 2 == 0
+                {
+                    vectorize!(L, || self.run::<K, Pair<L>>(kernel, self.bases, run));
+                } else {
+                    vectorize!(L, || self.run::<K, L>(kernel, self.bases, run));
+                }
+            }
+        }
+        K::IS_COMMON
+    }
+}
+
+type Bases<F> = [LatticeCoordinate<F>; 3];
+
+/// Keeps a branch that always goes one way from being turned into vector operations, whose units
+/// are the ones that a kernel is short of.
+#[inline(always)]
+fn branch() {
+    std::hint::black_box(());
+}
+
+impl<L: Simd> FusedPass<'_, L> {
+    #[inline(always)]
+    fn run<K: Kernel, T: Turn<L>>(&mut self, kernel: K, bases: &Bases<f32>, run: Range<usize>) {
+        #[inline(always)]
+        fn locate<K: Kernel, L, T: Turn<L>>(
+            mut at: Bases<T>,
+            local: &[&[L]; 3],
+            ratio: T,
+            vector: usize,
+        ) -> [Span<T>; 3] {
+            for axis in 0..K::DIMENSIONS {
+                at[axis].offset =
+                    T::read(local[axis], vector).add_exact_product(ratio, at[axis].offset);
+            }
+            K::locate(&at)
+        }
+
+        let bases = LatticeCoordinate::splat_all(bases);
+        let (ratio, scale) = (
+            T::splat(self.active.octaves[self.octave].ratio),
+            T::splat(self.active.coefficients[self.octave].scale),
+        );
+        let (is_first, is_last) = (self.octave == 0, self.octave + 1 == self.active.octaves.len());
+        let (is_ridged, start) =
+            (self.active.field.shape == Shape::Ridged, T::splat(self.active.start));
+        let ahead = self.wanted.runs.pop().unwrap_or(Address::of(self.totals));
+        let (local, totals, end) = (self.local, &mut self.totals[..run.end], run.end + T::VECTORS);
+        let local = [&local[0][..end], &local[1][..end], &local[K::DIMENSIONS - 1][..end]];
+
+        // Each turn locates the next one's cells, which hides that long chain behind the sampling.
+        let (mut vector, mut next) =
+            (run.start, locate::<K, L, T>(bases, &local, ratio, run.start));
+        if T::VECTORS == 1 {
+            // If the optimiser sees how the first is made, it moves the chain back to where it is used.
+            next = std::hint::black_box(next);
+        }
+        while vector + T::VECTORS <= run.end {
+            let cell = std::mem::replace(
+                &mut next,
+                locate::<K, L, T>(bases, &local, ratio, vector + T::VECTORS),
+            );
+            let mut noise = kernel.sample_cell(&cell, scale);
+            if is_ridged {
+                branch();
+                noise = -noise.abs();
+            }
+            let mut total = start;
+            if !is_first {
+                branch();
+                total = T::read(totals, vector);
+            }
+            total = total + noise;
+            if is_last {
+                branch();
+                total = flush(total);
+            }
+            total.write(totals, vector);
+            for part in 0..T::VECTORS {
+                ahead.plus((vector + part) * L::LANES).fetch();
+            }
+            vector += T::VECTORS;
+        }
+    }
+}
