@@ -9,7 +9,7 @@ use crate::frozen::released;
 /// For each correction, a request that it changes and the nearest ones that it leaves alone.
 fn keys() -> Result<Vec<(&'static str, bool, String)>, noiseloom::Error> {
     let (noise, chunk) = (Noise::perlin(), Region3::chunk([1, 2, 3], 8, 1.0));
-    let key = |node: Node, region| Ok::<_, noiseloom::Error>(node.compile()?.cache_key(region)?);
+    let key = |node: Node, region| node.compile()?.cache_key(region);
     let of_file = |value: &str, plane: Option<Plane>| {
         let text = format!(
             "version = 1\noutput = 'o'\n[nodes]\no = {{ {value} }}\n\
