@@ -4,7 +4,7 @@
 //! that writes GLSL. Every operation here has exactly one right result, the sign of zero aside;
 //! nothing fused or approximate may be added. Kernels never see NaN.
 //!
-//! Everything that takes lanes is `#[inline(always)]` and avoids closures: code that is not
+//! Everything that takes lanes is `#[inline(always)]`, closures included: code that is not
 //! inlined into its `#[target_feature]` caller turns each instruction into a call.
 
 use std::num::Wrapping;
@@ -108,11 +108,24 @@ pub trait Real:
     fn from_bits(bits: Self::Int) -> Self;
     /// The entry that the top four bits of `hash` number.
     fn pick(table: &'static SignedTable, hash: Self::Int) -> Self;
+    /// The entry at `index`, or at the nearer end of the table if there is none. An empty table
+    /// gives 0.
+    fn gather(table: &[f32], index: Self::Int) -> Self;
     /// The correctly rounded quotient, for a divisor that is not 0. A result that is too small to
     /// be normal may be 0, and one that overflows may be `f32::MAX`.
     fn divide(self, divisor: Self) -> Self;
     /// The correctly rounded square root of 0 or a positive normal number.
     fn sqrt(self) -> Self;
+
+    /// Runs `code`, which must be `#[inline(always)]`, as a function that may use the lanes'
+    /// instructions and that the compiler is free to inline.
+    ///
+    /// It saves build time. Code that is always inlined is copied as it was written, and each copy
+    /// is then optimised. This is optimised once, before it is copied.
+    #[inline]
+    fn grouped<R>(code: impl FnOnce() -> R) -> R {
+        code()
+    }
 
     /// `self * factor + addend`, where rounding the product changes nothing. Only then may it be fused.
     #[inline(always)]
@@ -141,12 +154,31 @@ pub trait Real:
     }
 }
 
+/// The index that [`Real::gather`] reads. It is inside the table, unless that is empty.
+#[inline(always)]
+pub fn index_within<I: Int>(index: I, table: &[f32]) -> I {
+    let last = i32::try_from(table.len().saturating_sub(1)).unwrap_or(i32::MAX);
+    let (first, last) = (I::splat(0), I::splat(last));
+    I::select(index.less(first), first, I::select(last.less(index), last, index))
+}
+
 impl Mask for bool {
     #[inline(always)]
     fn splat(value: bool) -> Self {
         value
     }
 }
+
+/// Evaluates `$code` through [`Real::grouped`] of the lanes `$F`.
+macro_rules! grouped {
+    ($F:ty, $code:expr) => {
+        <$F as $crate::lanes::Real>::grouped(
+            #[inline(always)]
+            || $code,
+        )
+    };
+}
+pub(crate) use grouped;
 
 /// Implements trait methods that are one expression each, all `#[inline(always)]`.
 #[macro_export]
@@ -190,7 +222,17 @@ impl Real for f32 {
         fn to_bits(self) -> Self::Int = Wrapping(f32::to_bits(self) as i32);
         fn from_bits(bits: Self::Int) -> Self = f32::from_bits(bits.0 as u32);
         fn pick(table: &'static SignedTable, hash: Self::Int) -> Self = table.0[(hash.0 as u32 >> 28) as usize];
+        fn gather(table: &[f32], index: Self::Int) -> Self = table.get(index_within(index, table).0 as usize).copied().unwrap_or(0.0);
         fn divide(self, divisor: Self) -> Self = self / divisor;
         fn sqrt(self) -> Self = f32::sqrt(self);
+    }
+
+    /// Without a rounding instruction `floor` is a call, so truncate, and step down where that went up.
+    #[cfg(all(target_feature = "sse2", not(target_feature = "sse4.1")))]
+    #[inline(always)]
+    fn floor_to_int(self) -> (Self::Int, Self) {
+        let truncated = self as i32;
+        let floor = truncated.saturating_sub((self < truncated as f32).into());
+        (Wrapping(floor), floor as f32)
     }
 }

@@ -5,21 +5,21 @@
 use std::collections::HashMap;
 use std::sync::{LazyLock, OnceLock};
 
-use noiseloom_compiler::field::Placement;
+use noiseloom_compiler::program::field::{CellFinder, start_slopes};
+use noiseloom_compiler::program::query::Subject;
 use noiseloom_compiler::program::{Instruction, Loop, Program, Value};
-use noiseloom_compiler::query::{Subject, add_slopes, start_slopes};
 use noiseloom_compiler::schedule::{Schedule, Stage};
 use noiseloom_graph::Noise;
 use noiseloom_kernels::fractal::{Coefficients, Shape};
 use noiseloom_kernels::lattice::LatticeCoordinate;
-use noiseloom_kernels::{Kernel, KernelId, WithKernel, arithmetic};
+use noiseloom_kernels::{KernelId, functions};
 
 use crate::ir::{Bundle, Float, Integer, trace};
 use crate::values::Library;
+use crate::values::octave::Octave;
 
-static OCTAVE: LazyLock<usize> = LazyLock::new(|| {
-    KernelId::new(&Noise::open_simplex2(), 3).dispatch(OctaveOperations { is_dual: false })
-});
+static OCTAVE: LazyLock<usize> =
+    LazyLock::new(|| octave_operations(KernelId::new(&Noise::open_simplex2(), 3), false));
 
 /// The costs of one schedule. Every batch asks for them, and only the first has them counted.
 #[derive(Debug, Default)]
@@ -66,18 +66,16 @@ impl Counter<'_> {
         let instruction = self.program.code.instructions[value.index()].map(drop);
         let may_overflow = self.program.may_overflow(value);
         let formula = |[a, b]: [Float; 2]| match instruction {
-            Instruction::Unary(function, ()) => arithmetic::unary(function, a),
-            Instruction::Binary(function, _) => arithmetic::binary(function, a, b, may_overflow),
-            Instruction::Select(_) => arithmetic::select(a, a, b),
-            Instruction::Confine(..) => arithmetic::confine(a, b),
+            Instruction::Unary(function, ()) => functions::unary(function, a),
+            Instruction::Binary(function, _) => functions::binary(function, a, b, may_overflow),
+            Instruction::Select(_) => functions::select(a, a, b),
+            Instruction::Confine(..) => functions::confine(a, b),
             Instruction::Constant(_) | Instruction::Param(_) => a,
             // What surrounds a loop or a coordinate is about as long as this.
             Instruction::Fade(..)
             | Instruction::Coordinate(..)
             | Instruction::Altitude
-            | Instruction::Noise(..)
-            | Instruction::Source(..)
-            | Instruction::Answer(..) => arithmetic::fade(a, a, b),
+            | Instruction::Sample(_) => functions::fade(a, a, b),
         };
         let known = self.known.entry(Formula::Arithmetic { instruction, may_overflow });
         *known.or_insert_with(|| operations(formula))
@@ -90,7 +88,7 @@ impl Counter<'_> {
             Subject::Field(index) => {
                 let kernel = code.fields[index].kernel;
                 let known = self.known.entry(Formula::Kernel { kernel, is_dual });
-                *known.or_insert_with(|| kernel.dispatch(OctaveOperations { is_dual }))
+                *known.or_insert_with(|| octave_operations(kernel, is_dual))
             }
             // A source's function holds the body of its loop once.
             Subject::Source(index) => {
@@ -108,22 +106,13 @@ impl Counter<'_> {
     }
 }
 
-struct OctaveOperations {
-    is_dual: bool,
-}
-
-impl WithKernel for OctaveOperations {
-    type Output = usize;
-
-    fn with<K: Kernel>(self, kernel: K) -> usize {
-        operations(|(bases, local, [scale, ratio]): ([LatticeCoordinate<_>; 3], _, [Float; 2])| {
-            let placement = Placement { ratio, tile: None };
-            if !self.is_dual {
-                return [kernel.sample_cell(&placement.cell::<K>(bases, &local), scale); 4];
-            }
-            let coefficients = Coefficients { scale, ..Coefficients::default().splat() };
-            let (start, placed) = (start_slopes(scale), (placement, bases));
-            add_slopes(kernel, start, Shape::Plain, placed, local, &coefficients)[0]
-        })
-    }
+fn octave_operations(kernel: KernelId, is_dual: bool) -> usize {
+    operations(|(bases, local, [scale, ratio]): ([LatticeCoordinate<_>; 3], _, [Float; 2])| {
+        let octave = Octave { kernel, placed: (CellFinder { ratio, tile: None }, bases), local };
+        let coefficients = Coefficients { scale, ..Coefficients::default().splat() };
+        match is_dual {
+            true => octave.add_slopes(start_slopes(scale), Shape::Plain, coefficients)[0],
+            false => [octave.noise(scale); 4],
+        }
+    })
 }

@@ -14,7 +14,7 @@ use noiseloom_graph::Param;
 use noiseloom_kernels::arithmetic::flush;
 use noiseloom_kernels::lanes::Real;
 
-use crate::ir::glsl::{self, literal, table_name};
+use crate::ir::glsl::{self, literal};
 use crate::ir::{Float, Host, trace};
 use crate::values::limits::{self, MAX_MEMBERS};
 use crate::values::{Library, PRELUDE, table};
@@ -93,12 +93,7 @@ impl Export<'_> {
             });
         })?;
 
-        // Seventeen digits are so close to the float that no compiler rounds them to another.
-        let arrays = module.tables.iter().enumerate().map(|(index, table)| {
-            let entries = table.iter().map(|&entry| format!("{:.16e}", f64::from(entry)));
-            let array = format!("float[{}]", table.len());
-            format!("{array} {} = {array}({});\n", table_name(index), list(entries))
-        });
+        let arrays = module.tables.iter().enumerate().map(|(index, it)| glsl::table(index, it));
         let private = [
             PRELUDE,
             &self.tables()?,

@@ -24,7 +24,7 @@ fn plan(stack: &Stack, work: Work) -> (Program, Schedule) {
     let outputs: Vec<usize> = (0..stack.output_names().len()).collect();
     let is_terrain = matches!(work, Work::Terrain { .. });
     let target = if is_terrain { Target::Density(0) } else { Target::Volume(&outputs) };
-    let program = Program::compile(stack.graph(), target, Passes::default()).unwrap();
+    let program = noiseloom_compiler::compile(stack.graph(), target, Passes::default()).unwrap();
     let schedule = Schedule::new(&program, true);
     (program, schedule)
 }

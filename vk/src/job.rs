@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use noiseloom_compiler::CompileError;
-use noiseloom_compiler::bricks::Materials;
 use noiseloom_compiler::request::Instance;
+use noiseloom_compiler::request::bricks::Materials;
 use noiseloom_compiler::schedule::Schedule;
 use noiseloom_graph::Terrain;
 use noiseloom_shader::cost::StageCosts;

@@ -21,6 +21,14 @@ pub fn table_name(index: usize) -> String {
     format!("nl_floats_{index}")
 }
 
+/// The definition of the module's table with this index, as an array of each invocation's own.
+pub fn table(index: usize, entries: &[f32]) -> String {
+    // Seventeen digits are so close to the float that no compiler rounds them to another.
+    let numbers = entries.iter().map(|&entry| format!("{:.16e}", f64::from(entry)));
+    let array = format!("float[{}]", entries.len());
+    format!("{array} {} = {array}({});\n", table_name(index), list(numbers))
+}
+
 /// The definitions of its functions.
 pub fn functions(module: &Module) -> String {
     let mut printer = Printer { module, text: String::new(), depth: 0 };
@@ -265,6 +273,14 @@ mod tests {
         let lines = printed(|a| trace::repeat(range(), [a, -a], |_, [a, b]| [b, a])[0]);
         let body = ["float t7 = t6;", "float t8 = t5;", "t5 = t7;", "t6 = t8;"];
         assert!(lines.windows(4).any(|window| window == body), "{lines:#?}");
+    }
+
+    #[test]
+    fn equal_tables_are_one_array_and_an_index_is_held_inside_it() {
+        let gathered = |a: Float| Float::gather(&[1.0, 2.0, 4.0], a.to_int());
+        let lines = printed(|a| gathered(a) + gathered(-a));
+        let count = |part: &str| lines.iter().filter(|line| line.contains(part)).count();
+        assert_eq!([count("nl_floats_0["), count("= mix("), count("= 2;")], [2, 4, 1]);
     }
 
     #[test]

@@ -3,7 +3,7 @@
 use std::array;
 use std::ops::{Add, BitAnd, BitOr, BitXor, Mul, Neg, Not, Sub};
 
-use noiseloom_kernels::lanes::{Int, Mask, Real, SignedTable};
+use noiseloom_kernels::lanes::{Int, Mask, Real, SignedTable, index_within};
 use noiseloom_kernels::rounding;
 
 use super::trace::{self, operation};
@@ -128,6 +128,18 @@ impl Real for Float {
         fn to_bits(self) -> Integer = Operation::Reinterpret, [self];
         fn from_bits(bits: Integer) -> Self = Operation::Reinterpret, [bits];
         fn pick(table: &'static SignedTable, hash: Integer) -> Self = Operation::Gather(trace::table(table.entries())), [hash.shift_right_unsigned(28)];
+    }
+
+    fn gather(table: &[f32], index: Integer) -> Self {
+        match table {
+            [] => Self::splat(0.0),
+            _ => operation(Operation::Gather(trace::table(table)), &[index_within(index, table).0]),
+        }
+    }
+
+    #[inline(never)]
+    fn grouped<R>(code: impl FnOnce() -> R) -> R {
+        code()
     }
 
     #[inline(never)]

@@ -1,11 +1,11 @@
 //! The complete text of a pass's compute shader.
 
 use noiseloom_compiler::CompileError;
-use noiseloom_compiler::bricks::{self, ChunkState, choose_material};
-use noiseloom_compiler::culling::Culling;
 use noiseloom_compiler::explain::list;
 use noiseloom_compiler::program::{Program, Value};
+use noiseloom_compiler::request::bricks::{self, ChunkState, choose_material};
 use noiseloom_compiler::schedule::Schedule;
+use noiseloom_compiler::schedule::culling::Culling;
 use noiseloom_kernels::lanes::Real;
 use noiseloom_kernels::olsen::MEAN;
 
@@ -21,6 +21,9 @@ use crate::values::{Library, PRELUDE};
 /// The most octaves whose anchors a workgroup maps for all its samples. They take at most half
 /// of the 16 KiB of shared memory that every device has.
 const MAX_HOISTED_OCTAVES: usize = 256;
+
+/// The longest table that is copied into shared memory. Gradient tables are this long.
+const MAX_SHARED_ENTRIES: usize = 16;
 
 /// The library of a shader whose workgroups map anchors for all their samples.
 pub(crate) fn hoisting(program: &Program) -> Library<'_> {
@@ -181,6 +184,10 @@ pub(crate) fn hosted(library: Library<'_>, define: impl FnOnce()) -> Result<Stri
     let (mut arrays, mut fill) = (String::new(), String::new());
     // Invocations that index a constant array differently take turns; in shared memory they don't.
     for (index, table) in module.tables.iter().enumerate() {
+        if table.len() > MAX_SHARED_ENTRIES {
+            arrays += &glsl::table(index, table);
+            continue;
+        }
         let name = table_name(index);
         arrays += &format!("shared float {name}[{}];\n", table.len());
         for (index, &entry) in table.iter().enumerate() {

@@ -1,12 +1,13 @@
 //! Traces functions that decide a density's sign with less work than computing it.
 //!
-//! [`noiseloom_compiler::culling`] says why each shortcut is exact. A host of `nl_density` also
+//! [`noiseloom_compiler::schedule::culling`] says why each shortcut is exact. A host of `nl_density` also
 //! provides `int nl_substitute(int slot)`: what `nl_classify` gave for a box around the position.
 
 use noiseloom_compiler::bounds::{Cuboid, Probe};
-use noiseloom_compiler::culling::{Culling, find_needed, solid_and_air};
-use noiseloom_compiler::program::{Instruction, Sources, Value};
+use noiseloom_compiler::program::query::{Sample, Subject};
+use noiseloom_compiler::program::{Inputs, Value};
 use noiseloom_compiler::schedule::Schedule;
+use noiseloom_compiler::schedule::culling::{Culling, find_needed, solid_and_air};
 use noiseloom_kernels::arithmetic::flush;
 use noiseloom_kernels::fractal::Sum;
 use noiseloom_kernels::interval::Interval;
@@ -66,7 +67,8 @@ pub fn define_density(library: Library<'_>, schedule: &Schedule, culling: &Culli
         let last = culling.deciding.iter().chain(&culling.tail).copied().map(Group::One);
         for group in groups(code, &culling.head, &culling.droppable).into_iter().chain(last) {
             if let Group::One(value) = group
-                && let Instruction::Noise(field, displacement) = code.instructions[value.index()]
+                && let Some((Subject::Field(field), displacement)) =
+                    code.instructions[value.index()].plain_sample()
             {
                 let site = library.site(field, point.at, displacement.map(|it| values[it.index()]));
                 let noise =
@@ -151,7 +153,7 @@ impl InBox<'_> {
     }
 }
 
-impl Sources<Interval<Float>> for InBox<'_> {
+impl Inputs<Interval<Float>> for InBox<'_> {
     fn param(&mut self, index: usize) -> Interval<Float> {
         Interval::point(self.0.table.param(index))
     }
@@ -172,13 +174,16 @@ impl Sources<Interval<Float>> for InBox<'_> {
         Interval::point(self.0.table.presence(layer))
     }
 
-    fn noise(&mut self, index: usize, displacement: [Interval<Float>; 3]) -> Interval<Float> {
-        let field = &self.0.program.code.fields[index];
-        self.0.sum_bounds(field, vec![self.site(index, displacement)])[0]
-    }
-
-    fn source(&mut self, index: usize, displacement: [Interval<Float>; 3]) -> Interval<Float> {
-        let source = &self.0.program.code.sources[index];
-        self.0.bound_source(index, &self.1.probe_source(source, &displacement))
+    fn sample(&mut self, sample: &Sample<Value>, values: &[Interval<Float>]) -> Interval<Float> {
+        let (code, sample) = (&self.0.program.code, sample.map(|operand| values[operand.index()]));
+        match sample.plain() {
+            Some((Subject::Field(index), displacement)) => {
+                self.0.sum_bounds(&code.fields[index], vec![self.site(index, displacement)])[0]
+            }
+            Some((Subject::Source(index), displacement)) => self
+                .0
+                .bound_source(index, &self.1.probe_source(&code.sources[index], &displacement)),
+            None => sample.range().splat(),
+        }
     }
 }

@@ -3,16 +3,15 @@
 use std::array;
 
 use noiseloom_compiler::bounds::deviation;
-use noiseloom_compiler::field::{Field, Placed};
-use noiseloom_compiler::query::{SlopedSum, add_slopes, start_slopes};
+use noiseloom_compiler::program::field::{Field, start_slopes};
 use noiseloom_kernels::arithmetic::flush;
 use noiseloom_kernels::fractal::{Sum, SumBounds};
 use noiseloom_kernels::interval::Interval;
 use noiseloom_kernels::lanes::{Int, Mask, Real};
 use noiseloom_kernels::lattice::LatticeCoordinate;
 use noiseloom_kernels::position::anchor_of;
-use noiseloom_kernels::{Kernel, WithKernel};
 
+use super::octave::Octave;
 use super::{Library, Position, position};
 use crate::ir::{Bundle, Flag, Float, Host, Integer, Quad, bundle, trace};
 
@@ -131,24 +130,16 @@ impl Library<'_> {
         })
     }
 
-    fn placed(self, field: &Field, turn: Turn) -> Placed<Float> {
-        (self.table.octave(turn.octave).placement(field.is_tiled()), turn.base)
+    fn octave(self, field: &Field, turn: Turn) -> Octave {
+        let finder = self.table.octave(turn.octave).cell_finder(field.is_tiled());
+        Octave { kernel: field.kernel, placed: (finder, turn.base), local: turn.local }
     }
 
     /// The kernel's result in one octave, times that octave's scale.
     fn noise(self, field: &Field, turn: Turn) -> Float {
-        struct Sample(Placed<Float>, [Float; 3], Float);
-        impl WithKernel for Sample {
-            type Output = Float;
-
-            fn with<K: Kernel>(self, kernel: K) -> Float {
-                let Self((placement, bases), local, scale) = self;
-                kernel.sample_cell(&placement.cell::<K>(bases, &local), scale)
-            }
-        }
         let scale = self.table.coefficients(turn.octave).scale;
         trace::call(&format!("nl_{}", kernel_name(field)), (turn, scale), |(turn, scale)| {
-            field.kernel.dispatch(Sample(self.placed(field, turn), turn.local, scale))
+            self.octave(field, turn).noise(scale)
         })
     }
 
@@ -167,19 +158,11 @@ impl Library<'_> {
 
     /// A field's derivatives along its lattice's axes, and then its value.
     pub(super) fn slopes(self, field: &Field, site: FieldSite) -> [Float; 4] {
-        struct Add<'a>(Library<'a>, &'a Field, SlopedSum<Float>, Turn);
-        impl WithKernel for Add<'_> {
-            type Output = SlopedSum<Float>;
-
-            fn with<K: Kernel>(self, kernel: K) -> Self::Output {
-                let Self(library, field, sum, turn) = self;
-                let placed = library.placed(field, turn);
-                let coefficients = library.table.coefficients(turn.octave);
-                add_slopes(kernel, sum, field.shape, placed, turn.local, &coefficients)
-            }
-        }
         trace::call(&format!("nl_slopes_{}", formula_name(field)), site, |site| {
-            let add = |sum, turn| (field.kernel.dispatch(Add(self, field, sum, turn)), None);
+            let add = |sum, turn: Turn| {
+                let coefficients = self.table.coefficients(turn.octave);
+                (self.octave(field, turn).add_slopes(sum, field.shape, coefficients), None)
+            };
             self.over_octaves(site, start_slopes, add)[0]
         })
     }

@@ -11,6 +11,7 @@
 pub(crate) mod culling;
 mod fields;
 pub(crate) mod limits;
+pub(crate) mod octave;
 mod olsen;
 mod order;
 mod queries;
@@ -21,8 +22,8 @@ use std::array;
 use std::collections::HashSet;
 
 use noiseloom_compiler::CompileError;
-use noiseloom_compiler::program::{Program, Sources, Value};
-use noiseloom_compiler::query::{Ask, Query, Respond, Results, Subject, VALUE};
+use noiseloom_compiler::program::query::{Ask, Query, Sample, Subject, VALUE};
+use noiseloom_compiler::program::{Inputs, Program, Value};
 use noiseloom_compiler::schedule::{Schedule, Stage};
 use noiseloom_kernels::arithmetic::flush;
 use noiseloom_kernels::lanes::Real;
@@ -148,7 +149,7 @@ impl<'a> Point<'a> {
     }
 }
 
-impl Sources<Float> for Point<'_> {
+impl Inputs<Float> for Point<'_> {
     fn param(&mut self, index: usize) -> Float {
         self.library.table.param(index)
     }
@@ -169,23 +170,16 @@ impl Sources<Float> for Point<'_> {
         self.library.table.presence(layer)
     }
 
-    fn noise(&mut self, field: usize, [x, y, z]: [Float; 3]) -> Float {
-        // Its slopes come with the value, if anything asks for them.
-        let is_sloped = self.sloped_fields.contains(&field);
-        let ask = if is_sloped { Ask::Slopes } else { Ask::Value };
-        let query = Query { subject: Subject::Field(field), ask, anchored: false };
-        let value = self.respond(query, [x, y, z, x, y, z])[VALUE];
-        if is_sloped { flush(value) } else { value }
-    }
-
-    fn source(&mut self, index: usize, [x, y, z]: [Float; 3]) -> Float {
-        let query = Query { subject: Subject::Source(index), ask: Ask::Value, anchored: false };
-        self.respond(query, [x, y, z, x, y, z])[VALUE]
-    }
-}
-
-impl Respond<Float> for Point<'_> {
-    fn respond(&mut self, query: Query, operands: [Float; 6]) -> Results<Float> {
-        self.library.respond(query, self.at, operands)
+    fn sample(&mut self, sample: &Sample<Value>, values: &[Float]) -> Float {
+        let sample = sample.map(|operand| values[operand.index()]);
+        let respond = |query| self.library.respond(query, self.at);
+        match sample.plain() {
+            // Its slopes come with the value, if anything asks for them.
+            Some((Subject::Field(field), _)) if self.sloped_fields.contains(&field) => {
+                flush(respond(Query { ask: Ask::Slopes, ..sample.query })[VALUE])
+            }
+            Some(_) => respond(sample.query)[VALUE],
+            None => sample.settle(respond(sample.query)[sample.part]),
+        }
     }
 }

@@ -1,11 +1,11 @@
 //! Traces the values and bounds of Olsen noise, and the cells of its pyramids.
 //!
-//! It takes the steps of [`noiseloom_compiler::olsen`], with a loop over the levels, so that the
+//! It takes the steps of [`noiseloom_compiler::request::olsen`], with a loop over the levels, so that the
 //! level of detail needs no new shader.
 
 use std::array;
 
-use noiseloom_compiler::olsen::Ladder;
+use noiseloom_compiler::program::source::Ladder;
 use noiseloom_kernels::interval::Interval;
 use noiseloom_kernels::lanes::{Int, Real};
 use noiseloom_kernels::lattice::LatticeCoordinate;

@@ -1,10 +1,10 @@
-//! Traces the values, slopes and bounds of the [`Source`](noiseloom_compiler::source::Source)s.
+//! Traces the values, slopes and bounds of the [`Source`](noiseloom_compiler::program::source::Source)s.
 
 use std::array;
 
 use noiseloom_compiler::bounds::Probe;
-use noiseloom_compiler::olsen::half_cell_slope;
-use noiseloom_compiler::source::{Site, SourceKind};
+use noiseloom_compiler::program::source::{Site, SourceKind};
+use noiseloom_compiler::request::olsen::half_cell_slope;
 use noiseloom_kernels::arithmetic::flush;
 use noiseloom_kernels::dual::Dual;
 use noiseloom_kernels::fastnoise_lite::{BoxState, SUM, Settings, State};

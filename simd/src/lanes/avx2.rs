@@ -6,9 +6,10 @@ use std::arch::x86_64::*;
 
 use bytemuck::{Pod, Zeroable};
 use noiseloom_kernels::inline_methods;
-use noiseloom_kernels::lanes::{Int, Mask, Real, SignedTable};
+use noiseloom_kernels::lanes::{Int, Mask, Real, SignedTable, index_within};
 
-use super::{Simd, intrinsic, operators, thread_scratch};
+use super::macros::{intrinsic, operators};
+use super::{InstructionSet, Simd};
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(transparent)]
@@ -99,24 +100,33 @@ impl Real for Floats {
             Self(intrinsic!(_mm256_permutevar8x32_ps(Self::load(table.entries()).0, index.0)));
         Self::from_bits(entry.to_bits() ^ hash & Ints::splat(i32::MIN))
     }
-}
-
-impl Simd for Floats {
-    const LANES: usize = 8;
-
-    type Narrow = Self;
 
     #[inline(always)]
-    fn vectorize<R>(code: impl FnOnce() -> R) -> R {
+    fn grouped<R>(code: impl FnOnce() -> R) -> R {
         #[target_feature(enable = "avx2,fma")]
-        #[inline(never)]
+        #[inline]
         fn run<R>(code: impl FnOnce() -> R) -> R {
             code()
         }
         intrinsic!(run(code))
     }
 
-    thread_scratch!(Floats);
+    #[inline(always)]
+    fn gather(table: &[f32], index: Ints) -> Self {
+        if table.is_empty() {
+            return Self::splat(0.0);
+        }
+        let index = index_within(index, table);
+        // SAFETY: the instructions were detected, and every index is inside the table.
+        Self(unsafe { _mm256_i32gather_ps::<4>(table.as_ptr(), index.0) })
+    }
+}
+
+impl Simd for Floats {
+    const LANES: usize = 8;
+    const SET: InstructionSet = InstructionSet::Avx2;
+
+    type Narrow = Self;
 
     #[inline(always)]
     fn store_bytes(lanes: Ints, into: &mut [u8]) {

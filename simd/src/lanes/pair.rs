@@ -103,6 +103,7 @@ impl<T: Real> Real for Pair<T> {
     inline_methods! {
         fn splat(value: f32) -> Self = Self(T::splat(value), T::splat(value));
         fn pick(table: &'static SignedTable, hash: Self::Int) -> Self = Self(T::pick(table, hash.0), T::pick(table, hash.1));
+        fn gather(table: &[f32], index: Self::Int) -> Self = Self(T::gather(table, index.0), T::gather(table, index.1));
     }
 
     halves! {
@@ -121,6 +122,11 @@ impl<T: Real> Real for Pair<T> {
         fn sqrt(self: Self) -> Self;
         fn min(self: Self, other: Self) -> Self;
         fn max(self: Self, other: Self) -> Self;
+    }
+
+    #[inline(always)]
+    fn grouped<R>(code: impl FnOnce() -> R) -> R {
+        T::grouped(code)
     }
 
     #[inline(always)]
