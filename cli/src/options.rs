@@ -7,7 +7,7 @@ use crate::{Result, parse};
 
 /// Where a region lies.
 #[derive(clap::Args, Clone, Copy)]
-pub struct Placement {
+pub struct RegionFlags {
     /// The position of the first sample [default: 0,0,0]
     #[arg(long, value_name = "X,Y[,Z]", value_parser = parse::origin, allow_hyphen_values = true)]
     origin: Option<([f64; 2], Option<f64>)>,
@@ -17,7 +17,7 @@ pub struct Placement {
     pub step: f64,
 }
 
-impl Placement {
+impl RegionFlags {
     /// A valid region of this size.
     pub fn area(&self, size: Size) -> Result<Area> {
         match (size, self.origin.unwrap_or_default()) {

@@ -103,31 +103,10 @@ impl Gpu {
     }
 
     fn verify_terrain(&mut self, outcome: &mut Verification) -> Result<(), Error> {
-        // A stage over two axes, bounds under a displacement, noise that is dropped, and the exit
-        // between octaves.
-        let hills = Noise::open_simplex2().frequency(0.004).fbm(3).on_xz() * 30.0;
-        let caves = Noise::perlin().frequency(0.02).ridged(4).weighted_strength(0.5);
-        let caves = caves.displace(Noise::value() * 20.0, 0.0, 0.0);
-        let caves = (hills - y()).min((0.7 - caves) / 0.025).compile()?.with_lod(Lod::Auto);
-        // Olsen noise in 2D and 3D, and enough fields of one formula to share a loop.
-        let olsen = Olsen::new().iterations(3);
-        let ground = (olsen + olsen.on_xz()) * 12.0 - y();
-        let rough = |sum, seed| sum + Noise::value().frequency(0.03).seed(seed) * 2.0;
-        let rough = (0..7).fold(ground, rough).compile()?.with_lod(Lod::Auto);
-        // Materials in beds that bounds decide, with veins that they do not.
-        let beds = (Noise::perlin().on_xz() * 9.0 - y()) / 14.0 + Noise::value().frequency(0.06);
-        let beds = Graph::builder().output("density", 9.0 - y()).output("beds", beds).compile()?;
-
-        let terrain = Terrain::from_density();
-        self.verify_chunks("caves", &caves, &terrain, outcome)?;
-        self.verify_chunks("Olsen noise and a shared loop", &rough, &terrain, outcome)?;
-        let colors = [[1, 2, 3], [4, 5, 6], [7, 8, 9]];
-        self.verify_chunks("materials", &beds, &terrain.clone().palette(colors), outcome)?;
-        // So high that the density counts from a datum, and so gentle that the chunks are mixed.
-        let high = Terrain::new().height(40.0).vertical_scale(0.002).amplitude(-120.0);
-        let bumps = Noise::value().frequency(0.1).compile()?;
-        self.verify_chunks("high ground", &bumps, &high, outcome)?;
-        self.verify_chunks("no culling", &rough, &terrain.culling(false), outcome)
+        let mut cases = terrain_cases()?.into_iter();
+        cases.try_for_each(|(case, stack, terrain)| {
+            self.verify_chunks(case, &stack, &terrain, outcome)
+        })
     }
 
     fn verify_chunks(
@@ -153,6 +132,36 @@ impl Gpu {
         }
         Ok(())
     }
+}
+
+/// The terrain that `verify` compares, each with its name.
+pub(super) fn terrain_cases() -> Result<[(&'static str, Stack, Terrain); 5], Error> {
+    // A stage over two axes, bounds under a displacement, noise that is dropped, and the exit
+    // between octaves.
+    let hills = Noise::open_simplex2().frequency(0.004).fbm(3).on_xz() * 30.0;
+    let caves = Noise::perlin().frequency(0.02).ridged(4).weighted_strength(0.5);
+    let caves = caves.displace(Noise::value() * 20.0, 0.0, 0.0);
+    let caves = (hills - y()).min((0.7 - caves) / 0.025).compile()?.with_lod(Lod::Auto);
+    // Olsen noise in 2D and 3D, and enough fields of one formula to share a loop.
+    let olsen = Olsen::new().iterations(3);
+    let ground = (olsen + olsen.on_xz()) * 12.0 - y();
+    let rough = |sum, seed| sum + Noise::value().frequency(0.03).seed(seed) * 2.0;
+    let rough = (0..7).fold(ground, rough).compile()?.with_lod(Lod::Auto);
+    // Materials in beds that bounds decide, with veins that they do not.
+    let beds = (Noise::perlin().on_xz() * 9.0 - y()) / 14.0 + Noise::value().frequency(0.06);
+    let beds = Graph::builder().output("density", 9.0 - y()).output("beds", beds).compile()?;
+
+    // So high that the density counts from a datum, and so gentle that the chunks are mixed.
+    let high = Terrain::new().height(40.0).vertical_scale(0.002).amplitude(-120.0);
+    let bumps = Noise::value().frequency(0.1).compile()?;
+    let (terrain, colors) = (Terrain::from_density(), [[1, 2, 3], [4, 5, 6], [7, 8, 9]]);
+    Ok([
+        ("caves", caves, terrain.clone()),
+        ("Olsen noise and a shared loop", rough.clone(), terrain.clone()),
+        ("materials", beds, terrain.clone().palette(colors)),
+        ("high ground", bumps, high),
+        ("no culling", rough, terrain.culling(false)),
+    ])
 }
 
 #[cfg(test)]

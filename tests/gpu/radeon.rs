@@ -9,13 +9,12 @@ use std::process::Command;
 
 use ash::khr::pipeline_executable_properties as executables;
 use ash::vk;
-use noiseloom::prelude::*;
-use noiseloom::verify::cases;
+use noiseloom::vulkan::internal::verified_sources;
 use noiseloom_shader::passes::Work;
 use noiseloom_vk::{FloatControls, Rounding, compile};
 use rayon::prelude::*;
 
-use crate::spirv::{CULLED, sources};
+use crate::spirv::sources;
 use crate::support::example;
 
 const FAMILY: (&str, &str) = ("RADV_FORCE_FAMILY", "navi21");
@@ -150,27 +149,10 @@ fn inexact_fusions(assembly: &str) -> Vec<String> {
     found
 }
 
-/// Every pass of every case, with the name of a case that has it.
-fn passes() -> BTreeMap<String, String> {
-    let mut all = BTreeMap::new();
-    for case in cases().unwrap() {
-        // The sum of all outputs brings every node into the bounds and the density.
-        let nodes = case.stack.output_names().map(|name| case.stack.graph().node(name).unwrap());
-        let sum = nodes.reduce(|sum, node| sum + node).unwrap().compile().unwrap();
-        let own = [sources(&case.stack, Work::Fields), sources(&sum, CULLED)].concat();
-        all.extend(own.into_iter().map(|source| (source, case.name.clone())));
-    }
-    let materials = [true, false].map(|culling| Work::Materials { culling });
-    for work in [Work::Terrain { culling: false }].into_iter().chain(materials) {
-        all.extend(sources(&example("world"), work).into_iter().map(|it| (it, "world".into())));
-    }
-    all
-}
-
 fn assert_nothing_is_fused(radeon: &Radeon, are_long: bool) {
-    let mut passes = Vec::from_iter(passes());
+    let mut passes = Vec::from_iter(BTreeMap::from_iter(verified_sources().unwrap()));
     passes.retain(|(source, _)| (source.lines().count() > MOST_LINES) == are_long);
-    assert!(passes.len() >= 10, "{}", passes.len());
+    assert!(passes.len() >= 5, "{}", passes.len());
     let faults = passes.par_iter().with_max_len(1).filter_map(|(source, case)| {
         let assembly = radeon.assembly(&compile(source).unwrap()).unwrap();
         assert!(assembly.contains("s_endpgm"), "{assembly}");
@@ -188,7 +170,7 @@ fn no_short_pass_has_a_fused_product_that_rounds() {
 }
 
 #[test]
-#[ignore = "it takes minutes, so scripts/test-slow runs it"]
+#[ignore = "it is slow, so scripts/test-slow runs it"]
 fn no_long_pass_has_a_fused_product_that_rounds() {
     Radeon::run("no_long_pass_has_a_fused_product_that_rounds", |radeon| {
         assert_nothing_is_fused(radeon, true);

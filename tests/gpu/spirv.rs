@@ -11,6 +11,7 @@ use noiseloom_compiler::program::Program;
 use noiseloom_compiler::request::{Grid, Instance};
 use noiseloom_compiler::schedule::Schedule;
 use noiseloom_compiler::{Passes, Target};
+use noiseloom_shader::passes::barriers::Hazards;
 use noiseloom_shader::passes::text::source;
 use noiseloom_shader::passes::{Work, passes};
 use noiseloom_vk::commands::Command as Step;
@@ -18,7 +19,7 @@ use noiseloom_vk::{Batch, FloatControls, Job, Part, Rounding, Slot, compile};
 
 use crate::support::*;
 
-pub const CULLED: Work = Work::Terrain { culling: true };
+const CULLED: Work = Work::Terrain { culling: true };
 
 fn plan(stack: &Stack, work: Work) -> (Program, Schedule) {
     let outputs: Vec<usize> = (0..stack.output_names().len()).collect();
@@ -203,4 +204,14 @@ fn the_reference_terrain_noise_stays_within_its_operations_per_sample() {
     println!("{once} a sample, {octave} an octave, {anchors} to map an octave's anchors");
     println!("six octaves: {hoisted} with hoisted anchors, {plain} without");
     assert!(hoisted <= 1100, "{hoisted}");
+}
+
+#[test]
+fn every_stage_that_samples_olsen_noise_waits_for_its_levels() {
+    let (olsen, bumps) = (Olsen::new().iterations(2).on_xz(), Noise::value());
+    let node = olsen.displace(bumps, 0.0, 0.0) + olsen.displace(bumps.on_xz(), 0.0, 0.0);
+    let (_, schedule) = plan(&node.compile().unwrap(), Work::Fields);
+    let (passes, mut hazards) = (passes(&schedule, Work::Fields), Hazards::default());
+    assert_eq!([schedule.pyramids.len(), schedule.stages.len()], [1, 2]);
+    assert!(passes.iter().all(|pass| hazards.barrier_before(pass).is_some()), "{passes:?}");
 }

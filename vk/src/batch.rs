@@ -9,9 +9,9 @@ use noiseloom_shader::passes::barriers::{Barrier, Hazards};
 use noiseloom_shader::passes::records::{Constants, LAUNCH_WORDS};
 use noiseloom_shader::passes::{Pass, PassKind, Resource};
 
+use crate::allotment::Allotment;
 use crate::commands::{Area, Command, Groups, MAX_UPLOAD_WORDS};
 use crate::cost::Cost;
-use crate::placement::Placement;
 use crate::{GpuError, Job, Status, raw};
 
 /// The workgroups that every device allows along an axis.
@@ -84,8 +84,8 @@ impl Batch {
     /// Lays out `slots` for a device whose storage ranges hold `storage_range` bytes.
     pub fn new(job: &Job<'_>, slots: &[Slot], storage_range: u64) -> Result<Self, GpuError> {
         let outputs = output_ranges(job, slots)?;
-        let Placement { table, scratch, passes, shared_details, .. } =
-            Placement::new(job, slots, &outputs, storage_range)?;
+        let Allotment { table, scratch, passes, shared_details, .. } =
+            Allotment::new(job, slots, &outputs, storage_range)?;
         Cost::new(job).check(slots.iter().map(|slot| &slot.grid))?;
         let needed = WorkspaceSize { table: table.len() as u64 * 4, scratch: scratch.0 * 4 };
         let shared_details = shared_details as u64 * 4;

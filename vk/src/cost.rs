@@ -6,7 +6,7 @@
 use noiseloom_compiler::request::Grid;
 use noiseloom_graph::Axes;
 
-use crate::placement::{product, size_along};
+use crate::allotment::{product, size_along};
 use crate::{GpuError, Job};
 
 /// The most octaves of a batch. An integrated GPU that does 2×10^11 operations a second ends them

@@ -7,6 +7,7 @@
 //!
 //! This crate is an implementation detail of `noiseloom` and has no stable API of its own.
 
+mod allotment;
 mod backend;
 mod batch;
 mod command_pool;
@@ -18,7 +19,6 @@ mod devices;
 mod error;
 mod float_controls;
 mod job;
-mod placement;
 mod publish;
 pub mod raw;
 mod recording;

@@ -4,9 +4,9 @@ use std::iter;
 
 use noiseloom_compiler::request::Grid;
 
+use crate::allotment::pyramid_bytes;
 use crate::batch::layout;
 use crate::cost::Cost;
-use crate::placement::pyramid_bytes;
 use crate::split::pieces;
 use crate::{Job, Slot};
 

@@ -1,7 +1,7 @@
 //! `noiseloom explain`.
 
 use crate::area::{Area, Size};
-use crate::options::{Chunk, Placement};
+use crate::options::{Chunk, RegionFlags};
 use crate::source::Source;
 use crate::{Result, messages, parse};
 
@@ -15,7 +15,7 @@ pub struct Args {
     #[arg(value_parser = parse::size, allow_hyphen_values = true)]
     size: Size,
     #[command(flatten)]
-    placement: Placement,
+    placement: RegionFlags,
     /// Explain a terrain chunk in place of a field
     #[arg(long, conflicts_with = "size", help_heading = "Terrain")]
     terrain: bool,

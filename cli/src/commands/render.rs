@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use crate::area::{Area, Size};
 use crate::backend::{Backend, Choice};
-use crate::options::Placement;
+use crate::options::RegionFlags;
 use crate::render::{Bands, Format, Style, range};
 use crate::source::Source;
 use crate::watch::watch;
@@ -21,7 +21,7 @@ pub struct Args {
     #[arg(value_parser = parse::size, allow_hyphen_values = true)]
     size: Size,
     #[command(flatten)]
-    placement: Placement,
+    placement: RegionFlags,
     #[command(flatten)]
     source: Source,
     /// The values that .png and .r16 span [default: the output's range]

@@ -6,7 +6,7 @@ use noiseloom::{Bricks, ChunkState};
 
 use crate::area::Area;
 use crate::backend::Choice;
-use crate::options::{Chunk, Placement};
+use crate::options::{Chunk, RegionFlags};
 use crate::source::Source;
 use crate::{Result, messages, output, preview};
 
@@ -25,7 +25,7 @@ pub struct Args {
     #[command(flatten)]
     chunk: Chunk,
     #[command(flatten)]
-    placement: Placement,
+    placement: RegionFlags,
     #[command(flatten)]
     source: Source,
     #[command(flatten)]

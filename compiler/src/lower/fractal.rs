@@ -5,7 +5,7 @@ use noiseloom_graph::{Binary, Entry, Fractal, Octaves, Unary};
 use super::domain::{Domain, Fading, ZERO};
 use super::emitter::{Emitter, PlainOctave};
 use super::noise::{amplitudes, mean_weight, wave_of};
-use crate::program::{Instruction, Layer, Value};
+use crate::program::{FadingPart, Instruction, Value};
 
 /// Whether an octave's worth is no straight line through its noise, and so has another mean.
 pub fn is_folded(fractal: Fractal) -> bool {
@@ -78,7 +78,7 @@ impl Emitter {
             return worth;
         }
         let description = format!("{}, octave {number}", entry.describe());
-        self.code.layers.push(Layer { description, wavelength });
+        self.code.layers.push(FadingPart { description, wavelength });
         self.code.push(Instruction::Fade(self.code.layers.len() - 1, [mean, worth]))
     }
 }

@@ -6,7 +6,7 @@ use super::domain::{Domain, Fading, ZERO};
 use super::emitter::Emitter;
 use super::problem::unsupported;
 use crate::CompileError;
-use crate::program::{Instruction, Layer, Value};
+use crate::program::{FadingPart, Instruction, Value};
 
 impl Emitter {
     /// Emits a node whose inputs are ready. A node that changes the domain is just its source.
@@ -83,7 +83,7 @@ impl Emitter {
                         [flat_sources[index], source],
                     ));
                 }
-                self.code.layers.push(Layer { description, wavelength });
+                self.code.layers.push(FadingPart { description, wavelength });
             }
             let value = self.scale_and_offset(source, amplitude, offset);
             below = match Binary::of_blend(layer.blend) {

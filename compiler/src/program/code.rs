@@ -12,7 +12,7 @@ use super::{Corrections, Instruction, Value};
 
 /// What fades as a whole, in one domain: a layer of a layers node, or an octave of a folded fractal.
 #[derive(Clone, Debug)]
-pub struct Layer {
+pub struct FadingPart {
     /// How `explain` refers to it.
     pub description: String,
     /// Its feature size in world units. It is infinite for a layer that never fades.
@@ -59,7 +59,7 @@ pub struct Code {
     /// How messages refer to each source.
     pub source_names: Vec<String>,
     /// Indexed by [`Instruction::Fade`].
-    pub layers: Vec<Layer>,
+    pub layers: Vec<FadingPart>,
     /// The results, in order.
     pub outputs: Vec<Value>,
     /// Where lowering has left the formulas of release 1.0.

@@ -16,7 +16,7 @@ pub mod source;
 use noiseloom_graph::Axes;
 use noiseloom_kernels::interval::Interval;
 
-pub use code::{Code, Layer, Loop, Sampling};
+pub use code::{Code, FadingPart, Loop, Sampling};
 pub use corrections::Corrections;
 pub use detail::Detail;
 pub use instruction::{Inputs, Instruction, Leeway, Value};

@@ -1,6 +1,6 @@
 //! Which requests give other values than in release 1.0, whose values there were wrong.
 //!
-//! Only those get new cache keys, and only those cannot run the shaders in an artifact of 1.0.
+//! Only those get new cache keys.
 
 use noiseloom_graph::Hasher;
 use noiseloom_kernels::interval::Interval;
@@ -11,7 +11,7 @@ use crate::program::{Corrections, Instruction, Leeway};
 
 impl Instance<'_> {
     /// Whether any of a grid's values may differ from those of release 1.0.
-    pub fn is_corrected(&self, grid: &Grid) -> bool {
+    fn is_corrected(&self, grid: &Grid) -> bool {
         let (code, cutoff) = (&self.program.code, self.program.nyquist * grid.spacing);
         let Corrections { has_reseeded_warp, turned_in_plane, finest_folded } = &code.corrections;
         self.datum != 0
@@ -21,7 +21,7 @@ impl Instance<'_> {
             || !grid.is_empty() && self.meets_large_values(grid)
     }
 
-    /// Changes a grid's cache key if the grid [is corrected](Self::is_corrected).
+    /// Changes a grid's cache key if the grid has corrected values.
     pub fn hash_corrections(&self, grid: &Grid, hasher: &mut Hasher) {
         if self.is_corrected(grid) {
             hasher.write(b"corrected");

@@ -34,12 +34,21 @@ pub struct Schedule {
 /// The level stages of an Olsen source, each of which makes a box of cells from the one above.
 #[derive(Clone, Debug)]
 pub struct Pyramid {
-    /// The value that reads it.
+    /// The first plain sample of the source, whose positions decide which cells are kept.
     pub value: Value,
+    /// Every sample of the source, in order. Each may read the cells.
+    pub readers: Vec<Value>,
     /// The index of the source.
     pub source: usize,
     /// Its levels, among those of all sources.
     pub levels: Range<usize>,
+}
+
+impl Pyramid {
+    /// Whether `stage` has one of its readers.
+    pub fn is_read_by(&self, stage: &Stage) -> bool {
+        self.readers.iter().any(|reader| stage.values.contains(reader))
+    }
 }
 
 /// One pass over the samples along some axes.
@@ -138,7 +147,8 @@ fn pyramids(program: &Program) -> Vec<Pyramid> {
         let value = Value(code.instructions.iter().position(reads)? as u32);
         let levels = first..first + code.sources[source].levels();
         first = levels.end;
-        Some(Pyramid { value, source, levels })
+        let samples = code.values().filter(|it| it.1.subject() == Some(Subject::Source(source)));
+        Some(Pyramid { value, readers: samples.map(|it| it.0).collect(), source, levels })
     };
     with_levels.take(MAX_PYRAMIDS).map_while(pyramid).collect()
 }

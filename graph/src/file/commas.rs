@@ -1,6 +1,6 @@
 //! Tells the commas between a call's arguments from decimal commas.
 
-use super::error::Span;
+use super::error::TextRange;
 use super::hints::decimal_comma;
 use crate::{Op, Shaping};
 
@@ -19,7 +19,7 @@ impl Commas {
 
     /// A number that may have been meant with a decimal comma, in a call that ends at the offset
     /// `close` and has as many arguments as `function` can take.
-    pub fn doubtful_number(&self, function: &Op, text: &str, close: usize) -> Option<Span> {
+    pub fn doubtful_number(&self, function: &Op, text: &str, close: usize) -> Option<TextRange> {
         // Without its last argument the call would have too few, so every comma separates.
         function.inputs()[self.0.len()].default?;
         // The comma that ends the first argument is the least likely one.
@@ -32,7 +32,7 @@ impl Commas {
         let ends = self.0.iter().skip(1).chain([&close]);
         let literal = |(start, end): (&usize, &usize)| text[start + 1..*end].trim().parse().ok();
         let later_arguments: Vec<Option<f32>> = self.0.iter().zip(ends).map(literal).collect();
-        let has_fraction = |number: &Span| !text[number.clone()].ends_with(",0");
+        let has_fraction = |number: &TextRange| !text[number.clone()].ends_with(",0");
         is_senseless(function, &later_arguments)
             .then(|| numbers().find(has_fraction).or_else(|| numbers().next()))?
     }

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 const KEPT_AT_EACH_END: usize = 400;
 
 /// A range of bytes in a text.
-pub(super) type Span = Range<usize>;
+pub(super) type TextRange = Range<usize>;
 
 pub(super) type Result<T> = std::result::Result<T, FileError>;
 
@@ -17,7 +17,7 @@ pub(super) type Result<T> = std::result::Result<T, FileError>;
 pub struct FileError {
     message: String,
     path: Option<PathBuf>,
-    span: Option<Span>,
+    span: Option<TextRange>,
     line_and_column: Option<(usize, usize)>,
 }
 
@@ -56,7 +56,7 @@ impl FileError {
         }
     }
 
-    pub(super) fn at(span: Span, message: impl ToString) -> Self {
+    pub(super) fn at(span: TextRange, message: impl ToString) -> Self {
         Self { span: Some(span), ..Self::new(message) }
     }
 

@@ -1,8 +1,8 @@
 //! Parses an expression into a program, with a stack of its own in place of recursion.
 
 use super::commas::Commas;
-use super::error::{FileError, Result, Span};
-use super::program::{Names, Program, Step};
+use super::error::{FileError, Result, TextRange};
+use super::program::{Action, Names, Program};
 use super::syntax::{FUNCTIONS, Lexer, Operator, Precedence, Token, quote};
 use super::written::Origin;
 use crate::limits::MAX_EXPRESSION_NESTING;
@@ -30,8 +30,8 @@ pub(super) fn parse(
 enum Pending {
     Operator(Operator),
     Negation,
-    Parenthesis(Span),
-    Call { function: &'static Op, name: Span, commas: Commas },
+    Parenthesis(TextRange),
+    Call { function: &'static Op, name: TextRange, commas: Commas },
 }
 
 struct Parser<'a> {
@@ -115,7 +115,7 @@ impl Parser<'_> {
         }
     }
 
-    fn operator(&mut self, operator: Operator, span: Span) -> Result<()> {
+    fn operator(&mut self, operator: Operator, span: TextRange) -> Result<()> {
         self.finish(operator.precedence.max(Precedence::Sum))?;
         if operator.precedence == Precedence::Comparison
             && matches!(self.pending.last(), Some(Pending::Operator(_)))
@@ -137,7 +137,7 @@ impl Parser<'_> {
                 Some(Pending::Operator(operator)) if operator.precedence >= precedence => {
                     let Operator { function, swaps, .. } = *operator;
                     if swaps {
-                        self.program.push(Step::Swap)?;
+                        self.program.push(Action::Swap)?;
                     }
                     self.apply(Op::Binary(function), 2)?;
                 }
@@ -147,18 +147,18 @@ impl Parser<'_> {
         }
     }
 
-    fn number(&mut self, number: f64, span: Span) -> Result<()> {
+    fn number(&mut self, number: f64, span: TextRange) -> Result<()> {
         // This tells `clamp(a, 0,05)` from a call with three arguments.
         if let [b'0', b'0'..=b'9', ..] = self.text[span.clone()].as_bytes() {
             let error = FileError::at(span.clone(), "a number must not have a leading zero");
             return Err(error.blaming_comma(self.text, span));
         }
-        self.program.push(Step::Constant(number))
+        self.program.push(Action::Constant(number))
     }
 
-    fn name(&mut self, name: &str, span: Span) -> Result<()> {
+    fn name(&mut self, name: &str, span: TextRange) -> Result<()> {
         if let Some(&index) = self.names.get(name) {
-            return self.program.push(Step::Reference(index));
+            return self.program.push(Action::Reference(index));
         }
         let known = self.names.keys().copied();
         let rest = &self.text[span.start..];
@@ -173,7 +173,7 @@ impl Parser<'_> {
         })
     }
 
-    fn call(&mut self, function: &Op, commas: Commas, span: Span) -> Result<()> {
+    fn call(&mut self, function: &Op, commas: Commas, span: TextRange) -> Result<()> {
         let (inputs, arguments) = (function.inputs(), commas.arguments());
         let left_out = inputs.get(arguments..);
         let defaults =
@@ -198,7 +198,7 @@ impl Parser<'_> {
         }
         defaults
             .into_iter()
-            .try_for_each(|value| self.program.push(Step::Constant(value.into())))?;
+            .try_for_each(|value| self.program.push(Action::Constant(value.into())))?;
         self.apply(function.clone(), inputs.len())
     }
 
@@ -206,7 +206,7 @@ impl Parser<'_> {
         self.program.apply(op, inputs, Origin::in_expression(self.key))
     }
 
-    fn unexpected(&self, span: Span, expected: &str) -> FileError {
+    fn unexpected(&self, span: TextRange, expected: &str) -> FileError {
         let found = match &self.text[span.clone()] {
             "" => "the end of the expression".into(),
             token => format!("{token:?}"),
@@ -215,7 +215,7 @@ impl Parser<'_> {
     }
 }
 
-fn function(name: &str, span: Span) -> Result<&'static Op> {
+fn function(name: &str, span: TextRange) -> Result<&'static Op> {
     // The shading languages' names work too.
     let kind = match name {
         "pow" => "power",

@@ -1,12 +1,12 @@
 //! Errors that say what the user may have meant.
 
-use super::error::{FileError, Span};
+use super::error::{FileError, TextRange};
 use crate::keyword::letters;
 
 impl FileError {
     /// `found` is none of the `known` things of its sort, which `what` names.
     pub(super) fn unknown<'a>(
-        span: Span,
+        span: TextRange,
         what: &str,
         found: &str,
         known: impl IntoIterator<Item = &'a str>,
@@ -19,15 +19,15 @@ impl FileError {
     }
 
     /// Names a decimal comma as the cause, if `text` has one that touches `near`.
-    pub(super) fn blaming_comma(self, text: &str, near: Span) -> Self {
-        let touches = |number: &Span| number.start <= near.end && near.start <= number.end;
+    pub(super) fn blaming_comma(self, text: &str, near: TextRange) -> Self {
+        let touches = |number: &TextRange| number.start <= near.end && near.start <= number.end;
         let mut numbers = text.match_indices(',').filter_map(|(at, _)| decimal_comma(text, at));
         let Some(number) = numbers.find(touches) else { return self };
         Self::comma_in(text, number).noting(self.message())
     }
 
     /// The `number` in `text` has a decimal comma.
-    pub(super) fn comma_in(text: &str, number: Span) -> Self {
+    pub(super) fn comma_in(text: &str, number: TextRange) -> Self {
         let written = &text[number.clone()];
         let (whole, fraction) = written.split_once(',').unwrap_or_default();
         let mut cause =
@@ -48,7 +48,7 @@ pub(super) fn likeness_to(word: &str) -> impl Fn(&str) -> f64 + use<> {
 }
 
 /// The two whole numbers around the comma, if nothing else is between them. An exponent may follow.
-pub(super) fn decimal_comma(text: &str, comma: usize) -> Option<Span> {
+pub(super) fn decimal_comma(text: &str, comma: usize) -> Option<TextRange> {
     let in_word = |c: char| c.is_alphanumeric() || c == '_' || c == '.';
     let is_digit = |c: char| c.is_ascii_digit();
     let before = text[..comma].trim_end_matches(is_digit);

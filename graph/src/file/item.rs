@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use toml::Spanned;
 use toml::de::{DeString, DeTable, DeValue};
 
-use super::error::{FileError, Result, Span};
+use super::error::{FileError, Result, TextRange};
 use super::hints;
 use crate::limits::MAX_TOML_NESTING;
 use crate::setting::{EXACT_FLOATS, Limit, Setting, Violation};
@@ -25,7 +25,7 @@ pub(super) struct Table<'a> {
     file: &'a str,
     entries: &'a DeTable<'a>,
     /// Where a missing key is reported.
-    span: Span,
+    span: TextRange,
 }
 
 /// Parses a whole file.
@@ -111,11 +111,11 @@ impl<'a> Item<'a> {
         self.key.get_ref()
     }
 
-    pub fn key_span(self) -> Span {
+    pub fn key_span(self) -> TextRange {
         self.key.span()
     }
 
-    pub fn span(self) -> Span {
+    pub fn span(self) -> TextRange {
         self.value.span()
     }
 

@@ -4,7 +4,7 @@ use super::error::{FileError, Result};
 use super::hints::likeness_to;
 use super::item::{Item, Table};
 use super::load::TOP_KEYS;
-use super::program::{Names, Program, Step};
+use super::program::{Action, Names, Program};
 use super::written::Origin;
 use super::{EXPR, TYPES, expression, settings};
 use crate::catalogue::Condition;
@@ -28,10 +28,10 @@ pub(super) fn read(table: &Table<'_>, names: &Names<'_>, program: &mut Program) 
             read_input(table.require("value")?, names, program)?;
         }
     }
-    program.push(Step::Label)?;
+    program.push(Action::Label)?;
     if let Some(plane) = table.get("axes").map(plane).transpose()?.flatten() {
         program.apply(Op::Restrict(plane), 1, Origin::default())?;
-        program.push(Step::Label)?;
+        program.push(Action::Label)?;
     }
     Ok(())
 }
@@ -119,7 +119,7 @@ fn read_op(table: &Table<'_>, mut op: Op, names: &Names<'_>, program: &mut Progr
     for holder in &holders {
         for &Input { key, default, .. } in op.inputs() {
             match default.filter(|_| holder.get(key).is_none()) {
-                Some(default) => program.push(Step::Constant(default.into()))?,
+                Some(default) => program.push(Action::Constant(default.into()))?,
                 None => read_input(holder.require(key)?, names, program)?,
             }
         }
@@ -131,10 +131,10 @@ fn read_op(table: &Table<'_>, mut op: Op, names: &Names<'_>, program: &mut Progr
 fn read_input(item: Item<'_>, names: &Names<'_>, program: &mut Program) -> Result<()> {
     let Some(text) = item.as_text() else {
         item.as_number().ok_or_else(|| item.mismatch("a number, a name or an expression"))?;
-        return program.push(Step::Constant(item.number(Limit::Any)?));
+        return program.push(Action::Constant(item.number(Limit::Any)?));
     };
     match names.get(text) {
-        Some(&index) => program.push(Step::Reference(index)),
+        Some(&index) => program.push(Action::Reference(index)),
         None => expression::parse(text, item.key_span().start, names, program)
             .map_err(|error| error.moved(|offset| item.place_in_file(offset))),
     }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::error::{FileError, Result, Span};
+use super::error::{FileError, Result, TextRange};
 use super::written::{Origin, Written};
 use crate::limits::MAX_NODES;
 use crate::{Compose, Entry, GraphError, Node, NodeId, Op, constant};
@@ -12,8 +12,8 @@ use crate::{Compose, Entry, GraphError, Node, NodeId, Op, constant};
 /// The index of each coordinate, parameter and node among the [`Definition`]s.
 pub(super) type Names<'a> = HashMap<&'a str, usize>;
 
-/// A step of a stack machine whose values are nodes.
-pub(super) enum Step {
+/// An action of a stack machine whose values are nodes.
+pub(super) enum Action {
     Constant(f64),
     /// The node with this index in [`Names`].
     Reference(usize),
@@ -28,14 +28,14 @@ pub(super) enum Step {
 /// The steps of all definitions, one after another.
 #[derive(Default)]
 pub(super) struct Program {
-    steps: Vec<Step>,
+    steps: Vec<Action>,
     ops: usize,
 }
 
 /// What a name stands for.
 pub(super) struct Definition<'a> {
     pub name: &'a str,
-    pub span: Span,
+    pub span: TextRange,
     pub steps: Range<usize>,
 }
 
@@ -45,8 +45,8 @@ impl Program {
     }
 
     /// The limit is checked here too, because a short expression makes nodes far larger than itself.
-    pub fn push(&mut self, step: Step) -> Result<()> {
-        self.ops += usize::from(matches!(step, Step::Apply(..)));
+    pub fn push(&mut self, step: Action) -> Result<()> {
+        self.ops += usize::from(matches!(step, Action::Apply(..)));
         if self.ops > MAX_NODES {
             return Err(FileError::new(GraphError::TooManyNodes));
         }
@@ -55,7 +55,7 @@ impl Program {
     }
 
     pub fn apply(&mut self, op: Op, inputs: usize, origin: Origin) -> Result<()> {
-        self.push(Step::Apply(Box::new((op, origin)), inputs))
+        self.push(Action::Apply(Box::new((op, origin)), inputs))
     }
 
     /// The node of each definition, with its place in `written`, which receives every node.
@@ -75,21 +75,21 @@ impl Program {
             let mut stack: Vec<(Node, NodeId)> = Vec::new();
             for step in &self.steps[steps.clone()] {
                 let node = match *step {
-                    Step::Constant(value) => {
+                    Action::Constant(value) => {
                         let new = || {
                             (constant(value), write(Op::Constant(value), vec![], Origin::default()))
                         };
                         constants.entry(value.to_bits()).or_insert_with(new).clone()
                     }
-                    Step::Reference(other) => nodes[&other].clone(),
-                    Step::Swap => stack.remove(stack.len() - 2),
-                    Step::Apply(ref applied, inputs) => {
+                    Action::Reference(other) => nodes[&other].clone(),
+                    Action::Swap => stack.remove(stack.len() - 2),
+                    Action::Apply(ref applied, inputs) => {
                         let (op, origin) = &**applied;
                         let (inputs, ids): (Vec<_>, _) =
                             stack.drain(stack.len() - inputs..).unzip();
                         (Node::new(op.clone(), inputs), write(op.clone(), ids, origin.clone()))
                     }
-                    Step::Label => match stack.remove(stack.len() - 1) {
+                    Action::Label => match stack.remove(stack.len() - 1) {
                         (node, id) if node.0.label.is_some() => (node, id),
                         (node, id) => (node.named(name), id),
                     },
@@ -111,7 +111,7 @@ impl Program {
         }
         let references = |index: usize| {
             self.steps[definitions[index].steps.clone()].iter().filter_map(|step| match step {
-                Step::Reference(other) => Some(*other),
+                Action::Reference(other) => Some(*other),
                 _ => None,
             })
         };
@@ -145,7 +145,7 @@ impl Program {
     }
 }
 
-fn cycle(names: Vec<&str>, span: Span) -> FileError {
+fn cycle(names: Vec<&str>, span: TextRange) -> FileError {
     const SHOWN: usize = 16;
     let mut links: Vec<String> = names.iter().take(SHOWN).map(|name| format!("{name:?}")).collect();
     if names.len() > SHOWN {

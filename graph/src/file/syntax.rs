@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use super::TYPES;
-use super::error::{FileError, Result, Span};
+use super::error::{FileError, Result, TextRange};
 use crate::{Binary, Op};
 
 /// How tightly an operator holds its operands, loosest first.
@@ -77,7 +77,7 @@ impl<'a> Lexer<'a> {
         Self { text, rest: text }
     }
 
-    pub fn token(&mut self) -> Result<(Token<'a>, Span)> {
+    pub fn token(&mut self) -> Result<(Token<'a>, TextRange)> {
         self.rest = self.rest.trim_start();
         let start = self.offset();
         let token = match self.rest.chars().next() {

@@ -3,7 +3,7 @@
 
 use super::TOO_WIDE;
 use super::product::Product;
-use super::span::{Arithmetic, Span, has_zero};
+use super::span::{Arithmetic, Ends, has_zero};
 use crate::{Axes, Binary, Entry, Op, Plane, Shaping, Unary};
 
 /// The axes that a node can be evaluated with: 3D, and then each [`Plane`] in order.
@@ -12,14 +12,14 @@ const SPACES: [Axes; 4] =
 
 /// What is known of a node in one of the [`SPACES`].
 struct Known {
-    span: Span,
+    span: Ends,
     product: Product,
     /// A bit for each varying leaf that it reads. Past 128 leaves, bits are shared.
     leaves: u128,
 }
 
 /// The span of the last entry, in 3D.
-pub(super) fn span(entries: &[Entry], arithmetic: Arithmetic) -> Span {
+pub(super) fn span(entries: &[Entry], arithmetic: Arithmetic) -> Ends {
     let mut known: Vec<[Known; 4]> = Vec::with_capacity(entries.len());
     let mut next_leaf = 1u128;
     for (index, entry) in entries.iter().enumerate() {
@@ -78,7 +78,7 @@ impl Fitting<'_> {
     }
 
     /// The span, where plain arithmetic gives a wrong or a far wider one.
-    fn special_span(&self, inputs: &[Span]) -> Option<Span> {
+    fn special_span(&self, inputs: &[Ends]) -> Option<Ends> {
         let lacks = |axis| !self.axes.contains(axis as usize);
         let reads_constant = || is_constant(inputs[0]);
         match self.entry.op {
@@ -112,7 +112,7 @@ impl Fitting<'_> {
         }
     }
 
-    fn binary(&self, function: Binary, a: Span, b: Span) -> Option<Span> {
+    fn binary(&self, function: Binary, a: Ends, b: Ends) -> Option<Ends> {
         match function {
             Binary::Subtract => self.difference(),
             Binary::Divide => self.quotient(a, b),
@@ -129,14 +129,14 @@ impl Fitting<'_> {
     }
 
     /// Knows `a - a` and `a - floor(a)`.
-    fn difference(&self) -> Option<Span> {
+    fn difference(&self) -> Option<Ends> {
         let (a, b) = (self.entry.inputs[0], self.entry.inputs[1]);
         let Entry { op, inputs, .. } = &self.entries[b.index()];
         let is_fraction = *op == Op::Unary(Unary::Floor) && inputs[0] == a;
         if a == b { Some([0.0; 2]) } else { is_fraction.then_some([0.0, 1.0]) }
     }
 
-    fn quotient(&self, a: Span, b: Span) -> Option<Span> {
+    fn quotient(&self, a: Ends, b: Ends) -> Option<Ends> {
         let arithmetic = self.arithmetic;
         if a == [0.0; 2] || b == [0.0; 2] {
             Some([0.0; 2])
@@ -157,7 +157,7 @@ impl Fitting<'_> {
         self.inputs[0].leaves & self.inputs[1].leaves != 0 && most > TOO_WIDE * least
     }
 
-    fn shaping(&self, function: Shaping, inputs: &[Span]) -> Option<Span> {
+    fn shaping(&self, function: Shaping, inputs: &[Ends]) -> Option<Ends> {
         let arithmetic = self.arithmetic;
         match function {
             Shaping::Terrace => has_zero(inputs[1]).then(|| {
@@ -183,7 +183,7 @@ impl Fitting<'_> {
     }
 }
 
-fn is_constant([low, high]: Span) -> bool {
+fn is_constant([low, high]: Ends) -> bool {
     low == high
 }
 

@@ -10,7 +10,7 @@ mod span;
 use std::ops::RangeInclusive;
 
 use crate::{Arena, Entry, Graph, Output};
-use span::{Arithmetic, Span, width};
+use span::{Arithmetic, Ends, width};
 
 /// A range this many times too wide leaves 8 of the 256 levels of a byte.
 const TOO_WIDE: f64 = 32.0;
@@ -44,10 +44,10 @@ fn entries_up_to<'a>(graph: &'a Graph, output: &Output) -> &'a [Entry] {
 }
 
 /// The span of the last entry.
-fn plain_span(entries: &[Entry]) -> Span {
-    let mut spans: Vec<Span> = Vec::new();
+fn plain_span(entries: &[Entry]) -> Ends {
+    let mut spans: Vec<Ends> = Vec::new();
     for entry in entries {
-        let inputs: Vec<Span> = entry.inputs.iter().map(|input| spans[input.index()]).collect();
+        let inputs: Vec<Ends> = entry.inputs.iter().map(|input| spans[input.index()]).collect();
         spans.push(Arithmetic::FINITE.node(&entry.op, &inputs));
     }
     spans[entries.len() - 1]

@@ -1,6 +1,6 @@
 //! Products whose repeated factors are known, so that a square is never negative.
 
-use super::span::{Arithmetic, Span};
+use super::span::{Arithmetic, Ends};
 
 /// A longer product counts as one factor, which keeps the work for each node constant.
 const MOST_FACTORS: usize = 8;
@@ -8,14 +8,14 @@ const MOST_FACTORS: usize = 8;
 /// A value as `scale` times each of its factors.
 #[derive(Clone)]
 pub(super) struct Product {
-    scale: Span,
+    scale: Ends,
     /// The index and span of each, sorted by index. A node may be here several times.
-    factors: Vec<(usize, Span)>,
+    factors: Vec<(usize, Ends)>,
 }
 
 impl Product {
     /// The node with this index, as a single factor.
-    pub fn of(index: usize, span: Span) -> Self {
+    pub fn of(index: usize, span: Ends) -> Self {
         match span[0] == span[1] {
             true => Self::number(span),
             false => Self { scale: [1.0; 2], factors: vec![(index, span)] },
@@ -23,7 +23,7 @@ impl Product {
     }
 
     /// A value that is related to no node.
-    pub fn number(scale: Span) -> Self {
+    pub fn number(scale: Ends) -> Self {
         Self { scale, factors: Vec::new() }
     }
 
@@ -38,8 +38,8 @@ impl Product {
     }
 
     /// The product's span, if a factor is repeated.
-    pub fn span_with_squares(&self, arithmetic: Arithmetic) -> Option<Span> {
-        let power = |equal: &[(usize, Span)]| {
+    pub fn span_with_squares(&self, arithmetic: Arithmetic) -> Option<Ends> {
+        let power = |equal: &[(usize, Ends)]| {
             let (span, size) = (equal[0].1, arithmetic.size(equal[0].1));
             let odd = if equal.len() % 2 == 1 { span } else { [1.0; 2] };
             (0..equal.len() / 2 * 2).fold(odd, |power, _| arithmetic.times(power, size))

@@ -4,7 +4,7 @@
 use crate::{Binary, Blend, Fractal, Octaves, Op, POSITION_LIMIT, Shaping, Source, Unary};
 
 /// The lowest and the highest value.
-pub(super) type Span = [f32; 2];
+pub(super) type Ends = [f32; 2];
 
 /// Interval arithmetic, with its stand-ins for what has no bound.
 #[derive(Clone, Copy)]
@@ -22,7 +22,7 @@ impl Arithmetic {
     pub const ENDLESS: Self = Self { largest: f32::INFINITY, reach: f32::INFINITY };
 
     /// The span of a node whose inputs have these spans.
-    pub fn node(self, op: &Op, inputs: &[Span]) -> Span {
+    pub fn node(self, op: &Op, inputs: &[Ends]) -> Ends {
         match op {
             Op::Constant(value) => [*value as f32; 2],
             Op::Param(param) => param.range().into_inner().into(),
@@ -40,7 +40,7 @@ impl Arithmetic {
             Op::Shaping(function) => self.shaping(*function, inputs),
             Op::Select => self.hull(&[inputs[1], inputs[2]].concat()),
             Op::Layers(layers) => {
-                let blend = |below: Option<Span>, (blend, inputs): (Blend, &[Span])| {
+                let blend = |below: Option<Ends>, (blend, inputs): (Blend, &[Ends])| {
                     let layer = self.plus(self.times(inputs[0], inputs[1]), inputs[2]);
                     Some(below.map_or(layer, |below| match Binary::of_blend(blend) {
                         Some(function) => self.binary(function, below, layer),
@@ -67,24 +67,24 @@ impl Arithmetic {
         self.largest.is_infinite()
     }
 
-    pub fn anything(self) -> Span {
+    pub fn anything(self) -> Ends {
         [-self.largest, self.largest]
     }
 
-    pub fn plus(self, a: Span, b: Span) -> Span {
+    pub fn plus(self, a: Ends, b: Ends) -> Ends {
         self.binary(Binary::Add, a, b)
     }
 
-    pub fn times(self, a: Span, b: Span) -> Span {
+    pub fn times(self, a: Ends, b: Ends) -> Ends {
         self.binary(Binary::Multiply, a, b)
     }
 
-    pub fn size(self, span: Span) -> Span {
+    pub fn size(self, span: Ends) -> Ends {
         self.unary(Unary::Abs, span)
     }
 
     /// It skips NaN, which is what 0 times an infinite end gives, and is 0 if nothing else is left.
-    pub fn hull(self, values: &[f32]) -> Span {
+    pub fn hull(self, values: &[f32]) -> Ends {
         if values.iter().all(|value| value.is_nan()) {
             return [0.0; 2];
         }
@@ -93,10 +93,10 @@ impl Arithmetic {
         [low.max(-self.largest), high.min(self.largest)]
     }
 
-    fn shaping(self, function: Shaping, inputs: &[Span]) -> Span {
+    fn shaping(self, function: Shaping, inputs: &[Ends]) -> Ends {
         let [minus, over, min, max] = [Binary::Subtract, Binary::Divide, Binary::Min, Binary::Max]
             .map(|function| move |a, b| self.binary(function, a, b));
-        let rounding = |width: Span| [0.0, width[1].max(0.0) / 4.0];
+        let rounding = |width: Ends| [0.0, width[1].max(0.0) / 4.0];
         match function {
             Shaping::Clamp => min(max(inputs[0], inputs[1]), inputs[2]),
             Shaping::Lerp => self.lerp(inputs[0], inputs[1], inputs[2]),
@@ -117,7 +117,7 @@ impl Arithmetic {
         }
     }
 
-    fn power(self, base: Span, exponent: Span) -> Span {
+    fn power(self, base: Ends, exponent: Ends) -> Ends {
         let size = self.size(base);
         let [mut low, high] =
             self.unary(Unary::Exp, self.times(exponent, self.unary(Unary::Log, size)));
@@ -134,7 +134,7 @@ impl Arithmetic {
         }
     }
 
-    fn fractal(self, octaves: &Octaves, source: Span) -> Span {
+    fn fractal(self, octaves: &Octaves, source: Ends) -> Ends {
         let billow = self.size(source).map(|size| 2.0 * size - 1.0);
         let [low, high] = match octaves.fractal {
             Fractal::None | Fractal::Fbm | Fractal::Hybrid => source,
@@ -146,7 +146,7 @@ impl Arithmetic {
         self.hull(&[low, high, if is_damped { 0.0 } else { low }])
     }
 
-    fn unary(self, function: Unary, [low, high]: Span) -> Span {
+    fn unary(self, function: Unary, [low, high]: Ends) -> Ends {
         match function {
             Unary::Negate => [-high, -low],
             Unary::Abs => [low.max(-high).max(0.0), high.max(-low)],
@@ -158,7 +158,7 @@ impl Arithmetic {
         }
     }
 
-    pub fn binary(self, function: Binary, a: Span, b: Span) -> Span {
+    pub fn binary(self, function: Binary, a: Ends, b: Ends) -> Ends {
         let corners = |f: fn(f32, f32) -> f32| {
             self.hull(&[f(a[0], b[0]), f(a[0], b[1]), f(a[1], b[0]), f(a[1], b[1])])
         };
@@ -176,7 +176,7 @@ impl Arithmetic {
     }
 
     /// The value is linear in each input, so its extremes are at the ends of `t`.
-    fn lerp(self, from: Span, to: Span, t: Span) -> Span {
+    fn lerp(self, from: Ends, to: Ends, t: Ends) -> Ends {
         if t.iter().any(|end| end.is_infinite()) {
             // The sum below would be infinity less infinity.
             return self.plus(from, self.times(self.binary(Binary::Subtract, to, from), t));
@@ -186,11 +186,11 @@ impl Arithmetic {
     }
 }
 
-pub(super) fn has_zero([low, high]: Span) -> bool {
+pub(super) fn has_zero([low, high]: Ends) -> bool {
     low <= 0.0 && high >= 0.0
 }
 
-pub(super) fn width([low, high]: Span) -> f64 {
+pub(super) fn width([low, high]: Ends) -> f64 {
     f64::from(high) - f64::from(low)
 }
 

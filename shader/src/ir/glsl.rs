@@ -8,7 +8,7 @@ use std::fmt::{self, Display, Formatter};
 use noiseloom_compiler::explain::list;
 
 use super::{
-    Block, CallSite, Function, Host, Local, Module, Operation, Parameters, Statement, Type,
+    Body, CallSite, Function, Host, Local, Module, Operation, Parameters, Statement, Type,
 };
 
 /// A float as its bits, since a compiler can misround a decimal.
@@ -153,7 +153,7 @@ impl Printer<'_> {
     }
 
     /// Its statements, and then its results assigned to `targets`.
-    fn block<T: Display>(&mut self, block: &Block, targets: &[T]) {
+    fn block<T: Display>(&mut self, block: &Body, targets: &[T]) {
         block.statements.iter().for_each(|statement| self.statement(statement));
         for (target, result) in targets.iter().zip(&block.results) {
             self.line(format_args!("{target} = {result};"));

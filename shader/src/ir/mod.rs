@@ -1,7 +1,7 @@
 //! Typed functions without side effects: what a kernel does, in a form that any shader language
 //! can print.
 //!
-//! A [`Function`] is a [`Block`] of [`Statement`]s. Each statement defines [`Local`]s, which later
+//! A [`Function`] is a [`Body`] of [`Statement`]s. Each statement defines [`Local`]s, which later
 //! statements of its block and of blocks inside that can read. Only a loop's state ever changes.
 //!
 //! [`trace`] builds functions from Rust code that computes with [`Float`], [`Integer`] and [`Flag`],
@@ -108,7 +108,7 @@ pub enum Statement {
     Branch {
         results: Vec<Local>,
         condition: Local,
-        arms: [Block; 2],
+        arms: [Body; 2],
     },
     /// Sets `state` to `start`, and then to the results of `body` for each `index` in `range`. It
     /// ends early after a turn that sets `stop`.
@@ -117,7 +117,7 @@ pub enum Statement {
         start: Vec<Local>,
         index: Local,
         range: [Local; 2],
-        body: Block,
+        body: Body,
         stop: Option<Local>,
     },
 }
@@ -129,7 +129,7 @@ pub struct CallSite {
 }
 
 #[derive(Debug)]
-pub struct Block {
+pub struct Body {
     pub statements: Vec<Statement>,
     pub results: Vec<Local>,
 }
@@ -139,7 +139,7 @@ pub struct Function {
     pub name: String,
     pub parameters: Parameters,
     /// It has no statement that its results do not need.
-    pub body: Block,
+    pub body: Body,
     /// That of its body, with every call inlined.
     pub inlined: Size,
 }
@@ -178,7 +178,7 @@ impl Size {
     }
 }
 
-impl Block {
+impl Body {
     /// `of_callee` gives what a call adds, from the index of its function.
     fn size(&self, of_callee: &dyn Fn(usize) -> Size) -> Size {
         let one = |operations| Size { statements: 1, operations };

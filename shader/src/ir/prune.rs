@@ -2,9 +2,9 @@
 
 use std::collections::HashSet;
 
-use super::{Block, Local, Statement};
+use super::{Body, Local, Statement};
 
-impl Block {
+impl Body {
     pub(super) fn pruned(mut self) -> Self {
         self.prune(&mut HashSet::new());
         self

@@ -9,7 +9,7 @@ use std::mem;
 use std::ops::Range;
 
 use super::{
-    Block, Bundle, CallSite, Flag, Function, Integer, Local, Module, Operation, Parameters, Size,
+    Body, Bundle, CallSite, Flag, Function, Integer, Local, Module, Operation, Parameters, Size,
     Statement, Type,
 };
 
@@ -28,12 +28,12 @@ struct Tracer {
 #[derive(Default)]
 struct Scope {
     statements: Vec<Statement>,
-    known: HashMap<(Source, Vec<Local>), Vec<Local>>,
+    known: HashMap<(Producer, Vec<Local>), Vec<Local>>,
 }
 
 /// What gives the same results whenever it has the same operands.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Source {
+enum Producer {
     Operation(Operation, Type),
     Call(usize),
 }
@@ -60,17 +60,17 @@ fn in_scope(change: impl FnOnce(&mut Scope)) {
     }
 }
 
-/// The earlier results of `source`, or else fresh ones that `statement` defines.
+/// The earlier results of `producer`, or else fresh ones that `statement` defines.
 fn once<R: Bundle>(
-    source: Source,
+    producer: Producer,
     operands: Vec<Local>,
     statement: impl FnOnce(Vec<Local>, Vec<Local>) -> Statement,
 ) -> R {
-    let key = (source, operands);
+    let key = (producer, operands);
     let find = |it: &Tracer| it.scopes.iter().find_map(|scope| scope.known.get(&key).cloned());
     if let Some(known) = TRACER.with_borrow(find) {
         let mut known = known.into_iter();
-        return R::pack(&mut |_| known.next().expect("a source always has the same results"));
+        return R::pack(&mut |_| known.next().expect("a producer always has the same results"));
     }
     let results = R::pack(&mut fresh);
     in_scope(|scope| {
@@ -83,7 +83,7 @@ fn once<R: Bundle>(
 /// Traces one operation. `R` is one lane.
 pub(super) fn operation<R: Bundle>(operation: Operation, operands: &[Local]) -> R {
     let kind = R::pack(&mut |kind| Local { number: 0, kind }).locals()[0].kind;
-    once(Source::Operation(operation, kind), operands.into(), |results, operands| {
+    once(Producer::Operation(operation, kind), operands.into(), |results, operands| {
         Statement::Define { result: results[0], operation, operands }
     })
 }
@@ -99,11 +99,11 @@ pub(super) fn table(entries: &[f32]) -> usize {
     })
 }
 
-fn block(results: impl FnOnce() -> Vec<Local>) -> Block {
+fn block(results: impl FnOnce() -> Vec<Local>) -> Body {
     TRACER.with_borrow_mut(|tracer| tracer.scopes.push(Scope::default()));
     let results = results();
     let scope = TRACER.with_borrow_mut(|tracer| tracer.scopes.pop()).expect("it was pushed above");
-    Block { statements: scope.statements, results }
+    Body { statements: scope.statements, results }
 }
 
 /// Adds a function, and gives its index.
@@ -150,7 +150,7 @@ pub fn size<A: Bundle, R: Bundle>(body: impl FnOnce(A) -> R) -> Option<Size> {
 /// Calls the function `name`. All calls of a name have the same `body`, which captures no lane.
 pub fn call<A: Bundle, R: Bundle>(name: &str, arguments: A, body: impl FnOnce(A) -> R) -> R {
     let function = named(name, body);
-    once(Source::Call(function), arguments.locals(), |results, arguments| Statement::Call {
+    once(Producer::Call(function), arguments.locals(), |results, arguments| Statement::Call {
         function,
         sites: vec![CallSite { results, arguments }],
     })

@@ -121,7 +121,7 @@ pub fn passes(schedule: &Schedule, work: Work) -> Vec<Pass> {
     }
     for (index, stage) in schedule.stages.iter().enumerate() {
         let mut reads = buffers(&stage.loads);
-        let own = (0..pyramids.len()).filter(|&at| stage.values.contains(&pyramids[at].value));
+        let own = (0..pyramids.len()).filter(|&at| pyramids[at].is_read_by(stage));
         reads.extend(own.map(Pyramid));
         passes.push(pass(PassKind::Stage(index), &reads, &buffers(&stage.saves)));
     }

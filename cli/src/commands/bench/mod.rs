@@ -11,7 +11,7 @@ use noiseloom::{Stack, Threads};
 use crate::area::{Area, Size};
 use crate::backend::{Backend, Choice, Kind, vulkan};
 use crate::messages::{note, print};
-use crate::options::{Chunk, Placement};
+use crate::options::{Chunk, RegionFlags};
 use crate::source::Source;
 use crate::{Result, memory, parse};
 use row::Row;
@@ -35,7 +35,7 @@ pub struct Args {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    placement: Placement,
+    placement: RegionFlags,
     #[command(flatten)]
     source: Source,
     /// Measure a batch of terrain chunks that cross the surface, in place of a field

@@ -8,7 +8,7 @@ use serde::{Serialize, Serializer};
 
 use crate::area::{Area, Size};
 use crate::backend::{Backend, Timings};
-use crate::options::Placement;
+use crate::options::RegionFlags;
 use crate::{Result, memory};
 
 /// The surface is looked for this many chunks above and below the origin.
@@ -49,7 +49,7 @@ impl Workload {
     pub fn surface(
         stack: &Stack,
         terrain: Terrain,
-        placement: &Placement,
+        placement: &RegionFlags,
         side: u32,
         count: u32,
     ) -> Result<Self> {

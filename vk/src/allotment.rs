@@ -45,7 +45,7 @@ pub fn product(size: [u32; 3]) -> u64 {
 
 /// A batch in a workspace.
 #[derive(Default)]
-pub struct Placement {
+pub struct Allotment {
     pub table: Vec<u32>,
     pub scratch: Scratch,
     pub passes: Vec<(Pass, Constants)>,
@@ -54,7 +54,7 @@ pub struct Placement {
     storage_range: u64,
 }
 
-impl Placement {
+impl Allotment {
     /// `outputs` has each slot's bytes in the output.
     pub fn new(
         job: &Job<'_>,
