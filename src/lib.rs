@@ -64,10 +64,10 @@
 //! |---|---|---|
 //! | `threads` | yes | large requests spread over rayon's threads |
 //! | `files` | yes | stack files: `Graph::load`, `Graph::from_toml` and `Graph::to_toml` |
-//! | `vulkan` | no | the `vulkan` module; it needs a C++17 compiler to build |
-//! | `vulkan-precompiled` | no | that module in pure Rust, for stacks from [`Stack::from_artifact`] |
+//! | `vulkan` | no | the `vulkan` module, and exports of artifacts and SPIR-V |
+//! | `vulkan-precompiled` | no | another name for `vulkan` |
 
-#![cfg_attr(not(feature = "vulkan-precompiled"), forbid(unsafe_code))]
+#![cfg_attr(not(feature = "vulkan"), forbid(unsafe_code))]
 
 mod artifact;
 mod bricks;
@@ -77,17 +77,19 @@ mod olsen;
 mod stack;
 #[doc(hidden)]
 pub mod verify;
-#[cfg(feature = "vulkan-precompiled")]
+#[cfg(feature = "vulkan")]
 pub mod vulkan;
 
 pub use artifact::ArtifactError;
 pub use bricks::{Brick, Bricks, Cell, DecodeError};
 pub use compile::Compile;
 pub use error::Error;
-pub use noiseloom_compiler::bricks::ChunkState;
+pub use noiseloom_compiler::request::bricks::ChunkState;
 pub use noiseloom_compiler::{CompileError, RangeError};
 #[cfg(feature = "files")]
 pub use noiseloom_graph::FileError;
+#[doc(inline)]
+pub use noiseloom_graph::catalogue;
 pub use noiseloom_graph::{
     Axis, Basis, Blend, Compose, Falloff, FastNoiseLite, Fingerprint, Fractal, Graph, GraphBuilder,
     GraphError, IdleSetting, Layer, Lod, Metric, Node, Noise, Octaves, Olsen, Param, Plane, Point,
@@ -116,6 +118,8 @@ mod manual {
     struct Readme;
     #[doc = include_str!("../docs/composing.md")]
     struct Composing;
+    #[doc = include_str!("../docs/catalogue.md")]
+    struct Catalogue;
     #[doc = include_str!("../docs/terrain.md")]
     struct Terrain;
     #[doc = include_str!("../docs/olsen.md")]

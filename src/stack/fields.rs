@@ -2,8 +2,9 @@
 
 use std::sync::{Arc, OnceLock};
 
-use noiseloom_compiler::field::LatticeOrigin;
-use noiseloom_compiler::request::{Extent, Grid, Instance, lod_spacing};
+use noiseloom_compiler::bounds::Extent;
+use noiseloom_compiler::program::field::LatticeOrigin;
+use noiseloom_compiler::request::{Grid, Instance, lod_spacing};
 use noiseloom_graph::RegionError;
 use noiseloom_simd::{Sampler, extent, in_world};
 
@@ -22,10 +23,7 @@ pub(super) struct PointPath {
 
 /// A variant with a stack's run-time values.
 pub(crate) struct Prepared<'a> {
-    #[cfg_attr(
-        not(feature = "vulkan-precompiled"),
-        expect(dead_code, reason = "it names the shaders to use")
-    )]
+    #[cfg_attr(not(feature = "vulkan"), expect(dead_code, reason = "it names the shaders to use"))]
     pub kind: Kind,
     pub variant: &'a Arc<Variant>,
     pub instance: Instance<'a>,

@@ -2,12 +2,12 @@
 
 use std::sync::{Arc, OnceLock};
 
-use noiseloom_compiler::field::LatticeOrigin;
-use noiseloom_compiler::kernel::arithmetic::flush;
 use noiseloom_compiler::program::Program;
+use noiseloom_compiler::program::field::LatticeOrigin;
 use noiseloom_compiler::schedule::Schedule;
 use noiseloom_compiler::{CompileError, Passes, Target, default_plane};
 use noiseloom_graph::{Fingerprint, Graph, GraphError, Param, Plane, fingerprint_of_outputs};
+use noiseloom_kernels::arithmetic::flush;
 use noiseloom_simd::{Plan, TerrainPlan};
 
 use crate::artifact::StoredShaders;
@@ -42,6 +42,8 @@ pub(crate) struct Variant<P = Plan> {
     pub program: Program,
     pub schedule: Schedule,
     pub plan: P,
+    #[cfg(feature = "vulkan")]
+    pub costs: noiseloom_shader::cost::StageCosts,
 }
 
 type Lazy<T> = OnceLock<Result<T, CompileError>>;
@@ -145,9 +147,15 @@ fn compile<P>(
     passes: Passes,
     plan: fn(&Program, &Schedule) -> P,
 ) -> Result<Arc<Variant<P>>, CompileError> {
-    let program = Program::compile(graph, target, passes)?;
+    let program = noiseloom_compiler::compile(graph, target, passes)?;
     let schedule = Schedule::new(&program, passes.hoist);
-    Ok(Arc::new(Variant { plan: plan(&program, &schedule), program, schedule }))
+    Ok(Arc::new(Variant {
+        plan: plan(&program, &schedule),
+        program,
+        schedule,
+        #[cfg(feature = "vulkan")]
+        costs: Default::default(),
+    }))
 }
 
 /// Each variant's lattice origins for one seed.

@@ -3,14 +3,15 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use noiseloom_compiler::bricks::Layout;
-use noiseloom_compiler::glsl::passes::{Barrier, Pass, PassKind, Resource};
-use noiseloom_compiler::glsl::records::{Constants, LAUNCH_WORDS};
 use noiseloom_compiler::request::Grid;
+use noiseloom_compiler::request::bricks::Layout;
+use noiseloom_shader::passes::barriers::{Barrier, Hazards};
+use noiseloom_shader::passes::records::{Constants, LAUNCH_WORDS};
+use noiseloom_shader::passes::{Pass, PassKind, Resource};
 
+use crate::allotment::Allotment;
 use crate::commands::{Area, Command, Groups, MAX_UPLOAD_WORDS};
 use crate::cost::Cost;
-use crate::placement::Placement;
 use crate::{GpuError, Job, Status, raw};
 
 /// The workgroups that every device allows along an axis.
@@ -83,8 +84,8 @@ impl Batch {
     /// Lays out `slots` for a device whose storage ranges hold `storage_range` bytes.
     pub fn new(job: &Job<'_>, slots: &[Slot], storage_range: u64) -> Result<Self, GpuError> {
         let outputs = output_ranges(job, slots)?;
-        let Placement { table, scratch, passes, shared_details, .. } =
-            Placement::new(job, slots, &outputs, storage_range)?;
+        let Allotment { table, scratch, passes, shared_details, .. } =
+            Allotment::new(job, slots, &outputs, storage_range)?;
         Cost::new(job).check(slots.iter().map(|slot| &slot.grid))?;
         let needed = WorkspaceSize { table: table.len() as u64 * 4, scratch: scratch.0 * 4 };
         let shared_details = shared_details as u64 * 4;
@@ -138,18 +139,17 @@ impl Batch {
             commands.push(upload(Area::Launch, constants.launch as usize, &[0, 0, 1]));
         }
 
+        let mut hazards = Hazards::default();
         for (index, (pass, constants)) in self.passes.iter().enumerate() {
-            // No region may keep a level. The barrier after the upload is needed all the same.
-            if constants.groups > 0 || pass.barrier == Barrier::Upload {
-                commands.push(Command::Barrier(pass.barrier));
-            }
+            // That is a level which no region keeps.
             if constants.groups == 0 {
                 continue;
             }
+            commands.extend(hazards.barrier_before(pass).map(Command::Barrier));
             let rows = constants.groups.div_ceil(GROUPS_PER_AXIS);
-            let groups = match pass.barrier {
-                Barrier::Indirect => Groups::Indirect(u64::from(constants.launch) * 4),
-                _ => Groups::Direct([constants.groups.div_ceil(rows), rows, 1]),
+            let groups = match pass.is_indirect() {
+                true => Groups::Indirect(u64::from(constants.launch) * 4),
+                false => Groups::Direct([constants.groups.div_ceil(rows), rows, 1]),
             };
             let repeats = if pass.writes.contains(&Resource::Output) { windows.len() } else { 1 };
             for &window in windows.iter().take(repeats) {
@@ -200,21 +200,22 @@ fn output_ranges(job: &Job<'_>, slots: &[Slot]) -> Result<Vec<Range<u64>>, GpuEr
 
 #[cfg(test)]
 pub(crate) mod tests {
-    use noiseloom_compiler::glsl::passes::Work;
-    use noiseloom_compiler::program::Program;
     use noiseloom_compiler::request::Instance;
     use noiseloom_compiler::schedule::Schedule;
     use noiseloom_compiler::{Passes, Target};
     use noiseloom_graph::{Graph, Node, Olsen};
+    use noiseloom_shader::passes::Work;
 
     use super::*;
 
     pub fn with_job<N: Into<Node>>(node: N, test: impl FnOnce(&Job<'_>)) {
         let graph = Graph::builder().output("out", node.into()).build().unwrap();
-        let program = &Program::compile(&graph, Target::Volume(&[0]), Passes::default()).unwrap();
+        let program =
+            &noiseloom_compiler::compile(&graph, Target::Volume(&[0]), Passes::default()).unwrap();
         let instance = Instance { program, seed: 0, origins: &[], params: &[], datum: 0 };
         let schedule = &Schedule::new(program, true);
-        let main = crate::Part { instance, schedule, work: Work::Fields };
+        let main =
+            crate::Part { instance, schedule, costs: &Default::default(), work: Work::Fields };
         test(&Job { main, material: None, terrain: None });
     }
 

@@ -3,11 +3,10 @@
 //! The unit is one octave of simplex noise at one sample, which is about 150 operations. Nothing is
 //! taken off for culling or LOD, so the cost of a region follows from its size alone.
 
-use noiseloom_compiler::glsl::cost::stage_octaves;
 use noiseloom_compiler::request::Grid;
 use noiseloom_graph::Axes;
 
-use crate::placement::{product, size_along};
+use crate::allotment::{product, size_along};
 use crate::{GpuError, Job};
 
 /// The most octaves of a batch. An integrated GPU that does 2×10^11 operations a second ends them
@@ -20,7 +19,7 @@ pub struct Cost(Vec<(Axes, u64)>);
 impl Cost {
     pub fn new(job: &Job<'_>) -> Self {
         let stages = job.parts().flat_map(|part| {
-            let octaves = stage_octaves(part.instance.program, part.schedule).iter().copied();
+            let octaves = part.costs.octaves(part.instance.program, part.schedule).iter().copied();
             part.schedule.stages.iter().map(|stage| stage.axes).zip(octaves)
         });
         Self(stages.collect())

@@ -7,6 +7,7 @@
 //!
 //! This crate is an implementation detail of `noiseloom` and has no stable API of its own.
 
+mod allotment;
 mod backend;
 mod batch;
 mod command_pool;
@@ -18,15 +19,11 @@ mod devices;
 mod error;
 mod float_controls;
 mod job;
-mod placement;
 mod publish;
 pub mod raw;
 mod recording;
 mod resources;
 mod runner;
-mod signature;
-#[cfg(feature = "compiler")]
-pub mod spirv;
 mod split;
 mod submissions;
 mod submit;
@@ -35,9 +32,9 @@ pub use backend::{Backend, Limits, Pipelines};
 pub use batch::{Batch, Slot, WorkspaceSize};
 pub use context::Context;
 pub use devices::{DeviceInfo, DeviceKind, devices, open};
-pub use error::{GpuError, missing_shader};
+pub use error::GpuError;
 pub use float_controls::{FloatControls, Rounding};
-pub use job::{Job, Part};
+pub use job::{Job, Part, compile};
 pub use recording::Recording;
 pub use resources::{Binding, Status, Workspace};
 pub use runner::{Runner, Timings};

@@ -1,4 +1,4 @@
-//! The commands that print: explain, devices, verify and bench.
+//! The commands that print: explain, schema, devices, verify and bench.
 
 use noiseloom::InstructionSet;
 use noiseloom::prelude::*;
@@ -19,6 +19,15 @@ fn explain_prints_the_librarys_explanation() {
         printed("--terrain").trim(),
         stack.explain_terrain(&Terrain::new(), cube).unwrap().trim()
     );
+}
+
+#[test]
+fn schema_prints_json_that_has_every_type_of_a_file() {
+    let schema: serde_json::Value = serde_json::from_str(&Folder::new().run("schema").0).unwrap();
+    assert_eq!(schema["$schema"], "http://json-schema.org/draft-07/schema#");
+    for it in noiseloom::catalogue::node_types().iter().filter(|it| it.name != "param") {
+        assert_eq!(schema["definitions"][format!("node_{}", it.name)]["description"], it.help);
+    }
 }
 
 #[test]

@@ -1,67 +1,23 @@
 //! Derivatives, by the chain rule over the instructions of a node.
 //!
-//! A gradient node lowers its source in a domain with a [`Differential`]. There each leaf notes how
+//! A gradient node lowers its source in a domain with a differential. There each leaf notes how
 //! its position depends on the node's coordinates, and everything else follows from the operands.
 //! The optimiser then merges these instructions with those of the plain value.
 
-use std::collections::HashMap;
+use noiseloom_graph::{Axis, Entry, Op, Unary};
+use noiseloom_kernels::functions::{BinaryFunction, Moving, UnaryFunction};
+use noiseloom_kernels::matrix::Vector;
+use noiseloom_kernels::{with_binary, with_unary};
 
-use noiseloom_graph::{Axis, Binary, Entry, Op, Unary};
-
-use super::domain::Domain;
-use super::emit::{Emitter, Problem, ZERO, unsupported};
+use super::domain::{Domain, ZERO};
+use super::emitter::{Emitter, Leaf};
 use super::plane::normal_of;
+use super::problem::{Problem, unsupported};
 use crate::CompileError;
-use crate::matrix::{Matrix, Vector};
+use crate::program::query::{Ask, Location, Query, Sample, Subject};
 use crate::program::{Instruction, Sampling, Value};
-use crate::query::{Answer, Ask, Query, Subject};
-
-/// Marks a domain below a gradient node.
-#[derive(Clone, Copy, Debug)]
-pub struct Differential {
-    /// Which coordinates derivatives are taken along: those of the domain with this index.
-    pub of: usize,
-    /// The derivatives of the domain's undisplaced position along those.
-    pub linear: Matrix,
-}
-
-/// How a value depends on the coordinates other than through its operands.
-#[derive(Clone, Copy)]
-pub enum Leaf {
-    /// It is a coordinate with these derivatives.
-    Coordinate(Vector),
-    /// It is sampled at a lattice position with these derivatives.
-    Sampled(Matrix),
-    /// It is itself a derivative.
-    Derivative,
-}
-
-#[derive(Default)]
-pub struct Derivatives {
-    /// By [`Differential::of`] and value.
-    leaves: HashMap<(usize, Value), Leaf>,
-    /// For each [`Differential::of`], its first leaf. No earlier value depends on one.
-    first: HashMap<usize, Value>,
-    /// By [`Differential::of`], axis and value.
-    known: HashMap<(usize, usize, Value), Value>,
-}
 
 impl Emitter {
-    /// Notes that `value` is a leaf, if the domain is below a gradient node. It must be new, since
-    /// the note holds for all who use it. Adding 0 makes a value new, and folds away.
-    pub fn note_leaf(
-        &mut self,
-        domain: &Domain,
-        value: Value,
-        leaf: impl FnOnce(Matrix) -> Leaf,
-    ) -> Value {
-        if let Some(Differential { of, linear }) = domain.differential {
-            self.derivatives.leaves.insert((of, value), leaf(linear));
-            self.derivatives.first.entry(of).or_insert(value);
-        }
-        value
-    }
-
     /// A gradient, slope or normal node in the domain with index `of`, whose source is lowered.
     pub fn differentiate(
         &mut self,
@@ -170,18 +126,19 @@ impl Emitter {
                 "its source has octaves that are too fine for a derivative; use fewer of them",
             );
         }
-        let query = Query { subject, ask: Ask::Slopes, anchored: anchors.is_some() };
-        let ([a, b, c], [d, e, f]) = (displacement, anchors.unwrap_or([ZERO; 3]));
+        let query =
+            Query { subject, ask: Ask::Slopes, location: Location::new(displacement, anchors) };
         let mut sum = ZERO;
         for (part, row) in local.into_iter().enumerate() {
             let direct = self.constant(direct[part]);
             let rate =
                 self.add_terms(direct, [row[3], row[4], row[5]].map(f64::from), of_displacement);
             if rate != ZERO {
-                let slope = self.code.push(Instruction::Answer(
-                    Answer { query, part, limit: limit.to_bits() },
-                    [a, b, c, d, e, f],
-                ));
+                let slope = self.code.push(Instruction::Sample(Sample {
+                    query,
+                    part,
+                    limit: limit.to_bits(),
+                }));
                 sum = self.scale_and_offset(slope, rate, sum);
             }
         }
@@ -193,76 +150,17 @@ impl Emitter {
             return ZERO;
         }
         match self.code.instructions[value.index()] {
-            Instruction::Unary(function, a) => self.of_unary(function, value, a, da),
-            Instruction::Binary(function, operands) => {
-                self.of_binary(function, value, operands, [da, db])
+            Instruction::Unary(function, a) => {
+                let a = Moving { value: a, rate: da };
+                with_unary!(function, Function => Function::derivative(self, a, value))
+            }
+            Instruction::Binary(function, [a, b]) => {
+                let operands = [Moving { value: a, rate: da }, Moving { value: b, rate: db }];
+                with_binary!(function, Function => Function::derivative(self, operands, value))
             }
             Instruction::Select([condition, ..]) => self.select(condition, da, db),
             Instruction::Fade(layer, _) => self.code.push(Instruction::Fade(layer, [da, db])),
             _ => ZERO,
-        }
-    }
-
-    fn of_unary(&mut self, function: Unary, value: Value, a: Value, da: Value) -> Value {
-        let negated = self.unary(Unary::Negate, da);
-        match function {
-            Unary::Negate => negated,
-            Unary::Floor => ZERO,
-            Unary::Abs => {
-                let is_negative = self.binary(Binary::Less, a, ZERO);
-                self.select(is_negative, negated, da)
-            }
-            Unary::Sqrt => {
-                let twice = self.add(value, value);
-                self.divide(da, twice)
-            }
-            Unary::Sin => {
-                let cosine = self.unary(Unary::Cos, a);
-                self.multiply(cosine, da)
-            }
-            Unary::Cos => {
-                let sine = self.unary(Unary::Sin, a);
-                self.multiply(sine, negated)
-            }
-            Unary::Exp => self.multiply(value, da),
-            Unary::Log => {
-                let positive = self.max(a, ZERO);
-                self.divide(da, positive)
-            }
-        }
-    }
-
-    fn of_binary(
-        &mut self,
-        function: Binary,
-        value: Value,
-        [a, b]: [Value; 2],
-        [da, db]: [Value; 2],
-    ) -> Value {
-        match function {
-            Binary::Add | Binary::Subtract => self.binary(function, da, db),
-            Binary::Multiply => {
-                let first = self.multiply(da, b);
-                self.scale_and_offset(a, db, first)
-            }
-            Binary::Divide => {
-                let lost = self.multiply(value, db);
-                let difference = self.subtract(da, lost);
-                self.divide(difference, b)
-            }
-            Binary::Modulo => {
-                let removed = self.subtract(a, value);
-                let count = self.divide(removed, b);
-                let lost = self.multiply(count, db);
-                let (difference, is_defined) = (self.subtract(da, lost), self.unary(Unary::Abs, b));
-                self.select(is_defined, difference, ZERO)
-            }
-            Binary::Min | Binary::Max => {
-                let (low, high) = if function == Binary::Min { (a, b) } else { (b, a) };
-                let a_wins = self.binary(Binary::Less, low, high);
-                self.select(a_wins, da, db)
-            }
-            Binary::Less | Binary::LessOrEqual | Binary::Equal | Binary::NotEqual => ZERO,
         }
     }
 }
@@ -272,22 +170,20 @@ const MAX_SLOPE: f32 = 1e24;
 
 /// The operands whose derivatives count, padded with 0.
 fn moving_operands(instruction: Instruction, leaf: Option<Leaf>) -> [Value; 3] {
-    use Binary::{Equal, Less, LessOrEqual, NotEqual};
-    match (leaf, instruction) {
-        (Some(Leaf::Sampled(_)), _) => [0, 1, 2].map(|index| instruction.operands()[index]),
-        (Some(_), _)
-        | (
-            _,
-            Instruction::Unary(Unary::Floor, _)
-            | Instruction::Binary(Less | LessOrEqual | Equal | NotEqual, _),
-        ) => [ZERO; 3],
-        (_, Instruction::Unary(_, a)) => [a, ZERO, ZERO],
-        (
-            _,
-            Instruction::Binary(_, [a, b])
-            | Instruction::Fade(_, [a, b])
-            | Instruction::Select([_, a, b]),
-        ) => [a, b, ZERO],
-        _ => [ZERO; 3],
+    match leaf {
+        Some(Leaf::Sampled(_)) => return [0, 1, 2].map(|index| instruction.operands()[index]),
+        Some(Leaf::Coordinate(_) | Leaf::Derivative) => return [ZERO; 3],
+        None => {}
     }
+    let (is_stepped, operands) = match instruction {
+        Instruction::Unary(function, a) => {
+            (with_unary!(function, Function => Function::IS_STEPPED), [a, ZERO, ZERO])
+        }
+        Instruction::Binary(function, [a, b]) => {
+            (with_binary!(function, Function => Function::IS_STEPPED), [a, b, ZERO])
+        }
+        Instruction::Fade(_, [a, b]) | Instruction::Select([_, a, b]) => (false, [a, b, ZERO]),
+        _ => return [ZERO; 3],
+    };
+    if is_stepped { [ZERO; 3] } else { operands }
 }

@@ -1,8 +1,7 @@
 //! The plane that a node belongs in, because it reads a map that lies there.
 
 use noiseloom_graph::{Arena, Axes, Entry, Graph, Keyword, Op, Plane};
-
-use crate::matrix::{Matrix, Vector};
+use noiseloom_kernels::matrix::{Matrix, Vector};
 
 /// What a node reads of the position.
 #[derive(Clone, Copy, Default)]

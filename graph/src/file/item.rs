@@ -5,13 +5,10 @@ use std::ops::RangeInclusive;
 use toml::Spanned;
 use toml::de::{DeString, DeTable, DeValue};
 
-use super::error::{FileError, Result, Span};
+use super::error::{FileError, Result, TextRange};
 use super::hints;
 use crate::limits::MAX_TOML_NESTING;
-use crate::setting::{Limit, Setting, Violation};
-
-/// Up to here an `f64` holds every whole number.
-const EXACT_FLOATS: f64 = (1u64 << 53) as f64;
+use crate::setting::{EXACT_FLOATS, Limit, Setting, Violation};
 
 /// A value under a key, or an element of such a value.
 #[derive(Clone, Copy)]
@@ -28,7 +25,7 @@ pub(super) struct Table<'a> {
     file: &'a str,
     entries: &'a DeTable<'a>,
     /// Where a missing key is reported.
-    span: Span,
+    span: TextRange,
 }
 
 /// Parses a whole file.
@@ -114,11 +111,11 @@ impl<'a> Item<'a> {
         self.key.get_ref()
     }
 
-    pub fn key_span(self) -> Span {
+    pub fn key_span(self) -> TextRange {
         self.key.span()
     }
 
-    pub fn span(self) -> Span {
+    pub fn span(self) -> TextRange {
         self.value.span()
     }
 

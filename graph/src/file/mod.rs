@@ -15,6 +15,7 @@ mod node;
 mod operand;
 mod program;
 mod save;
+mod schema;
 mod settings;
 mod syntax;
 mod text;
@@ -26,6 +27,7 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 pub use error::FileError;
+pub use schema::json_schema;
 pub(crate) use written::Written;
 
 use crate::limits::MAX_FILE_BYTES;

@@ -5,10 +5,11 @@
 use std::arch::x86_64::*;
 
 use bytemuck::{Pod, Zeroable};
-use noiseloom_compiler::inline_methods;
-use noiseloom_compiler::lanes::{Int, Mask, Real, SignedTable};
+use noiseloom_kernels::inline_methods;
+use noiseloom_kernels::lanes::{Int, Mask, Real, SignedTable, index_within};
 
-use super::{Simd, intrinsic, operators, thread_scratch};
+use super::macros::{intrinsic, operators};
+use super::{InstructionSet, Simd};
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(transparent)]
@@ -90,24 +91,33 @@ impl Real for Floats {
         fn pick(table: &'static SignedTable, hash: Ints) -> Self =
             Self(intrinsic!(_mm512_permutexvar_ps(hash.shift_right_unsigned(28).0, Self::load(table.entries()).0)));
     }
-}
-
-impl Simd for Floats {
-    const LANES: usize = 16;
-
-    type Narrow = super::avx2::Floats;
 
     #[inline(always)]
-    fn vectorize<R>(code: impl FnOnce() -> R) -> R {
+    fn grouped<R>(code: impl FnOnce() -> R) -> R {
         #[target_feature(enable = "avx2,fma,avx512f,avx512dq")]
-        #[inline(never)]
+        #[inline]
         fn run<R>(code: impl FnOnce() -> R) -> R {
             code()
         }
         intrinsic!(run(code))
     }
 
-    thread_scratch!(Floats);
+    #[inline(always)]
+    fn gather(table: &[f32], index: Ints) -> Self {
+        if table.is_empty() {
+            return Self::splat(0.0);
+        }
+        let index = index_within(index, table);
+        // SAFETY: the instructions were detected, and every index is inside the table.
+        Self(unsafe { _mm512_i32gather_ps::<4>(index.0, table.as_ptr()) })
+    }
+}
+
+impl Simd for Floats {
+    const LANES: usize = 16;
+    const SET: InstructionSet = InstructionSet::Avx512;
+
+    type Narrow = super::avx2::Floats;
 
     #[inline(always)]
     fn store_bytes(lanes: Ints, into: &mut [u8]) {
