@@ -155,5 +155,5 @@ fn explain_shows_the_program_of_the_materials() {
     let text = example("strata").explain_terrain(&painted(5), Region3::chunk([0; 3], 8, 1.0));
     let (_, text) = text.as_ref().unwrap().split_once("\nmaterials\n").unwrap();
     assert!(text.contains("among 5") && text.contains("\"material\" = "), "{text}");
-    assert!(text.contains("choose the materials of solid cells; reads buffer 0"), "{text}");
+    assert!(text.contains("paint solid cells with their materials; reads buffer 0"), "{text}");
 }
