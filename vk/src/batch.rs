@@ -141,7 +141,7 @@ impl Batch {
 
         let mut hazards = Hazards::default();
         for (index, (pass, constants)) in self.passes.iter().enumerate() {
-            // That is a level which no region keeps.
+            // A level of Olsen noise that no region keeps has no work, and so needs no barrier.
             if constants.groups == 0 {
                 continue;
             }

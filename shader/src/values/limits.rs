@@ -12,8 +12,8 @@ const MAX_FIELDS: usize = 1 << 10;
 const MAX_OCTAVES: usize = 1 << 12;
 /// The most outputs of a program, and the most parameters of an export.
 pub const MAX_MEMBERS: usize = 1 << 10;
-/// The most statements of a shader, once a driver has inlined every call. A compiler takes up to
-/// 6 KB of memory for each.
+/// The most statements of a shader, once a driver has inlined every call. glslang, which compiles
+/// exported text in many engines, takes up to 6 KB of memory for each.
 pub const MAX_STATEMENTS: usize = 1 << 16;
 
 // Lavapipe silently ends an invocation's loops after 65,535 iterations in all. An invocation runs
