@@ -4,7 +4,7 @@ use noiseloom_graph::Graph;
 use noiseloom_kernels::interval::Interval;
 
 use crate::CompileError;
-use crate::bounds::{Loose, confine_displacements};
+use crate::bounds::{Loose, clamp_quotients, confine_displacements};
 use crate::limits::{self, MAX_INSTRUCTIONS};
 use crate::lower::{Target, lower};
 use crate::optimize::{Passes, optimize};
@@ -14,14 +14,22 @@ use crate::request::safe_radius;
 /// Compiles what `target` asks of `graph`.
 pub fn compile(graph: &Graph, target: Target<'_>, passes: Passes) -> Result<Program, CompileError> {
     let code = optimize(lower(graph, target)?, passes);
-    limits::check("instructions", code.instructions.len(), MAX_INSTRUCTIONS)?;
+    // Cells join two outputs that have passed the limit, with a few more instructions.
+    if !matches!(target, Target::Cells { .. }) {
+        limits::check("instructions", code.instructions.len(), MAX_INSTRUCTIONS)?;
+    }
     let param_ranges = param_ranges(graph, target);
-    let code = confine_displacements(code, &param_ranges);
+    let code = confine_displacements(clamp_quotients(code, &param_ranges), &param_ranges);
     let bounds = code.bounds(&mut Loose { code: &code, params: &param_ranges, cuboid: None });
     let mut full_detail = Detail::default();
     full_detail.resolve(&code, 0.0);
     Ok(Program {
         space: target.space(),
+        needs_only_sign: matches!(
+            target,
+            Target::Density(_) | Target::Cells { material: None, .. }
+        ),
+        skips: passes.skip,
         axes: code.axes(),
         safe_radius: safe_radius(&code, &param_ranges, &full_detail),
         nyquist: graph.nyquist(),
@@ -38,6 +46,6 @@ fn param_ranges(graph: &Graph, target: Target<'_>) -> Vec<Interval<f32>> {
         let (low, high) = param.range().into_inner();
         Interval { low, high }.flushed()
     });
-    let settings = if let Target::Density(_) = target { 3 } else { 0 };
+    let settings = if let Target::Density(_) | Target::Cells { .. } = target { 3 } else { 0 };
     own.chain(std::iter::repeat_n(Interval { low: f32::MIN, high: f32::MAX }, settings)).collect()
 }

@@ -127,6 +127,16 @@ pub trait Real:
         code()
     }
 
+    /// The numbers of the row at `index`, or at the nearer end of the table, which is not empty.
+    #[inline(always)]
+    fn gather_rows(table: &[[f32; 8]], index: Self::Int) -> [Self; 8] {
+        let (first, mut row) = (index_within(index, table).shift_left(3), [Self::splat(0.0); 8]);
+        for place in 0..8 {
+            row[place] = Self::gather(table.as_flattened(), first + Self::Int::splat(place as i32));
+        }
+        row
+    }
+
     /// `self * factor + addend`, where rounding the product changes nothing. Only then may it be fused.
     #[inline(always)]
     fn add_exact_product(self, factor: Self, addend: Self) -> Self {
@@ -156,7 +166,7 @@ pub trait Real:
 
 /// The index that [`Real::gather`] reads. It is inside the table, unless that is empty.
 #[inline(always)]
-pub fn index_within<I: Int>(index: I, table: &[f32]) -> I {
+pub fn index_within<I: Int, T>(index: I, table: &[T]) -> I {
     let last = i32::try_from(table.len().saturating_sub(1)).unwrap_or(i32::MAX);
     let (first, last) = (I::splat(0), I::splat(last));
     I::select(index.less(first), first, I::select(last.less(index), last, index))

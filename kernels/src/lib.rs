@@ -10,6 +10,7 @@ compile_error!("x87 arithmetic rounds differently, and would change the values; 
 pub mod arithmetic;
 pub mod cellular;
 mod cubic;
+pub mod curve;
 mod distribution;
 pub mod dual;
 pub mod elementary;

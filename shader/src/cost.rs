@@ -64,12 +64,14 @@ impl Counter<'_> {
 
     fn arithmetic(&mut self, value: Value) -> usize {
         let instruction = self.program.code.instructions[value.index()].map(drop);
-        let may_overflow = self.program.may_overflow(value);
+        let (may_overflow, curves) = (self.program.may_overflow(value), &self.program.code.curves);
         let formula = |[a, b]: [Float; 2]| match instruction {
             Instruction::Unary(function, ()) => functions::unary(function, a),
             Instruction::Binary(function, _) => functions::binary(function, a, b, may_overflow),
             Instruction::Select(_) => functions::select(a, a, b),
             Instruction::Confine(..) => functions::confine(a, b),
+            Instruction::Curve(curve, ()) => curves[curve].value(a),
+            Instruction::Piece([curve, place], ()) => curves[curve].piece(a)[place],
             Instruction::Constant(_) | Instruction::Param(_) => a,
             // What surrounds a loop or a coordinate is about as long as this.
             Instruction::Fade(..)

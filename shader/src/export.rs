@@ -17,7 +17,7 @@ use noiseloom_kernels::lanes::Real;
 use crate::ir::glsl::{self, literal};
 use crate::ir::{Float, Host, trace};
 use crate::values::limits::{self, MAX_MEMBERS};
-use crate::values::{Library, PRELUDE, table};
+use crate::values::{Library, PRELUDE, Skips, table};
 
 /// The longest prefix or name of a member.
 const MAX_NAME: usize = 64;
@@ -85,7 +85,7 @@ impl Export<'_> {
         let (mut library, schedule) = (Library::new(program), Schedule::new(program, false));
         library.table.derives_seeds = true;
         let module = library.module(|| {
-            library.define_stage(&schedule, schedule.last_stage(), &program.code.outputs);
+            library.define_stage(schedule.last_stage(), Skips::ByValueAnd(&[]));
             trace::entry("nl_in_range", "float value, float low, float high", || {
                 let [value, low, high]: [Float; 3] =
                     ["value", "low", "high"].map(|name| Host::Variable(name).read(&[]));
@@ -116,19 +116,22 @@ impl Export<'_> {
         let program = self.instance.program;
         let octaves = program.code.fields.iter().flat_map(|field| &field.octaves);
         let origins: Vec<_> = octaves.map(|octave| octave.bias).collect();
-        let (mut words, detail_start) =
+        let (words, detail_start) =
             table::at_spacing(&Instance { origins: &origins, ..self.instance }, self.spacing);
-        let seeds_start = words.len() / 4;
-        table::write_own_seeds(&program.code, &mut words);
+        let mut seeds = Vec::new();
+        table::write_own_seeds(&program.code, &mut seeds);
 
         let mut text = format!(
-            "\n{}ivec2 nl_seed;\nfloat nl_params[{}];\n",
+            "\n{}{}ivec2 nl_seed;\nfloat nl_params[{}];\n",
             table::constant("nl_table", words)?,
+            table::constant("nl_seeds", seeds)?,
             self.params.len().max(1)
         );
-        for (name, start) in [("stack", 0), ("detail", detail_start), ("seeds", seeds_start)] {
+        for (name, array, start) in
+            [("stack", "table", 0), ("detail", "table", detail_start), ("seeds", "seeds", 0)]
+        {
             text += &format!(
-                "ivec4 nl_{name}_quad(int index) {{ return ivec4(nl_table[{start} + index]); }}\n"
+                "ivec4 nl_{name}_quad(int index) {{ return ivec4(nl_{array}[{start} + index]); }}\n"
             );
         }
         Ok(text)

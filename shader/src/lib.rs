@@ -21,4 +21,5 @@ pub mod spirv;
 pub mod standalone;
 mod values;
 
+pub use values::culling::substituted;
 pub use values::table;

@@ -6,14 +6,14 @@ use noiseloom_compiler::schedule::Schedule;
 
 use crate::export::in_world;
 use crate::passes::text::{GRID, hoisting, hosted};
-use crate::values::{PRELUDE, table};
+use crate::values::{PRELUDE, Skips, table};
 
 /// A shader that computes a program's outputs in one dispatch, and needs no table: the run-time
 /// values and the level of detail are constants in it.
 pub fn source(instance: &Instance<'_>, spacing: f64) -> Result<String, CompileError> {
     let program = instance.program;
     let (library, schedule) = (hoisting(program), Schedule::new(program, false));
-    let define = || library.define_stage(&schedule, schedule.last_stage(), &program.code.outputs);
+    let define = || library.define_stage(schedule.last_stage(), Skips::ByValueAnd(&[]));
     let values = hosted(library, define)?;
     let (words, detail_start) = table::at_spacing(instance, spacing);
     Ok(format!(

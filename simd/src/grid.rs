@@ -3,6 +3,7 @@
 use noiseloom_compiler::request::{Grid, Instance};
 
 use crate::block::pieces;
+use crate::context::BatchId;
 use crate::cpu::Cpu;
 use crate::lanes::{Simd, WithLanes};
 use crate::machine::Machine;
@@ -28,13 +29,24 @@ impl Cpu {
         grid: &Grid,
         outputs: &mut [&mut [f32]],
     ) {
+        self.fill_grid_of(BatchId::ALONE, instance, plan, grid, outputs);
+    }
+
+    fn fill_grid_of(
+        self,
+        batch: BatchId,
+        instance: &Instance<'_>,
+        plan: &Plan,
+        grid: &Grid,
+        outputs: &mut [&mut [f32]],
+    ) {
         if grid.is_empty() {
             return;
         }
         let tasks = self.threads.tasks_for_samples(outputs[0].len(), plan.grid_time(grid));
         // Slabs across the slowest axis are contiguous in the outputs.
         let (Some(axis), 2..) = ((0..3).rfind(|&axis| grid.size[axis] > 1), tasks) else {
-            return self.set.dispatch(FillGrid { instance, plan, grid, outputs });
+            return self.set.dispatch(FillGrid { batch, instance, plan, grid, outputs });
         };
         let thickness = (grid.size[axis] as usize).div_ceil(tasks);
         // Whole tiles keep the grid path efficient.
@@ -64,15 +76,16 @@ impl Cpu {
         grids: &[Grid],
         outputs: &mut [&mut [f32]],
     ) {
-        let jobs = grids.iter().zip(outputs.chunks_mut(instance.program.code.outputs.len()));
-        self.batch(grids.iter().map(|grid| plan.grid_time(grid)), jobs, |(grid, outputs)| {
-            self.fill_grid(instance, plan, grid, outputs)
+        let jobs = outputs.chunks_mut(instance.program.code.outputs.len());
+        self.batch(plan, grids, jobs, |batch, grid, outputs| {
+            self.fill_grid_of(batch, instance, plan, grid, outputs)
         });
     }
 }
 
 /// Fills one slice for each output, on this thread.
 struct FillGrid<'a, 'b> {
+    batch: BatchId,
     instance: &'a Instance<'a>,
     plan: &'a Plan,
     grid: &'a Grid,
@@ -94,8 +107,8 @@ impl WithLanes for FillGrid<'_, '_> {
     }
 
     fn simd<L: Simd>(self) {
-        let Self { instance, plan, grid, outputs } = self;
-        Machine::<L>::with(instance, plan, grid.spacing, |context, machine| {
+        let Self { batch, instance, plan, grid, outputs } = self;
+        Machine::<L>::with(instance, plan, (grid.spacing, batch), |context, machine| {
             if machine.pyramids.fill_lone_source(context, grid, outputs) {
                 return;
             }
@@ -110,7 +123,7 @@ impl WithLanes for FillGrid<'_, '_> {
                 for (x, width) in pieces(grid.size[0], limit[0]) {
                     for (y, height) in pieces(grid.size[1], limit[1]) {
                         let section = grid.part([x, y, z], [width, height, depth]);
-                        machine.fill_buffers(context, &section, &|axes| y == 0 || axes.contains(1));
+                        machine.fill_buffers(context, &section);
                         let array = Array { size: grid.size, section: [x, y, z] };
                         machine.run_stage(
                             context,

@@ -7,8 +7,11 @@
 
 mod arithmetic;
 mod block;
+mod buffers;
 mod context;
+mod cover;
 mod cpu;
+mod forecast;
 mod grid;
 mod lanes;
 mod machine;

@@ -1,38 +1,52 @@
 //! Runs a tape over one block of samples, a step at a time, so that the block stays in L1 and
 //! the choice of step costs nothing per sample.
 
-use noiseloom_compiler::program::query::{Sample, Subject};
-use noiseloom_compiler::program::{Detail, Instruction, Value};
-use noiseloom_compiler::request::Instance;
+use noiseloom_compiler::program::query::Sample;
+use noiseloom_compiler::program::{Detail, Instruction};
+use noiseloom_compiler::request::{Grid, Instance};
 
-use crate::arithmetic::{Coordinates, chain, elementwise};
+use crate::arithmetic::{Chain, Coordinates, elementwise};
 use crate::block::prefetch::Wanted;
-use crate::block::{Block, Destination, Tile};
-use crate::context::Context;
+use crate::block::{BRICK_CELLS, Block, Destination, Tile};
+use crate::buffers::Buffers;
+use crate::context::{BatchId, Context};
+use crate::cover::{Cover, Covers};
+use crate::forecast::{Forecast, Part};
 use crate::lanes::{Simd, floats_mut};
 use crate::plan::{MANY_BUFFERS, Plan};
 use crate::pyramids::Pyramids;
 use crate::registers::Registers;
-use crate::scattered::{Locator, OctavePasses, Responses, Selection, Strip, sample_source};
-use crate::scratch::{Scratch, grow, with_scratch};
+use crate::scattered::Scattered;
+use crate::scratch::{Scratch, with_scratch};
 use crate::tape::{Operand, Step, Tape};
 use crate::walk::Walks;
 
 /// Hands each step to the part that computes it. Each part owns what it keeps between blocks.
 pub struct Machine<L: Simd> {
     pub registers: Registers<L>,
-    /// The stages' buffers for one section of a grid, x fastest.
-    pub buffers: Vec<Vec<f32>>,
+    pub buffers: Buffers,
     /// The buffers that the running stage writes, taken out of `buffers`.
     pub saved: Vec<Vec<f32>>,
     pub wanted: Wanted,
-    pub locator: Locator<L>,
-    pub octaves: OctavePasses<L>,
+    pub scattered: Scattered<L>,
     pub walks: Walks<L>,
     pub pyramids: Pyramids<L>,
+    pub forecast: Forecast<L>,
     coordinates: Coordinates<L>,
-    responses: Responses<L>,
-    source_strip: Strip<L>,
+    chain: Chain,
+    covers: Covers,
+}
+
+/// What a block may skip.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Skips {
+    Nothing,
+    /// What its own values rule out.
+    ByValue,
+    /// Also what the box in this lane of the forecast does not need.
+    AsForecast(usize),
+    /// Also, in each of its bricks, the noise that that lane of the forecast does not need.
+    BrickByBrick,
 }
 
 /// A machine, and the level of detail that it runs at.
@@ -42,16 +56,16 @@ impl<L: Simd> Default for Workspace<L> {
     fn default() -> Self {
         let machine = Machine {
             registers: Registers::default(),
-            buffers: Vec::new(),
+            buffers: Buffers::default(),
             saved: Vec::new(),
             wanted: Wanted::default(),
-            locator: Locator::default(),
-            octaves: OctavePasses::default(),
+            scattered: Scattered::default(),
             walks: Walks::default(),
             pyramids: Pyramids::default(),
+            forecast: Forecast::default(),
             coordinates: Coordinates::default(),
-            responses: Responses::default(),
-            source_strip: Strip::default(),
+            chain: Chain::default(),
+            covers: Covers::default(),
         };
         Self(machine, Detail::default())
     }
@@ -59,24 +73,24 @@ impl<L: Simd> Default for Workspace<L> {
 
 impl<L: Simd> Scratch for Workspace<L> {
     fn is_worth_keeping(&self) -> bool {
-        self.0.registers.most_values() <= MANY_VALUES && self.0.buffers.len() <= MANY_BUFFERS
+        self.0.registers.uniforms().len() <= MANY_VALUES && self.0.buffers.all.len() <= MANY_BUFFERS
     }
 }
 
 /// A thread does not keep the memory for a program with more values than this.
-pub const MANY_VALUES: usize = 1 << 14;
+const MANY_VALUES: usize = 1 << 14;
 
 impl<L: Simd> Machine<L> {
     /// Runs `code` with this thread's machine, prepared for a request at this LOD spacing.
     pub fn with(
         instance: &Instance<'_>,
         plan: &Plan,
-        spacing: f64,
+        (spacing, batch): (f64, BatchId),
         code: impl FnOnce(&Context<'_>, &mut Self),
     ) {
         with_scratch(|Workspace(machine, detail)| {
             let context =
-                Context { instance, plan, detail: instance.program.detail(spacing, detail) };
+                Context { instance, plan, batch, detail: instance.program.detail(spacing, detail) };
             machine.start(&context);
             code(&context, machine);
         });
@@ -86,32 +100,128 @@ impl<L: Simd> Machine<L> {
         self.registers.start(context);
         self.walks.start(&context.instance.program.code);
         self.pyramids.start(&context.instance.program.code);
+        self.buffers.start(context);
+        self.forecast.start();
         self.wanted.clear();
-        grow(&mut self.buffers, context.plan.buffers.len());
-        if cfg!(debug_assertions) {
-            // So that a test sees any value that is read before it is written.
-            self.buffers.iter_mut().for_each(|buffer| buffer.fill(f32::NAN));
+    }
+
+    /// Bounds a tape's values over some boxes of a section, whose buffers must have been filled.
+    pub fn bound(&mut self, context: &Context<'_>, tape: &Tape, section: &Grid, boxes: &[Part]) {
+        self.forecast.bound(
+            context,
+            tape,
+            (self.registers.uniforms(), &mut self.buffers),
+            section,
+            boxes,
+        );
+    }
+
+    /// Runs a tape, and leaves its results in their registers.
+    pub fn run(&mut self, context: &Context<'_>, tape: &Tape, block: &Block<'_, L>, skips: Skips) {
+        self.run_steps(context, tape, block, skips);
+        self.chain.finish(&mut self.registers, block);
+    }
+
+    /// Runs a tape of one result for a tile, and puts that in its place.
+    pub fn run_into(
+        &mut self,
+        context: &Context<'_>,
+        tape: &Tape,
+        tile: &Tile,
+        skips: Skips,
+        into: Destination<'_>,
+    ) {
+        self.run_steps(context, tape, &Block::Tile(*tile), skips);
+        self.chain.finish_into(&mut self.registers, tape.results[0], tile, into);
+    }
+
+    /// Runs all of a tape but its last chain.
+    fn run_steps(
+        &mut self,
+        context: &Context<'_>,
+        tape: &Tape,
+        block: &Block<'_, L>,
+        skips: Skips,
+    ) {
+        self.scattered.forget();
+        self.registers.make_room(tape, block);
+        self.covers.start(tape, block);
+        let all_bricks = u32::MAX >> (u32::BITS - (block.len() / BRICK_CELLS).clamp(1, 32) as u32);
+        for step in &tape.steps {
+            if step.starts_run {
+                self.chain.finish(&mut self.registers, block);
+            }
+            let needed = match skips {
+                Skips::AsForecast(lane) if self.forecast.needed(step.value) >> lane & 1 == 0 => {
+                    self.registers.set_uniform(step, self.forecast.stand_in(step.value, lane));
+                    continue;
+                }
+                Skips::BrickByBrick if step.instruction.is_noise() => {
+                    self.forecast.needed(step.value) & all_bricks
+                }
+                Skips::Nothing | Skips::ByValue | Skips::AsForecast(_) | Skips::BrickByBrick => {
+                    all_bricks
+                }
+            };
+            let mut cover = match step.guard {
+                _ if needed == 0 => Cover::Nothing,
+                Some(guard) if skips != Skips::Nothing => {
+                    self.covers.of(tape, &self.registers, guard)
+                }
+                _ => Cover::All,
+            };
+            // The samples of a query share their results, so they must also share their cover.
+            if needed != all_bricks && step.shared.is_none() {
+                cover = self.covers.in_bricks::<L>(cover, needed);
+            }
+            match cover {
+                Cover::Nothing => {
+                    self.registers.set_uniform(step, context.instance.program.stand_in(step.value))
+                }
+                Cover::All | Cover::Some(_) => self.step(context, step, block, (cover, skips)),
+            }
+            if needed != all_bricks {
+                self.replace_bricks(step, block, all_bricks & !needed);
+            }
         }
     }
 
-    /// Begins a block.
-    pub fn load(&mut self, context: &Context<'_>, tape: &Tape, block: &Block<'_, L>) {
-        self.locator.forget();
-        self.responses.forget();
-        self.registers.load(context, tape, block, &self.buffers);
+    /// Gives the bricks whose bits are set the forecast's stand-ins for a step.
+    fn replace_bricks(&mut self, step: &Step, block: &Block<'_, L>, bricks: u32) {
+        let all = floats_mut(self.registers.spread(step.register, block)).as_chunks_mut().0;
+        for brick in (0..L::LANES).filter(|brick| bricks >> brick & 1 == 1) {
+            all[brick] = [self.forecast.stand_in(step.value, brick); BRICK_CELLS];
+        }
     }
 
-    /// Computes a step for the whole block.
-    pub fn step(&mut self, context: &Context<'_>, step: &Step, block: &Block<'_, L>) {
+    /// Computes a step. Only noise is left out where the cover has no sample.
+    fn step(
+        &mut self,
+        context: &Context<'_>,
+        step: &Step,
+        block: &Block<'_, L>,
+        (cover, skips): (Cover, Skips),
+    ) {
         let registers = &mut self.registers;
+        if let Some(buffer) = step.buffer {
+            return registers.load(
+                step,
+                block,
+                &self.buffers.all[buffer].samples,
+                context.plan.buffers[buffer],
+            );
+        }
         match &step.instruction {
+            _ if step.is_link => self.chain.push(registers, step, block),
             &Instruction::Coordinate(axis, offset) => {
                 self.coordinates.compute(registers, step, block, axis, offset, 0)
             }
             Instruction::Altitude => {
                 self.coordinates.compute(registers, step, block, 1, 0, context.instance.datum)
             }
-            Instruction::Sample(sample) => self.sample(context, step, sample, block),
+            Instruction::Sample(sample) => {
+                self.sample(context, step, sample, block, (cover, skips))
+            }
             Instruction::Constant(_) | Instruction::Param(_) => {
                 unreachable!("uniform values have no step")
             }
@@ -119,6 +229,8 @@ impl<L: Simd> Machine<L> {
             | Instruction::Unary(..)
             | Instruction::Binary(..)
             | Instruction::Select(_)
+            | Instruction::Curve(..)
+            | Instruction::Piece(..)
             | Instruction::Fade(..) => {
                 registers.write(step, block, |registers, into| {
                     elementwise(context, registers, step, into)
@@ -134,95 +246,29 @@ impl<L: Simd> Machine<L> {
         step: &Step,
         sample: &Sample<Operand>,
         block: &Block<'_, L>,
+        (cover, skips): (Cover, Skips),
     ) {
-        let Self { registers, wanted, locator, octaves, walks, responses, source_strip, .. } = self;
+        let Self { registers, wanted, scattered, walks, covers, .. } = self;
         if self.pyramids.copy(context, registers, step, block) {
             return;
         }
+        let masks = covers.masks(cover).map(|masks| &masks[..block.vectors()]);
         registers.write(step, block, |registers, into| {
-            match (block, step.shared, sample.query.subject) {
-                (Block::Tile(tile), ..) if walks.pays(context, step, tile) => {
-                    walks.fill(context, wanted, step, tile, tile.in_register(floats_mut(into)));
-                }
-                (_, Some(shared), subject) => {
-                    if !responses.holds(shared) {
-                        locator.locate(context, registers, step, block);
-                        responses.compute(context, locator, subject, shared, into.len());
-                    }
-                    responses.copy(sample, into);
-                }
-                (_, None, Subject::Field(index)) => {
-                    let active = context.instance.field(index, context.detail);
-                    if active.octaves.is_empty() {
-                        return floats_mut(into).fill(active.start);
-                    }
-                    locator.locate(context, registers, step, block);
-                    for octave in 0..active.octaves.len() {
-                        octaves.add(locator, wanted, &active, octave, Selection::All, into);
-                    }
-                }
-                (_, None, Subject::Source(index)) => {
-                    locator.locate(context, registers, step, block);
-                    let active = context.instance.source(index, context.detail);
-                    sample_source(locator, source_strip, &active, into);
-                }
+            if let Block::Tile(tile) = block
+                && walks.fill_covered(context, wanted, step, tile, masks, floats_mut(into))
+            {
+                return;
             }
+            scattered.locator.locate(context, registers, step, block);
+            let sequel = step.sequel.as_deref().filter(|_| skips != Skips::Nothing);
+            scattered.sample(
+                context,
+                wanted,
+                (step, sample),
+                masks,
+                sequel.map(|it| (it, registers)),
+                into,
+            );
         });
-    }
-
-    /// Runs a whole tape, with the steps in `substitutes` replaced by their values.
-    pub fn run(
-        &mut self,
-        context: &Context<'_>,
-        tape: &Tape,
-        block: &Block<'_, L>,
-        substitutes: &[(Value, f32)],
-    ) {
-        self.load(context, tape, block);
-        self.run_steps(context, &tape.steps, block, substitutes);
-    }
-
-    /// Runs a tape of one result for a tile, and puts that in its place.
-    pub fn run_into(
-        &mut self,
-        context: &Context<'_>,
-        tape: &Tape,
-        tile: &Tile,
-        into: Destination<'_>,
-    ) {
-        let (block, result) = (Block::Tile(*tile), tape.results[0]);
-        let last = tape.steps.chunk_by(|step, _| step.feeds_next).next_back().unwrap_or_default();
-        let is_direct = last.last().is_some_and(|step| step.is_link && result == step.operand());
-        self.load(context, tape, &block);
-        self.run_steps(context, &tape.steps[..tape.steps.len() - last.len()], &block, &[]);
-        if is_direct
-            && tile.shape()[0].is_multiple_of(L::LANES)
-            && chain::can_run(&self.registers, last)
-        {
-            return chain::run_into(&self.registers, last, tile, into);
-        }
-        self.run_steps(context, last, &block, &[]);
-        self.registers.store(result, tile, into);
-    }
-
-    fn run_steps(
-        &mut self,
-        context: &Context<'_>,
-        steps: &[Step],
-        block: &Block<'_, L>,
-        substitutes: &[(Value, f32)],
-    ) {
-        for steps in steps.chunk_by(|step, _| step.feeds_next) {
-            match (steps, substitutes.iter().find(|(value, _)| *value == steps[0].value)) {
-                ([step], Some(&(_, value))) => {
-                    self.registers.write(step, block, |_, into| floats_mut(into).fill(value))
-                }
-                ([step], None) => self.step(context, step, block),
-                _ if chain::can_run(&self.registers, steps) => {
-                    chain::run(&mut self.registers, steps, block)
-                }
-                _ => steps.iter().for_each(|step| self.step(context, step, block)),
-            }
-        }
     }
 }

@@ -2,10 +2,11 @@
 
 use noiseloom_compiler::program::{Instruction, Program, Sampling, Value};
 use noiseloom_compiler::request::Grid;
-use noiseloom_compiler::schedule::Schedule;
+use noiseloom_compiler::schedule::{Schedule, Stage};
 use noiseloom_graph::Axes;
 
-use crate::tape::Tape;
+use crate::settling::settling;
+use crate::tape::{Operand, Tape};
 
 /// With more buffers than this, a request is cut into smaller parts, so that they stay small.
 pub const MANY_BUFFERS: usize = 512;
@@ -33,25 +34,28 @@ pub struct Plan {
 impl Plan {
     /// Prepares a program with its schedule.
     pub fn new(program: &Program, schedule: &Schedule) -> Self {
-        let stages: Vec<Tape> =
-            schedule.stages.iter().map(|stage| Tape::new(program, schedule, stage)).collect();
-        let fused = (stages.len() > 1).then(|| {
-            let fused = Schedule::new(program, false);
-            Tape::new(program, &fused, fused.last_stage())
-        });
+        let values = program.code.values().map(|(value, _)| value);
+        let uniforms = Vec::from_iter(values.filter(|it| program.axes[it.index()] == Axes::NONE));
+        let (settling, mut operands) =
+            (settling(program), vec![Operand::uniform(0); program.axes.len()]);
+        for (place, value) in uniforms.iter().enumerate() {
+            operands[value.index()] = Operand::uniform(place);
+        }
+        let tape = |stage: &Stage| Tape::new(program, stage, &settling, operands.clone());
+        let stages = Vec::from_iter(schedule.stages.iter().map(tape));
+        let fused = (stages.len() > 1).then(|| tape(Schedule::new(program, false).last_stage()));
         let is_plain = |instruction: &Instruction| match program.code.sampling(instruction) {
             Some(Sampling { map, anchors, .. }) => {
                 anchors.is_none() && [map.offset, map.period] == [[0; 3]; 2]
             }
             None => !matches!(instruction, Instruction::Coordinate(..) | Instruction::Altitude),
         };
-        let values = program.code.values().map(|(value, _)| value);
         Self {
             stage_costs: stages.iter().map(|tape| tape.cost(program, true)).collect(),
             point_cost: fused.as_ref().unwrap_or(&stages[0]).cost(program, false),
             saves: schedule.stages.iter().map(|stage| stage.saves.clone()).collect(),
             buffers: schedule.buffers.iter().map(|value| program.axes[value.index()]).collect(),
-            uniforms: values.filter(|value| program.axes[value.index()] == Axes::NONE).collect(),
+            uniforms,
             reads_plain_positions: program.code.instructions.iter().all(is_plain),
             stages,
             fused,

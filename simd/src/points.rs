@@ -9,9 +9,10 @@ use noiseloom_kernels::position::{ANCHOR_SPACING, near_remainder};
 
 use crate::block::Block;
 use crate::block::prefetch::Address;
+use crate::context::BatchId;
 use crate::cpu::Cpu;
 use crate::lanes::{Simd, Supported, WithLanes, reserve};
-use crate::machine::Machine;
+use crate::machine::{Machine, Skips};
 use crate::plan::Plan;
 use crate::scalar::Reference;
 use crate::scratch::{Scratch, with_scratch};
@@ -221,7 +222,7 @@ impl WithLanes for FillPoints<'_, '_> {
 
     fn simd<L: Simd>(self) {
         let Self { set, instance, plan, spacing, points, near, first, outputs } = self;
-        Machine::<L>::with(instance, plan, spacing, |context, machine| {
+        Machine::<L>::with(instance, plan, (spacing, BatchId::ALONE), |context, machine| {
             with_scratch(|Converted::<L>(converted)| {
                 let (len, space) = (outputs[0].len(), instance.program.space);
                 // Half a block, since the points and their converted coordinates need room in L1 too.
@@ -237,7 +238,7 @@ impl WithLanes for FillPoints<'_, '_> {
 
                     let block = if near {
                         let mut into = in_point_order(
-                            machine.locator.axes.each_mut().map(|axis| axis.near(count)),
+                            machine.scattered.locator.axes.each_mut().map(|axis| axis.near(count)),
                             space,
                         );
                         points.convert_near(set, range, into.each_mut().map(|axis| &mut **axis));
@@ -261,7 +262,7 @@ impl WithLanes for FillPoints<'_, '_> {
                         into.into_iter().flatten().for_each(|half| pad(half, count));
                         Block::Points(count, converted)
                     };
-                    machine.run(context, tape, &block, &[]);
+                    machine.run(context, tape, &block, Skips::ByValue);
                     for (&result, output) in tape.results.iter().zip(&mut *outputs) {
                         machine.registers.store_list(result, &mut output[start..start + count]);
                     }

@@ -12,7 +12,7 @@ use crate::lanes::{MAX_LANES, Simd, floats_mut, reserve};
 use crate::olsen::{GridRoute, Resampler};
 use crate::registers::{Registers, Repeat};
 use crate::scratch::grow;
-use crate::tape::{Operand, Step};
+use crate::tape::Step;
 
 /// The most samples that one source holds: a pillar of the largest chunk.
 const HELD: u64 = 1 << 18;
@@ -57,9 +57,7 @@ impl<L: Simd> Pyramids<L> {
         outputs: &mut [&mut [f32]],
     ) -> bool {
         let ([tape], [output]) = (&context.plan.stages[..], outputs) else { return false };
-        let ([step], [Operand::Register(_)]) = (&tape.steps[..], &tape.results[..]) else {
-            return false;
-        };
+        let [step] = &tape.steps[..] else { return false };
         let Some((Subject::Source(index), _)) = step.instruction.plain_sample() else {
             return false;
         };

@@ -8,7 +8,10 @@ use noiseloom_compiler::program::field::CellFinder;
 use noiseloom_compiler::program::query::{Query, Results, Sample, Subject};
 use noiseloom_compiler::program::{Detail, Inputs, Instruction, Value};
 use noiseloom_compiler::request::{ActiveField, AtPosition, Instance};
+use noiseloom_compiler::schedule::Schedule;
+use noiseloom_compiler::schedule::agenda::Guard;
 use noiseloom_kernels::arithmetic::flush;
+use noiseloom_kernels::curve::Curve;
 use noiseloom_kernels::fractal::Sum;
 use noiseloom_kernels::lanes::Int;
 use noiseloom_kernels::lattice::LatticeCoordinate;
@@ -44,6 +47,11 @@ pub struct Sampler {
     detail: Detail,
     /// For each field.
     octaves: Vec<Vec<Octaves>>,
+    /// All but the constants, in the order of one fused stage, each with the index of its guard.
+    tasks: Vec<(Value, Option<usize>)>,
+    guards: Vec<Guard>,
+    /// A stand-in for each value, or the value itself if it is a constant.
+    start: Vec<f32>,
 }
 
 impl Sampler {
@@ -57,7 +65,19 @@ impl Sampler {
                 .map(|first| Octaves::new(&active, first))
                 .collect()
         });
-        Self { octaves: octaves.collect(), detail }
+        let (program, schedule) = (instance.program, Schedule::new(instance.program, false));
+        let agenda = &schedule.last_stage().agenda;
+        let tasks = agenda.tasks.iter().map(|task| (task.value, task.guard));
+        let is_constant = |value: Value| {
+            matches!(program.code.instructions[value.index()], Instruction::Constant(_))
+        };
+        Self {
+            octaves: octaves.collect(),
+            detail,
+            tasks: tasks.filter(|task| !is_constant(task.0)).collect(),
+            guards: agenda.guards.clone(),
+            start: program.code.values().map(|(value, _)| program.stand_in(value)).collect(),
+        }
     }
 
     /// The first output at a checked position.
@@ -142,21 +162,38 @@ impl WithLanes for Point<'_> {
 }
 
 impl Point<'_> {
-    /// Runs the whole program.
+    /// Runs the instructions whose guards the point passes.
     fn evaluate<L: Simd>(&self) -> f32 {
         const ON_STACK: usize = 64;
         let code = &self.at.instance.program.code;
         let mut inputs = InLanes::<L> { point: self, last: None, lanes: PhantomData };
         let (mut on_stack, mut on_heap) = ([0.0; ON_STACK], Vec::new());
-        let values = match code.instructions.len() {
+        let Sampler { tasks, guards, start, .. } = self.sampler;
+        let memory = match start.len() + guards.len() {
             ..=ON_STACK => &mut on_stack[..],
             len => {
                 on_heap = take_values();
                 reserve(&mut on_heap, len)
             }
         };
-        for (index, instruction) in code.instructions.iter().enumerate() {
-            values[index] = instruction.evaluate(values, true, &mut inputs);
+        // After the values comes a 1 for each guard that the point passes, or else a 0.
+        let ((values, passed), mut known) = (memory.split_at_mut(start.len()), 0);
+        values.copy_from_slice(start);
+        for &(value, guard) in tasks {
+            while guard.is_some_and(|guard| known <= guard) {
+                passed[known] = match guards[known] {
+                    Guard::Passes(within, test) if test.passes(values[test.value.index()]) => {
+                        within.map_or(1.0, |within| passed[within])
+                    }
+                    Guard::Passes(..) => 0.0,
+                    Guard::Either([a, b]) => passed[a].max(passed[b]),
+                };
+                known += 1;
+            }
+            if guard.is_none_or(|guard| passed[guard] > 0.0) {
+                values[value.index()] =
+                    code.instructions[value.index()].evaluate(values, true, &mut inputs);
+            }
         }
         let value = values[code.outputs[0].index()];
         if !on_heap.is_empty() {
@@ -193,6 +230,10 @@ impl<L: Simd> Inputs<f32> for InLanes<'_, L> {
 
     fn presence(&mut self, layer: usize) -> f32 {
         { self.point.at }.presence(layer)
+    }
+
+    fn curve(&self, index: usize) -> &Curve {
+        &self.point.at.instance.program.code.curves[index]
     }
 
     #[inline(always)]

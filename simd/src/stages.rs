@@ -6,9 +6,13 @@ use noiseloom_graph::Axes;
 use crate::block::prefetch::Address;
 use crate::block::{Block, COLUMNS, Tile};
 use crate::context::Context;
+use crate::forecast::Part;
 use crate::lanes::{MAX_LANES, Simd, reserve};
-use crate::machine::Machine;
+use crate::machine::{Machine, Skips};
 use crate::tape::{Step, Tape};
+
+/// Fewer samples than this do not pay for being bounded.
+const LEAST_FORECAST: u32 = 2048;
 
 /// An array that a stage writes, and where the section starts in it.
 #[derive(Clone, Copy)]
@@ -51,38 +55,47 @@ impl Results<'_, '_> {
 }
 
 impl<L: Simd> Machine<L> {
-    /// Runs those stages before the last whose axes `wanted` accepts.
-    pub fn fill_buffers(
-        &mut self,
-        context: &Context<'_>,
-        section: &Grid,
-        wanted: &dyn Fn(Axes) -> bool,
-    ) {
-        let plan = context.plan;
-        for (tape, saves) in plan
-            .stages
-            .iter()
-            .zip(&plan.saves)
-            .filter(|(tape, saves)| !saves.is_empty() && wanted(tape.axes))
-        {
+    /// Runs the stages before the last, unless their buffers already hold this section.
+    pub fn fill_buffers(&mut self, context: &Context<'_>, section: &Grid) {
+        for (tape, saves) in context.plan.stages.iter().zip(&context.plan.saves) {
+            if saves.is_empty() || self.buffers.hold(section, tape.axes) {
+                continue;
+            }
             let len: usize = tape.axes.iter().map(|axis| section.size[axis] as usize).product();
             let mut saved = std::mem::take(&mut self.saved);
-            saved.extend(saves.iter().map(|&buffer| std::mem::take(&mut self.buffers[buffer])));
+            saved.extend(saves.iter().map(|&buffer| self.buffers.all[buffer].take()));
             for buffer in &mut saved {
                 reserve(buffer, len + MAX_LANES);
             }
-            self.run_stage(
-                context,
-                tape,
-                section,
-                Array { size: section.size, section: [0; 3] },
-                Results::Buffers(&mut saved),
-            );
-            saves
-                .iter()
-                .zip(saved.drain(..))
-                .for_each(|(&buffer, samples)| self.buffers[buffer] = samples);
+            let array = Array { size: section.size, section: [0; 3] };
+            self.run_stage(context, tape, section, array, Results::Buffers(&mut saved));
+            for (&buffer, samples) in saves.iter().zip(saved.drain(..)) {
+                self.buffers.all[buffer].samples = samples;
+            }
             self.saved = saved;
+        }
+        self.buffers.now_hold(context, section);
+    }
+
+    /// Visits tiles of one section, a few at a time, each with its lane of the forecast.
+    pub fn forecast_each(
+        &mut self,
+        context: &Context<'_>,
+        tape: &Tape,
+        tiles: &mut dyn Iterator<Item = Tile>,
+        visit: &mut dyn FnMut(&mut Self, Tile, usize),
+    ) {
+        while let Some(first) = tiles.next() {
+            let (mut parts, mut count) = ([Part::default(); MAX_LANES], 0);
+            for tile in [first].into_iter().chain((&mut *tiles).take(L::LANES - 1)) {
+                parts[count] = Part { first: tile.first, size: tile.size };
+                count += 1;
+            }
+            self.bound(context, tape, &first.section, &parts[..count]);
+            self.forecast.find_needed(context, tape);
+            for (lane, part) in parts[..count].iter().enumerate() {
+                visit(self, Tile { first: part.first, size: part.size, ..first }, lane);
+            }
         }
     }
 
@@ -122,7 +135,10 @@ impl<L: Simd> Machine<L> {
         let whole = array.tile(section, tape.axes);
         whole.split_at_anchors(self.scattered_offset(context, tape, whole), &mut |mut part| {
             let mut samples = COLUMNS.min(tape.block());
-            if !tape.steps.iter().any(|step| self.walks_grid(context, tape, step, part)) {
+            if tape.has_choices {
+                // The samples of a compact tile are likely to need the same steps.
+                samples = samples.min(if part.shape()[2] == 1 { COLUMNS / 4 } else { COLUMNS });
+            } else if !tape.steps.iter().any(|step| self.walks_grid(context, tape, step, part)) {
                 // Blocks in the order of the array are quicker to lay out and store.
                 part.axes.swap(1, 2);
                 samples = tape.block();
@@ -155,26 +171,45 @@ impl<L: Simd> Machine<L> {
             );
             return;
         }
-        for tile in
-            column.pieces(rows, (tape.block() / (column.size[lanes] * column.size[slices])).max(1))
-        {
-            let first = tile.place(results.get(0), array.size, tape.axes, array.section);
-            self.wanted.tile = Some(first.lookahead());
-            let run = tile.is_one_run(&first).then(|| Address::of(first.samples));
-            self.wanted.runs.extend(run);
-            if tape.results.len() == 1 {
-                self.run_into(context, tape, &tile, first);
-            } else {
-                self.run(context, tape, &Block::Tile(tile), &[]);
-                for (index, &result) in tape.results.iter().enumerate() {
-                    self.registers.store(
-                        result,
-                        &tile,
-                        tile.place(results.get(index), array.size, tape.axes, array.section),
-                    );
-                }
-            }
-            self.wanted.clear();
+        let row = column.size[lanes] * column.size[slices];
+        let mut tiles = column.pieces(rows, (tape.block() / row).max(1));
+        if !tape.has_choices || row * column.size[rows] < LEAST_FORECAST {
+            return tiles.for_each(|tile| {
+                self.run_tile(context, tape, &tile, Skips::ByValue, array, results)
+            });
         }
+        self.forecast_each(context, tape, &mut tiles, &mut |machine, tile, lane| {
+            machine.run_tile(context, tape, &tile, Skips::AsForecast(lane), array, results)
+        });
+    }
+
+    fn run_tile(
+        &mut self,
+        context: &Context<'_>,
+        tape: &Tape,
+        tile: &Tile,
+        skips: Skips,
+        array: Array,
+        results: &mut Results<'_, '_>,
+    ) {
+        let first = tile.place(results.get(0), array.size, tape.axes, array.section);
+        if let (Skips::AsForecast(lane), &[result]) = (skips, &tape.result_values[..])
+            && self.forecast.needed(result) >> lane & 1 == 0
+        {
+            return tile.fill::<L>(self.forecast.stand_in(result, lane), first);
+        }
+        self.wanted.tile = Some(first.lookahead());
+        let run = tile.is_one_run(&first).then(|| Address::of(first.samples));
+        self.wanted.runs.extend(run);
+        if tape.results.len() == 1 {
+            self.run_into(context, tape, tile, skips, first);
+        } else {
+            self.run(context, tape, &Block::Tile(*tile), skips);
+            for (index, &result) in tape.results.iter().enumerate() {
+                let into = tile.place(results.get(index), array.size, tape.axes, array.section);
+                self.registers.store(result, tile, into);
+            }
+        }
+        self.wanted.clear();
     }
 }

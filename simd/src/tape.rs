@@ -1,59 +1,85 @@
 //! A stage as steps over a few block-sized registers.
 
-use std::collections::HashMap;
-
 use noiseloom_compiler::program::field::Field;
-use noiseloom_compiler::program::query::{Ask, Query, Subject};
+use noiseloom_compiler::program::query::{Ask, Subject};
 use noiseloom_compiler::program::source::SourceKind;
 use noiseloom_compiler::program::{Code, Instruction, Program, Sampling, Value};
-use noiseloom_compiler::schedule::{Schedule, Stage};
-use noiseloom_graph::{Axes, Binary};
+use noiseloom_compiler::schedule::Stage;
+use noiseloom_compiler::schedule::agenda::{Guard, Sequel, Task};
+use noiseloom_compiler::schedule::culling::has_choices;
+use noiseloom_graph::{Axes, Binary, Unary};
 use noiseloom_kernels::fractal::Shape;
+use noiseloom_kernels::interval::Interval;
 
 use crate::block::BRICK_CELLS;
-use crate::settling::{Settling, settling};
+use crate::settling::Settling;
 
 /// The most steps of a chain, which holds back the registers of them all.
-pub const MAX_LINKS: usize = 8;
+const MAX_LINKS: usize = 16;
 
-/// Where a step finds a value.
+/// The register of the values that are the same at every position.
+pub const UNIFORMS: usize = 0;
+
+/// Where a step finds a value. Narrow indices keep the steps of a long program small.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Operand {
-    /// A narrow index keeps the steps of a long program small.
-    Register(u32),
-    /// It is the same at every position, and is computed once per request.
-    Uniform(Value),
+pub struct Operand {
+    register: u32,
+    /// It is 0 unless the register is [`UNIFORMS`].
+    first_batch: u32,
 }
 
-/// Computes one value for a block.
+impl Operand {
+    /// The uniform value with this place among them all.
+    pub fn uniform(place: usize) -> Self {
+        Self { register: UNIFORMS as u32, first_batch: place as u32 }
+    }
+
+    #[inline(always)]
+    pub fn register(self) -> usize {
+        self.register as usize
+    }
+
+    #[inline(always)]
+    pub fn first_batch(self) -> usize {
+        self.first_batch as usize
+    }
+}
+
+/// Finds one value for a block.
 #[derive(Clone, Debug)]
 pub struct Step {
     pub value: Value,
+    /// The buffer to read it from. The instruction is then a constant that means nothing.
+    pub buffer: Option<usize>,
     pub instruction: Instruction<Operand>,
     /// Never one of the operands.
     pub register: usize,
+    /// The index of the guard outside which it is not needed.
+    pub guard: Option<usize>,
+    pub window: Interval<f32>,
+    pub sequel: Option<Box<Sequel<Operand>>>,
     /// Noise steps with the same number have the same local coordinates, as a warp's channels do.
     pub coordinates: usize,
     pub settling: Settling,
-    /// Set for noise that can take the grid path.
+    /// Set for noise that can take a grid path.
     pub on_grid: bool,
     /// Set if it takes its value from a query's results.
     pub shared: Option<Shared>,
     /// Whether it can be a link of a chain.
     pub is_link: bool,
-    /// Whether it and the next step are links, and only that one reads it.
-    pub feeds_next: bool,
-    /// A result is copied out as it lies, so its register must hold every sample.
-    pub is_result: bool,
+    /// Whether anything but the next link reads it.
+    pub is_stored: bool,
+    /// Whether the links before it must be computed first.
+    pub starts_run: bool,
 }
 
 impl Step {
     /// How a later step reads it.
     pub fn operand(&self) -> Operand {
-        Operand::Register(self.register as u32)
+        Operand { register: self.register as u32, first_batch: 0 }
     }
 
-    /// The field and the part of its slopes that the step is, if that can take the grid path.
+    /// The field and the part of its slopes that the step is, if that can take a grid path.
     pub fn grid_path(&self) -> Option<(usize, usize)> {
         let sample = self.instruction.sample().filter(|_| self.on_grid)?;
         match sample.query.subject {
@@ -71,76 +97,73 @@ pub struct Shared {
     pub ask: Ask,
 }
 
-/// Reads a stage's buffer.
-#[derive(Clone, Copy, Debug)]
-pub struct Load {
-    pub buffer: usize,
-    /// See [`Step::is_result`].
-    pub is_result: bool,
-}
-
 #[derive(Clone, Debug)]
 pub struct Tape {
     pub axes: Axes,
-    /// The buffers to read first, into the first registers.
-    pub loads: Vec<Load>,
     pub steps: Vec<Step>,
+    pub guards: Vec<Guard<(Value, Operand)>>,
     /// What the stage saves, or else the program's outputs.
     pub results: Vec<Operand>,
+    pub result_values: Vec<Value>,
     pub registers: usize,
+    /// Whether bounds over a block could save any of its steps.
+    pub has_choices: bool,
 }
 
 impl Tape {
-    pub fn new(program: &Program, schedule: &Schedule, stage: &Stage) -> Self {
-        let (code, settling) = (&program.code, settling(program));
-        let saved = stage.saves.iter().map(|&buffer| schedule.buffers[buffer]);
-        let results: Vec<Value> =
-            if stage.saves.is_empty() { code.outputs.clone() } else { saved.collect() };
-        let varying =
-            stage.values.iter().copied().filter(|value| program.axes[value.index()] != Axes::NONE);
-        let order = with_queries_together(code, varying.collect());
+    /// `operands` has an entry for each value of the program, of which the uniform ones are set.
+    pub fn new(
+        program: &Program,
+        stage: &Stage,
+        settling: &[Settling],
+        mut operands: Vec<Operand>,
+    ) -> Self {
+        let (code, agenda) = (&program.code, &stage.agenda);
+        let is_varying = |value: Value| program.axes[value.index()] != Axes::NONE;
+        let tasks = Vec::from_iter(agenda.tasks.iter().filter(|task| is_varying(task.value)));
+        let instruction = |task: &Task| match task.buffer {
+            Some(_) => Instruction::Constant(0),
+            None => code.instructions[task.value.index()],
+        };
 
-        let count = code.instructions.len();
-        let (mut last_reader, mut reads) = (vec![None; count], vec![0; count]);
-        for &(value, _) in &order {
-            for &operand in code.instructions[value.index()].operands() {
-                last_reader[operand.index()] = Some(value);
-                reads[operand.index()] += 1;
+        // The last step that reads each value, and how often it is read.
+        let mut readers = vec![(0, 0); operands.len()];
+        for (index, task) in tasks.iter().enumerate() {
+            for operand in instruction(task).operands() {
+                readers[operand.index()] = (index, readers[operand.index()].1 + 1);
             }
         }
-        for result in &results {
-            last_reader[result.index()] = None;
+        for guard in &agenda.guards {
+            if let Guard::Passes(_, test) = guard {
+                readers[test.value.index()].1 += 1;
+            }
+        }
+        for result in &stage.results {
+            readers[result.index()].0 = usize::MAX;
         }
 
-        let is_result = |value: Value| last_reader[value.index()].is_none();
-        let load =
-            |&buffer: &usize| Load { buffer, is_result: is_result(schedule.buffers[buffer]) };
-        let loads: Vec<Load> = stage.loads.iter().map(load).collect();
-        let mut register_of = vec![None; count];
-        for (register, &buffer) in stage.loads.iter().enumerate() {
-            register_of[schedule.buffers[buffer].index()] = Some(register);
-        }
-        let operand = |register_of: &[Option<usize>], value: Value| {
-            register_of[value.index()]
-                .map_or(Operand::Uniform(value), |register| Operand::Register(register as u32))
-        };
-        let (mut steps, mut free, mut registers) =
-            (Vec::with_capacity(order.len()), Vec::new(), loads.len());
-        let is_link =
-            |value: Value| can_link(code.instructions[value.index()], settling[value.index()]);
+        let (mut steps, mut free, mut registers) = (Vec::<Step>::new(), Vec::new(), UNIFORMS + 1);
         // A chain reads its operands while it writes, so they are free only after its last link.
-        let mut read_by_chain = Vec::new();
+        let (mut read_by_run, mut run_start, mut last_link) = (Vec::new(), 0, None::<usize>);
         let (mut coordinates, mut last_mapping) = (0, None);
-        for (index, &(value, shared)) in order.iter().enumerate() {
-            let is_only_reader =
-                |next: Value| reads[value.index()] == 1 && last_reader[value.index()] == Some(next);
-            let feeds_next = is_link(value)
-                && steps.iter().rev().take_while(|step: &&Step| step.feeds_next).count() + 1
-                    < MAX_LINKS
-                && order
-                    .get(index + 1)
-                    .is_some_and(|next| is_link(next.0) && is_only_reader(next.0));
-            let instruction = code.instructions[value.index()];
+        for (index, &task) in tasks.iter().enumerate() {
+            let (value, instruction) = (task.value, instruction(task));
+            let joins_run = |it: &Instruction<_>| can_link(it) || it.operands().is_empty();
+            let starts_run = index - run_start == MAX_LINKS
+                || !joins_run(&instruction)
+                || steps.last().is_some_and(|last| {
+                    last.guard != task.guard
+                        || !last.is_link && !last.instruction.operands().is_empty()
+                });
+            if starts_run {
+                free.append(&mut read_by_run);
+                (run_start, last_link) = (index, None);
+            }
+            if can_link(&instruction)
+                && let Some(before) = last_link.replace(index)
+            {
+                steps[before].is_stored = readers[steps[before].value.index()] != (index, 1);
+            }
             if let Some(Sampling { map, dimensions, displacement, anchors, .. }) =
                 code.sampling(&instruction)
             {
@@ -150,32 +173,50 @@ impl Tape {
                 coordinates +=
                     usize::from(std::mem::replace(&mut last_mapping, mapping) != mapping);
             }
-            let register = free.pop().unwrap_or(registers);
+            let (register, operand) =
+                (free.pop().unwrap_or(registers), |it: Value| operands[it.index()]);
             registers = registers.max(register + 1);
             steps.push(Step {
                 value,
-                instruction: instruction.map(|value| operand(&register_of, value)),
+                buffer: task.buffer,
+                instruction: instruction.map(operand),
                 register,
+                guard: task.guard,
+                window: task.window,
+                sequel: task.sequel.as_deref().map(|Sequel { links, window }| {
+                    Box::new(Sequel {
+                        links: links.iter().map(|link| link.map(operand)).collect(),
+                        window: *window,
+                    })
+                }),
                 coordinates,
                 settling: settling[value.index()],
-                on_grid: can_walk_grid(code, instruction, stage.axes),
-                shared,
-                is_link: is_link(value),
-                feeds_next,
-                is_result: is_result(value),
+                on_grid: can_walk_grid(program, instruction, stage.axes),
+                shared: None,
+                is_link: can_link(&instruction),
+                is_stored: false,
+                starts_run,
             });
-            let done = instruction
-                .operands()
-                .iter()
-                .filter(|operand| last_reader[operand.index()] == Some(value));
-            read_by_chain.extend(done.filter_map(|operand| register_of[operand.index()].take()));
-            if !feeds_next {
-                free.append(&mut read_by_chain);
+            operands[value.index()] = steps[index].operand();
+            for (place, &read) in instruction.operands().iter().enumerate() {
+                let is_repeated = instruction.operands()[..place].contains(&read);
+                if is_varying(read) && readers[read.index()].0 == index && !is_repeated {
+                    read_by_run.push(operands[read.index()].register());
+                }
             }
-            register_of[value.index()] = Some(register);
         }
-        let results = results.into_iter().map(|result| operand(&register_of, result)).collect();
-        Self { axes: stage.axes, loads, steps, results, registers }
+        share_queries(code, &mut steps);
+        Self {
+            axes: stage.axes,
+            steps,
+            guards: Vec::from_iter(
+                agenda.guards.iter().map(|it| it.map(|value| (value, operands[value.index()]))),
+            ),
+            results: stage.results.iter().map(|result| operands[result.index()]).collect(),
+            result_values: stage.results.clone(),
+            registers,
+            has_choices: has_choices(stage),
+        }
     }
 
     /// Rough nanoseconds for a thousand samples, of a grid or of a list.
@@ -195,37 +236,38 @@ impl Tape {
             },
             None => 50,
         };
-        100 + self.steps.iter().map(cost).sum::<u64>()
+        // A guarded step is taken to run at one sample in four.
+        let share = |step: &Step| cost(step) / if step.guard.is_some() { 4 } else { 1 };
+        100 + self.steps.iter().map(share).sum::<u64>()
     }
 
     /// The samples of a block. A few registers of the usual size fit in L1; a tape with very many
     /// gets smaller ones.
     pub fn block(&self) -> u32 {
-        ((1 << 20) / self.registers.max(1)).clamp(64, 2048) as u32
+        ((1 << 20) / self.registers).clamp(64, 2048) as u32
     }
 
-    /// How many bricks a block has, of the `lanes` that terrain would like.
-    pub fn bricks(&self, lanes: usize) -> usize {
-        lanes.min(self.block() as usize / BRICK_CELLS)
-    }
-
-    /// The noise steps that have no grid path.
-    pub fn scattered_noise(&self) -> impl Iterator<Item = &Step> {
-        self.steps.iter().filter(|step| step.instruction.is_noise() && !step.on_grid)
+    /// How many bricks a block has, of those that terrain would like.
+    pub fn bricks(&self, wanted: usize) -> usize {
+        wanted.min(self.block() as usize / BRICK_CELLS)
     }
 }
 
 /// See [`Step::is_link`].
-fn can_link(instruction: Instruction, settling: Settling) -> bool {
-    use Binary::{Add, Max, Min, Multiply, Subtract};
-    match instruction {
-        Instruction::Binary(Add | Subtract | Multiply, _) => settling != Settling::SaturateAndFlush,
-        _ => matches!(instruction, Instruction::Binary(Min | Max, _)),
-    }
+fn can_link(instruction: &Instruction) -> bool {
+    use Binary::{Add, Divide, Equal, Less, LessOrEqual, Max, Min, Multiply, NotEqual, Subtract};
+    matches!(
+        instruction,
+        Instruction::Select(_)
+            | Instruction::Unary(Unary::Negate | Unary::Abs | Unary::Floor | Unary::Sqrt, _)
+            | Instruction::Binary(Add | Subtract | Multiply | Divide | Min | Max, _)
+            | Instruction::Binary(Less | LessOrEqual | Equal | NotEqual, _)
+    )
 }
 
 /// See [`Step::on_grid`].
-fn can_walk_grid(code: &Code, instruction: Instruction, axes: Axes) -> bool {
+fn can_walk_grid(program: &Program, instruction: Instruction, axes: Axes) -> bool {
+    let code = &program.code;
     match instruction.plain_sample() {
         Some((Subject::Field(field), _)) => follows_grid(&code.fields[field], axes),
         Some((Subject::Source(source), _)) => code.sources[source].pyramid().is_some(),
@@ -245,28 +287,18 @@ fn follows_grid(field: &Field, axes: Axes) -> bool {
         && field.map.local.iter().zip(axes.iter()).all(follows)
 }
 
-/// Moves the samples of each query up to the first step that can use its results. That is the
-/// plain value, if it comes before its slopes.
-fn with_queries_together(code: &Code, values: Vec<Value>) -> Vec<(Value, Option<Shared>)> {
-    let key = |value: Value| {
-        let Query { subject, ask, location } = code.instructions[value.index()].sample()?.query;
-        Some((ask, (subject, location, ask == Ask::Nearest)))
+/// Sets [`Step::shared`] for the samples of each query that has more than a plain value.
+fn share_queries(code: &Code, steps: &mut [Step]) {
+    let query = |step: &Step| {
+        step.instruction
+            .sample()
+            .and(code.instructions[step.value.index()].sample())
+            .map(|it| it.query)
     };
-    let mut answers: HashMap<_, (Ask, Vec<Value>)> = HashMap::new();
-    for &value in &values {
-        if let Some((ask @ (Ask::Slopes | Ask::Nearest), key)) = key(value) {
-            answers.entry(key).or_insert((ask, Vec::new())).1.push(value);
-        }
+    let is_one_query =
+        |a: &Step, b: &Step| query(a).zip(query(b)).is_some_and(|(a, b)| a.key() == b.key());
+    for (number, steps) in steps.chunk_by_mut(is_one_query).enumerate() {
+        let ask = steps.iter().filter_map(query).map(|it| it.ask).find(|&ask| ask != Ask::Value);
+        steps.iter_mut().for_each(|step| step.shared = ask.map(|ask| Shared { number, ask }));
     }
-    let mut order = Vec::with_capacity(values.len());
-    for value in values {
-        let (own, group) =
-            key(value).map_or((Ask::Value, None), |(ask, key)| (ask, answers.remove(&key)));
-        let shared = group.as_ref().map(|&(ask, _)| Shared { number: order.len(), ask });
-        if own == Ask::Value {
-            order.push((value, shared));
-        }
-        order.extend(group.into_iter().flat_map(|group| group.1).map(|answer| (answer, shared)));
-    }
-    order
 }

@@ -126,6 +126,15 @@ impl Stack {
         Ok(Self { compiled, ..self.with_seed(self.seed) })
     }
 
+    /// Compiles a stack that computes every node at every sample, with the same run-time settings.
+    /// Its values are the same, so it serves to measure or to check what skipping saves.
+    pub fn without_skipping(&self) -> Result<Self, Error> {
+        let passes = Passes { skip: false, ..self.compiled.passes };
+        let stack = self.recompiled(self.compiled.outputs.clone(), passes)?;
+        stack.compiled.set_default_plane(self.compiled.default_plane());
+        Ok(stack)
+    }
+
     pub(crate) fn recompiled(&self, outputs: Vec<usize>, passes: Passes) -> Result<Self, Error> {
         let compiled = Arc::new(Compiled::new(self.compiled.graph.clone(), outputs, passes)?);
         Ok(Self { compiled, ..self.with_seed(self.seed) })

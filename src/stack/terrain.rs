@@ -9,18 +9,18 @@ use noiseloom_compiler::request::density::Settings;
 use noiseloom_compiler::request::{Grid, Instance, over_extent};
 use noiseloom_simd::{TerrainJob, TerrainPlan};
 
-use super::variant::Variant;
+use super::variant::{CellKind, Variant};
 use crate::{Bricks, ChunkState, Error, Region3, Stack, Terrain, TerrainError};
 
 /// The density variant with a stack's run-time values and a terrain's settings.
 pub(crate) struct Density<'a> {
-    pub variant: &'a Arc<Variant<TerrainPlan>>,
+    pub variant: &'a Arc<Variant<()>>,
     /// What chooses the materials, if there are several.
-    pub material: Option<(Instance<'a>, &'a Variant)>,
+    pub material: Option<(Instance<'a>, &'a Variant<()>)>,
     seed: u64,
     origins: &'a [LatticeOrigin],
     params: Vec<f32>,
-    datum: i32,
+    settings: Settings,
 }
 
 impl Density<'_> {
@@ -30,7 +30,7 @@ impl Density<'_> {
             seed: self.seed,
             origins: self.origins,
             params: &self.params,
-            datum: self.datum,
+            datum: self.settings.datum,
         }
     }
 }
@@ -53,12 +53,12 @@ impl Stack {
     ) -> Result<(), Error> {
         let (density, grids) = self.checked_chunks(chunks, terrain, regions)?;
         let payloads = chunks.iter_mut().map(|chunk| &mut chunk.payload);
-        let job = TerrainJob {
-            density: (density.instance(), &density.variant.plan),
-            material: density.material.map(|(instance, variant)| (instance, &variant.plan)),
-            terrain,
-        };
-        self.cpu.fill_terrain(&job, &grids, payloads);
+        let (instance, variant) = self.cells(&density)?;
+        self.cpu.fill_terrain(
+            &TerrainJob { instance, plan: &variant.plan, terrain },
+            &grids,
+            payloads,
+        );
         check_whole(chunks)
     }
 
@@ -98,11 +98,27 @@ impl Stack {
             variant,
             origins,
             params: [&self.params[..], &settings.params].concat(),
-            datum: settings.datum,
+            settings,
         })
     }
 
-    fn material(&self) -> Result<(Instance<'_>, &Variant), Error> {
+    /// The one program that gives the CPU both the density and the materials.
+    pub(crate) fn cells<'a>(
+        &'a self,
+        density: &'a Density<'_>,
+    ) -> Result<(Instance<'a>, &'a Variant<TerrainPlan>), Error> {
+        let kind = CellKind {
+            is_raw: density.settings.is_raw(),
+            has_materials: density.material.is_some(),
+        };
+        let variant = self.compiled.cells(kind)?;
+        let program = &variant.program;
+        let origins =
+            self.origins.cells[kind.index()].get_or_init(|| program.lattice_origins(self.seed));
+        Ok((Instance { program, origins, ..density.instance() }, variant))
+    }
+
+    fn material(&self) -> Result<(Instance<'_>, &Variant<()>), Error> {
         let variant = self.compiled.material()?.ok_or(TerrainError::NoMaterialOutput)?;
         let program = &variant.program;
         let origins = self.origins.material.get_or_init(|| program.lattice_origins(self.seed));

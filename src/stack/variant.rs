@@ -36,6 +36,21 @@ impl Kind {
     }
 }
 
+/// A kind of terrain, as far as its program depends on that.
+#[derive(Clone, Copy)]
+pub(crate) struct CellKind {
+    pub is_raw: bool,
+    pub has_materials: bool,
+}
+
+impl CellKind {
+    pub const COUNT: usize = 4;
+
+    pub fn index(self) -> usize {
+        usize::from(self.is_raw) * 2 + usize::from(self.has_materials)
+    }
+}
+
 /// A program, its schedule, and the CPU's plan `P` for it.
 #[derive(Debug)]
 pub(crate) struct Variant<P = Plan> {
@@ -60,8 +75,9 @@ pub(crate) struct Compiled {
     /// The 3D variant with all outputs, which is compiled at once so that faults show early.
     whole: Arc<Variant>,
     fields: [Lazy<Arc<Variant>>; Kind::COUNT],
-    density: Lazy<Arc<Variant<TerrainPlan>>>,
-    material: Lazy<Arc<Variant>>,
+    density: Lazy<Arc<Variant<()>>>,
+    cells: [Lazy<Arc<Variant<TerrainPlan>>>; CellKind::COUNT],
+    material: Lazy<Arc<Variant<()>>>,
     default_plane: Lazy<Plane>,
     fingerprint: OnceLock<Fingerprint>,
 }
@@ -81,6 +97,7 @@ impl Compiled {
             whole,
             fields: Default::default(),
             density: OnceLock::new(),
+            cells: Default::default(),
             material: OnceLock::new(),
             default_plane: OnceLock::new(),
             fingerprint: OnceLock::new(),
@@ -104,16 +121,28 @@ impl Compiled {
         get(&self.fields[kind.index()], || compile(&self.graph, target, self.passes, Plan::new))
     }
 
-    pub fn density(&self) -> Result<&Arc<Variant<TerrainPlan>>, CompileError> {
+    pub fn density(&self) -> Result<&Arc<Variant<()>>, CompileError> {
         get(&self.density, || {
-            compile(&self.graph, Target::Density(self.outputs[0]), self.passes, TerrainPlan::new)
+            compile(&self.graph, Target::Density(self.outputs[0]), self.passes, |_, _| ())
+        })
+    }
+
+    /// What the CPU computes a terrain from. A GPU runs the density and the material in turn.
+    pub fn cells(&self, kind: CellKind) -> Result<&Arc<Variant<TerrainPlan>>, CompileError> {
+        let target = Target::Cells {
+            density: self.outputs[0],
+            is_raw: kind.is_raw,
+            material: self.outputs.get(1).copied().filter(|_| kind.has_materials),
+        };
+        get(&self.cells[kind.index()], || {
+            compile(&self.graph, target, self.passes, TerrainPlan::new)
         })
     }
 
     /// The second output alone, if there is one.
-    pub fn material(&self) -> Result<Option<&Arc<Variant>>, CompileError> {
+    pub fn material(&self) -> Result<Option<&Arc<Variant<()>>>, CompileError> {
         let Some(output) = self.outputs.get(1..2) else { return Ok(None) };
-        let make = || compile(&self.graph, Target::Volume(output), self.passes, Plan::new);
+        let make = || compile(&self.graph, Target::Volume(output), self.passes, |_, _| ());
         get(&self.material, make).map(Some)
     }
 
@@ -164,6 +193,7 @@ pub(crate) struct Origins {
     pub fields: [OnceLock<Vec<LatticeOrigin>>; Kind::COUNT],
     pub density: OnceLock<Vec<LatticeOrigin>>,
     pub material: OnceLock<Vec<LatticeOrigin>>,
+    pub cells: [OnceLock<Vec<LatticeOrigin>>; CellKind::COUNT],
 }
 
 impl crate::Stack {

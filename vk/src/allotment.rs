@@ -6,14 +6,13 @@ use std::ops::Range;
 use noiseloom_compiler::program::Detail;
 use noiseloom_compiler::request::Grid;
 use noiseloom_compiler::request::bricks;
-use noiseloom_compiler::schedule::culling::Culling;
 use noiseloom_graph::Axes;
 use noiseloom_shader::passes::records::{
     BLOCK_BRICKS, BRICK_GROUP, CELL_BIT_WORDS, COUNT_WORDS, Constants, LAUNCH_WIDTH, LAUNCH_WORDS,
     LevelBox, MATERIAL_WORDS, Region, SAMPLES_PER_INVOCATION, Share, WIDE_GROUP, WORK_ITEM_WORDS,
 };
 use noiseloom_shader::passes::{Pass, PassKind, Work, pyramids};
-use noiseloom_shader::table;
+use noiseloom_shader::{substituted, table};
 
 use crate::batch::{GROUPS_PER_AXIS, layout};
 use crate::split::tile_bits;
@@ -129,7 +128,7 @@ impl Allotment {
             constants.work_list = self.scratch.take(1 + blocks * u64::from(WORK_ITEM_WORDS));
         }
         let droppable = (work == Work::Terrain { culling: true })
-            .then(|| Culling::new(program, schedule).droppable.len() as u64);
+            .then(|| substituted(program, schedule.last_stage()).len() as u64);
 
         let (mut details, mut detail_words) = (HashMap::new(), 0);
         let (mut detail, mut records) = (Detail::default(), Vec::new());

@@ -40,6 +40,8 @@ impl Instruction {
             Self::Fade(layer, [a, b]) => {
                 functions::fade_bounds(inputs.presence(layer), bounds[a.index()], bounds[b.index()])
             }
+            Self::Curve(curve, a) => inputs.curve(curve).bounds(bounds[a.index()]),
+            Self::Piece([curve, place], _) => inputs.curve(curve).number_bounds(place).splat(),
             Self::Sample(ref sample) => inputs.sample(sample, bounds),
         }
     }

@@ -3,6 +3,7 @@
 use std::num::Wrapping;
 
 use noiseloom_graph::POSITION_LIMIT;
+use noiseloom_kernels::curve::Curve;
 use noiseloom_kernels::interval::Interval;
 
 use super::Cuboid;
@@ -37,6 +38,10 @@ impl Inputs<Interval<f32>> for Loose<'_> {
 
     fn presence(&mut self, _: usize) -> Interval<f32> {
         Interval { low: 0.0, high: 1.0 }
+    }
+
+    fn curve(&self, index: usize) -> &Curve {
+        &self.code.curves[index]
     }
 
     fn sample(&mut self, sample: &Sample<Value>, _: &[Interval<f32>]) -> Interval<f32> {

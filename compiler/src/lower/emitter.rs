@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use noiseloom_graph::{Binary, Unary};
+use noiseloom_graph::{Binary, NodeId, Unary};
 use noiseloom_kernels::KernelId;
 use noiseloom_kernels::fractal::Shape;
 use noiseloom_kernels::functions::Algebra;
@@ -68,6 +68,8 @@ pub struct Emitter {
     pub derivatives: Derivatives,
     /// The values inside folded fractals that are one plain octave.
     pub plain_octaves: HashMap<Value, PlainOctave>,
+    /// The index of each curve node's table, which all its copies share.
+    pub curves: HashMap<NodeId, usize>,
 }
 
 impl Emitter {
@@ -76,6 +78,7 @@ impl Emitter {
             code: Code { instructions: vec![Instruction::constant(0.0)], ..Code::default() },
             derivatives: Derivatives::default(),
             plain_octaves: HashMap::new(),
+            curves: HashMap::new(),
         }
     }
 

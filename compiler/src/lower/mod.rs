@@ -3,6 +3,7 @@
 //! A node is lowered once for each domain that it is read in. Transforms emit nothing: they change
 //! the domain, and the noise and coordinates at the leaves fold it in.
 
+mod curve;
 mod default_plane;
 mod domain;
 mod emitter;

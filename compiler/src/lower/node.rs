@@ -37,7 +37,7 @@ impl Emitter {
             Op::Unary(function) => self.code.push(Instruction::Unary(*function, inputs[0])),
             Op::Binary(function) => self.binary(*function, inputs[0], inputs[1]),
             Op::Shaping(function) => self.shaping(*function, inputs),
-            Op::Curve(points) => self.curve(points, inputs[0]),
+            Op::Curve(points) => self.curve(node, domain, points, inputs[0]),
             Op::Fractal(settings) => self.fractal(entry, domain, settings, inputs),
             Op::Select => self.code.push(Instruction::Select([inputs[0], inputs[1], inputs[2]])),
             Op::Noise(settings) => self.noise(entry, domain, settings, 0.0, None)?,

@@ -146,47 +146,4 @@ impl Emitter {
         let below = self.select(above_low, blend, otherwise);
         self.select(above_high, then, below)
     }
-
-    /// A cubic between each two points, held between their outputs.
-    pub fn curve(&mut self, points: &[[f64; 2]], value: Value) -> Value {
-        let points: Vec<_> =
-            points.iter().map(|point| point.map(|number| f64::from(number as f32))).collect();
-        let (slopes, mut result) = (monotone_slopes(&points), self.constant(points[0][1]));
-        for (index, pair) in points.windows(2).enumerate() {
-            let ([x, y], width, rise) = (pair[0], pair[1][0] - pair[0][0], pair[1][1] - pair[0][1]);
-            let (start, end) = (slopes[index] * width, slopes[index + 1] * width);
-            let (input, scale) = (self.constant(x), self.constant(1.0 / width));
-            let along = self.subtract(value, input);
-            let t = self.multiply(along, scale);
-            let mut cubic = self.line(t, start + end - 2.0 * rise, 3.0 * rise - 2.0 * start - end);
-            for term in [start, y] {
-                let term = self.constant(term);
-                cubic = self.scale_and_offset(cubic, t, term);
-            }
-            let cubic = self.within(cubic, y.min(pair[1][1]), y.max(pair[1][1]));
-            let is_before = self.binary(Binary::Less, value, input);
-            result = self.select(is_before, result, cubic);
-        }
-        let [input, output] = points[points.len() - 1].map(|number| self.constant(number));
-        let is_before = self.binary(Binary::Less, value, input);
-        self.select(is_before, result, output)
-    }
-}
-
-/// The slope at each point that keeps every cubic monotone: a weighted harmonic mean of the secants
-/// on both sides, 0 at a peak, and the one secant at an end.
-fn monotone_slopes(points: &[[f64; 2]]) -> Vec<f64> {
-    let width = |index: usize| points[index + 1][0] - points[index][0];
-    let secant = |index: usize| (points[index + 1][1] - points[index][1]) / width(index);
-    let inner = (1..points.len() - 1).map(|index| {
-        let (before, after) = (secant(index - 1), secant(index));
-        let weights =
-            [2.0 * width(index) + width(index - 1), width(index) + 2.0 * width(index - 1)];
-        if before * after > 0.0 {
-            (weights[0] + weights[1]) / (weights[0] / before + weights[1] / after)
-        } else {
-            0.0
-        }
-    });
-    [secant(0)].into_iter().chain(inner).chain([secant(points.len() - 2)]).collect()
 }

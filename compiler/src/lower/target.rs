@@ -12,6 +12,15 @@ pub enum Target<'a> {
     /// `output * amplitude + height - y * vertical_scale`, where the three settings follow the
     /// graph's parameters, and `y` counts from the datum.
     Density(usize),
+    /// A terrain's cells: above 0 where they are solid.
+    Cells {
+        /// The output of a [`Density`](Self::Density).
+        density: usize,
+        /// Whether the settings leave that output's sign as it is, so that they can be left out.
+        is_raw: bool,
+        /// With this output, air is 0, and a solid cell has its value or else 1 if that is more.
+        material: Option<usize>,
+    },
 }
 
 impl Target<'_> {
@@ -19,7 +28,7 @@ impl Target<'_> {
     pub fn space(self) -> Axes {
         match self {
             Self::Plane(plane, _) => Axes::of(plane),
-            Self::Volume(_) | Self::Density(_) => Axes::ALL,
+            Self::Volume(_) | Self::Density(_) | Self::Cells { .. } => Axes::ALL,
         }
     }
 }

@@ -25,22 +25,30 @@ pub fn lower(graph: &Graph, target: Target<'_>) -> Result<Code, CompileError> {
         uses: 0,
     };
     let (root, outputs) = match &target {
-        Target::Volume(outputs) => (Domain::WORLD, *outputs),
-        Target::Plane(plane, outputs) => (Domain::WORLD.restricted(*plane), *outputs),
-        Target::Density(output) => (Domain::WORLD, std::slice::from_ref(output)),
+        Target::Volume(outputs) => (Domain::WORLD, outputs.to_vec()),
+        Target::Plane(plane, outputs) => (Domain::WORLD.restricted(*plane), outputs.to_vec()),
+        Target::Density(output) => (Domain::WORLD, vec![*output]),
+        Target::Cells { density, material, .. } => {
+            (Domain::WORLD, [density].into_iter().chain(material).copied().collect())
+        }
     };
     let root = lowering.intern(root)?;
     let outputs = outputs.iter().map(|&output| lowering.run((graph.outputs()[output].node, root)));
     let mut outputs = outputs.collect::<Result<Vec<_>, _>>()?;
 
     let mut emitter = lowering.emitter;
-    if let Target::Density(_) = target {
+    if let Target::Density(_) | Target::Cells { is_raw: false, .. } = target {
         let [amplitude, height, vertical_scale] = [0, 1, 2]
             .map(|index| emitter.code.push(Instruction::Param(graph.params().len() + index)));
         let y = emitter.code.push(Instruction::Altitude);
         let ground = emitter.scale_and_offset(outputs[0], amplitude, height);
         let depth = emitter.binary(Binary::Multiply, y, vertical_scale);
         outputs[0] = emitter.binary(Binary::Subtract, ground, depth);
+    }
+    if let (Target::Cells { .. }, &[density, material]) = (target, &outputs[..]) {
+        let first = emitter.constant(1.0);
+        let material = emitter.max(material, first);
+        outputs = vec![emitter.select(density, material, ZERO)];
     }
     Ok(Code { outputs, ..emitter.code })
 }

@@ -29,5 +29,11 @@ pub fn prune(code: Code) -> Code {
         renamed[value.index()] = pruned.push(instruction);
     }
     let outputs = code.outputs.iter().map(|output| renamed[output.index()]).collect();
-    Code { outputs, layers: code.layers, corrections: code.corrections, ..pruned }
+    Code {
+        outputs,
+        layers: code.layers,
+        curves: code.curves,
+        corrections: code.corrections,
+        ..pruned
+    }
 }

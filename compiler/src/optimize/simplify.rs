@@ -83,6 +83,10 @@ fn unchanged_operand(code: &Code, instruction: Instruction) -> Option<Value> {
 fn constant_result(code: &Code, instruction: Instruction) -> Option<f32> {
     match instruction {
         Instruction::Unary(function, a) => Some(functions::unary(function, constant(code, a)?)),
+        Instruction::Curve(curve, a) => Some(code.curves[curve].value(constant(code, a)?)),
+        Instruction::Piece([curve, place], a) => {
+            Some(code.curves[curve].piece(constant(code, a)?)[place])
+        }
         Instruction::Binary(function, [a, b]) => {
             Some(functions::binary(function, constant(code, a)?, constant(code, b)?, true))
         }

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::iter::{RepeatN, repeat_n};
 
 use noiseloom_graph::Axes;
+use noiseloom_kernels::curve::Curve;
 
 use super::field::{Field, Map};
 use super::query::{Ask, Query, Subject};
@@ -60,6 +61,8 @@ pub struct Code {
     pub source_names: Vec<String>,
     /// Indexed by [`Instruction::Fade`].
     pub layers: Vec<FadingPart>,
+    /// Indexed by [`Instruction::Curve`].
+    pub curves: Vec<Curve>,
     /// The results, in order.
     pub outputs: Vec<Value>,
     /// Where lowering has left the formulas of release 1.0.

@@ -1,6 +1,7 @@
 //! One instruction of a program, and what it evaluates to.
 
 use noiseloom_graph::{Binary, Unary};
+use noiseloom_kernels::curve::Curve;
 use noiseloom_kernels::elementary::LONG_DIVIDEND;
 use noiseloom_kernels::interval::Interval;
 use noiseloom_kernels::lanes::Real;
@@ -50,6 +51,10 @@ pub enum Instruction<V = Value> {
     Select([V; 3]),
     /// From the first operand to the second, by the presence of the layer with this index.
     Fade(usize, [V; 2]),
+    /// The curve with this index, at a value.
+    Curve(usize, V),
+    /// One number of the piece that a value lies in: the curve's index, and the number's place.
+    Piece([usize; 2], V),
     /// One result of sampling a field or a source.
     Sample(Sample<V>),
 }
@@ -61,7 +66,10 @@ impl<V: Copy> Instruction<V> {
         match self {
             Self::Constant(_) | Self::Param(_) | Self::Coordinate(..) | Self::Altitude => &[],
             Self::Sample(sample) => sample.query.location.operands(),
-            Self::Unary(_, operand) | Self::Confine(_, operand) => std::slice::from_ref(operand),
+            Self::Unary(_, operand)
+            | Self::Confine(_, operand)
+            | Self::Curve(_, operand)
+            | Self::Piece(_, operand) => std::slice::from_ref(operand),
             Self::Binary(_, operands) | Self::Fade(_, operands) => operands,
             Self::Select(operands) => operands,
         }
@@ -79,6 +87,8 @@ impl<V: Copy> Instruction<V> {
             Self::Binary(function, operands) => Instruction::Binary(function, operands.map(change)),
             Self::Select(operands) => Instruction::Select(operands.map(change)),
             Self::Fade(layer, operands) => Instruction::Fade(layer, operands.map(change)),
+            Self::Curve(curve, operand) => Instruction::Curve(curve, change(operand)),
+            Self::Piece(number, operand) => Instruction::Piece(number, change(operand)),
             Self::Sample(sample) => Instruction::Sample(sample.map(change)),
         }
     }
@@ -142,6 +152,8 @@ pub trait Inputs<T> {
     fn leeway(&mut self, field: usize) -> T;
     /// A layer's presence.
     fn presence(&mut self, layer: usize) -> T;
+    /// A curve of the program.
+    fn curve(&self, index: usize) -> &Curve;
     /// A settled sample. `values` holds its operands at their indices.
     fn sample(&mut self, sample: &Sample<Value>, values: &[T]) -> T;
 }
@@ -182,6 +194,8 @@ impl Instruction {
             Self::Fade(layer, [a, b]) => {
                 functions::fade(inputs.presence(layer), values[a.index()], values[b.index()])
             }
+            Self::Curve(curve, a) => inputs.curve(curve).value(values[a.index()]),
+            Self::Piece([curve, place], a) => inputs.curve(curve).piece(values[a.index()])[place],
             Self::Sample(ref sample) => inputs.sample(sample, values),
         }
     }

@@ -29,6 +29,10 @@ pub struct Program {
     pub code: Code,
     /// The axes of a request: all three, or those of a plane.
     pub space: Axes,
+    /// Whether it only matters where the output is above 0.
+    pub needs_only_sign: bool,
+    /// Whether its schedules skip what cannot affect the outputs.
+    pub skips: bool,
     /// The axes that each value varies along.
     pub axes: Vec<Axes>,
     /// Bounds on each value, for every position, seed, parameter value and level of detail.
@@ -44,6 +48,19 @@ pub struct Program {
 }
 
 impl Program {
+    /// What a value is taken to be where it is skipped.
+    #[inline]
+    pub fn stand_in(&self, value: Value) -> f32 {
+        let Interval { low, high } = self.bounds[value.index()];
+        if low > 0.0 {
+            low
+        } else if high < 0.0 {
+            high
+        } else {
+            0.0
+        }
+    }
+
     /// Whether `value` has to saturate or, if it is a remainder, may need the long division.
     #[inline(always)]
     pub fn may_overflow(&self, value: Value) -> bool {

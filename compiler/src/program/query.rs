@@ -106,6 +106,16 @@ pub struct Query<V> {
     pub location: Location<V>,
 }
 
+/// What queries have in common that are computed together.
+pub type QueryKey<V> = (Subject, Location<V>, bool);
+
+impl<V> Query<V> {
+    /// A value comes with the slopes of the same noise.
+    pub fn key(self) -> QueryKey<V> {
+        (self.subject, self.location, self.ask == Ask::Nearest)
+    }
+}
+
 /// One result of a query.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Sample<V> {

@@ -25,4 +25,9 @@ impl Settings {
         let height = f64::from(height) - f64::from(datum) * f64::from(vertical_scale);
         Ok(Self { datum, params: [amplitude, flush(height as f32), vertical_scale] })
     }
+
+    /// Whether the density is above 0 exactly where the output is. A smaller amplitude could flush.
+    pub fn is_raw(&self) -> bool {
+        matches!(self.params, [amplitude, 0.0, 0.0] if amplitude >= 1.0)
+    }
 }

@@ -3,6 +3,7 @@
 use std::marker::PhantomData;
 use std::num::Wrapping;
 
+use noiseloom_kernels::curve::Curve;
 use noiseloom_kernels::interval::Interval;
 use noiseloom_kernels::lanes::{Int, Real};
 
@@ -69,6 +70,11 @@ impl<F: Real, R: Runner<F>> Inputs<Interval<F>> for InBoxes<'_, F, R> {
     #[inline(always)]
     fn presence(&mut self, layer: usize) -> Interval<F> {
         Interval::point(F::splat(self.detail.layers[layer]))
+    }
+
+    #[inline(always)]
+    fn curve(&self, index: usize) -> &Curve {
+        &self.instance.program.code.curves[index]
     }
 
     #[inline(always)]

@@ -2,6 +2,7 @@
 
 use std::num::Wrapping;
 
+use noiseloom_kernels::curve::Curve;
 use noiseloom_kernels::position::{Fixed, WideCoordinate, altitude, coordinate_value};
 
 use super::Instance;
@@ -81,6 +82,10 @@ impl Inputs<f32> for AtPosition<'_> {
 
     fn presence(&mut self, layer: usize) -> f32 {
         self.detail.layers[layer]
+    }
+
+    fn curve(&self, index: usize) -> &Curve {
+        &self.instance.program.code.curves[index]
     }
 
     fn sample(&mut self, sample: &Sample<Value>, values: &[f32]) -> f32 {

@@ -9,6 +9,7 @@ use std::ops::Range;
 
 use noiseloom_graph::Axes;
 
+use super::agenda::Agenda;
 use crate::program::query::Subject;
 use crate::program::{Instruction, Program, Value};
 
@@ -58,10 +59,15 @@ pub struct Stage {
     pub axes: Axes,
     /// The buffers that it reads.
     pub loads: Vec<usize>,
-    /// The values that it computes, in order. Their operands are here or among the loads.
+    /// The values that it computes, in the program's order. Their operands are here or among the
+    /// loads.
     pub values: Vec<Value>,
     /// The buffers that it writes.
     pub saves: Vec<usize>,
+    /// What it saves, or else the program's outputs.
+    pub results: Vec<Value>,
+    /// The order of its loads and values, and where each can be skipped.
+    pub agenda: Agenda,
 }
 
 impl Schedule {
@@ -107,25 +113,27 @@ impl Schedule {
             }
             let mut wanted = vec![false; code.instructions.len()];
             results.iter().for_each(|result| wanted[result.index()] = true);
-            let mut stage = Stage { axes, loads: Vec::new(), values: Vec::new(), saves };
+            let (mut loads, mut values) = (Vec::new(), Vec::new());
             for (value, instruction) in code.values().rev() {
                 let has_room =
                     buffer_of[value.index()].is_some() || schedule.buffers.len() < MAX_BUFFERS;
                 if wanted[value.index()] && is_buffered(value, axes) && has_room {
-                    stage.loads.push(*buffer_of[value.index()].get_or_insert_with(|| {
+                    loads.push(*buffer_of[value.index()].get_or_insert_with(|| {
                         schedule.buffers.push(value);
                         schedule.buffers.len() - 1
                     }));
                 } else if wanted[value.index()] {
-                    stage.values.push(value);
+                    values.push(value);
                     instruction
                         .operands()
                         .iter()
                         .for_each(|operand| wanted[operand.index()] = true);
                 }
             }
-            stage.values.reverse();
-            schedule.stages.push(stage);
+            values.reverse();
+            let loaded = Vec::from_iter(loads.iter().map(|&it| (schedule.buffers[it], it)));
+            let agenda = Agenda::new(program, &values, &loaded, &results, axes == program.space);
+            schedule.stages.push(Stage { axes, loads, values, saves, results, agenda });
         }
         schedule.stages.reverse();
         schedule

@@ -16,10 +16,6 @@ pub type Operands<A> = [Moving<<A as Algebra>::Term>; 2];
 pub trait BinaryFunction {
     /// Whether it is flat between steps, so that its operands' derivatives are never needed.
     const IS_STEPPED: bool = false;
-    /// Whether it is so short and so much used that the CPU builds a loop for each way in which its
-    /// operands can repeat.
-    const IS_COMMON: bool = false;
-
     /// The settled result, for settled operands. Passing `false` only saves work, where bounds rule
     /// out overflow and a remainder's long division.
     fn value<F: Real>(a: F, b: F, may_overflow: bool) -> F;
@@ -62,8 +58,6 @@ pub fn binary_bounds<F: Real>(function: Binary, a: Interval<F>, b: Interval<F>) 
 pub struct Add;
 
 impl BinaryFunction for Add {
-    const IS_COMMON: bool = true;
-
     #[inline(always)]
     fn value<F: Real>(a: F, b: F, may_overflow: bool) -> F {
         settle(a + b, may_overflow)
@@ -83,8 +77,6 @@ impl BinaryFunction for Add {
 pub struct Subtract;
 
 impl BinaryFunction for Subtract {
-    const IS_COMMON: bool = true;
-
     #[inline(always)]
     fn value<F: Real>(a: F, b: F, may_overflow: bool) -> F {
         settle(a - b, may_overflow)
@@ -104,8 +96,6 @@ impl BinaryFunction for Subtract {
 pub struct Multiply;
 
 impl BinaryFunction for Multiply {
-    const IS_COMMON: bool = true;
-
     #[inline(always)]
     fn value<F: Real>(a: F, b: F, may_overflow: bool) -> F {
         settle(a * b, may_overflow)
@@ -153,7 +143,13 @@ impl BinaryFunction for Divide {
             Self::value(a.high, b.high, true),
         ]);
         let has_no_pole = zero.less(b.low) | b.high.less(zero) | b.low.equal(b.high);
-        Interval::choose(has_no_pole, corners, Interval { low: f32::MIN, high: f32::MAX }.splat())
+        // A divisor that only touches 0 keeps the dividend's sign.
+        let keeps_sign = zero.less_or_equal(b.low);
+        let at_pole = Interval {
+            low: F::select(keeps_sign & zero.less_or_equal(a.low), zero, F::splat(f32::MIN)),
+            high: F::select(keeps_sign & a.high.less_or_equal(zero), zero, F::splat(f32::MAX)),
+        };
+        Interval::choose(has_no_pole, corners, at_pole)
     }
 
     fn derivative<A: Algebra>(terms: &mut A, [a, b]: Operands<A>, result: A::Term) -> A::Term {
@@ -201,8 +197,6 @@ impl BinaryFunction for Modulo {
 pub struct Min;
 
 impl BinaryFunction for Min {
-    const IS_COMMON: bool = true;
-
     #[inline(always)]
     fn value<F: Real>(a: F, b: F, _: bool) -> F {
         a.min(b)
@@ -223,8 +217,6 @@ impl BinaryFunction for Min {
 pub struct Max;
 
 impl BinaryFunction for Max {
-    const IS_COMMON: bool = true;
-
     #[inline(always)]
     fn value<F: Real>(a: F, b: F, _: bool) -> F {
         a.max(b)
@@ -245,7 +237,6 @@ impl BinaryFunction for Max {
 pub struct Less;
 
 impl BinaryFunction for Less {
-    const IS_COMMON: bool = true;
     const IS_STEPPED: bool = true;
 
     #[inline(always)]

@@ -66,10 +66,10 @@ void main() {
             part = box % BLOCK_BRICKS;
         }
         if (box < boxes && block < brick_count() / BLOCK_BRICKS) {
-            uvec3 low = brick_of(block, part) * BRICK_SIDE;
-            uvec3 high = low + (is_block ? 2 * BRICK_SIDE : BRICK_SIDE) - 1;
+            current = brick_of(block, part) * BRICK_SIDE;
+            box_side = is_block ? 2 * BRICK_SIDE : BRICK_SIDE;
             uint parts = is_block ? BLOCK_BRICKS : 1;
-            if (!decide(block, part, parts, position_of(low), position_of(high))) {
+            if (!decide(block, part, parts, position_of(current), position_of(current + box_side - 1))) {
                 if (is_block) open_blocks[atomicAdd(open_count, 1u)] = block;
                 else atomicOr(open_parts[entry], 1u << part);
             }

@@ -13,11 +13,7 @@ void main() {
     for (uint rest = parts; rest != 0; rest &= rest - 1) {
         uint part = findLSB(rest);
         current = brick_of(block, part) * BRICK_SIDE + unflatten(LANE, BRICK_SIDE);
-#if CULLING
-        float density = nl_density(position_of(current))[0];
-#else
         float density = nl_stage(position_of(current))[0];
-#endif
         solid |= uint(density > 0.0) << part;
     }
     solid_parts[LANE] = solid;

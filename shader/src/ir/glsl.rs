@@ -11,6 +11,9 @@ use super::{
     Body, CallSite, Function, Host, Local, Module, Operation, Parameters, Statement, Type,
 };
 
+/// The most sites of a call that the bits of one word can stand for.
+pub const MASKED_SITES: usize = 32;
+
 /// A float as its bits, since a compiler can misround a decimal.
 pub fn literal(value: f32) -> String {
     format!("uintBitsToFloat({:#010x}u)", value.to_bits())
@@ -174,11 +177,12 @@ impl Printer<'_> {
                 let name = &self.module.functions[*function].name;
                 sites.iter().for_each(|site| self.declare(&site.results));
                 match &sites[..] {
-                    [CallSite { results, arguments }] => {
+                    [CallSite { results, arguments, condition }] if condition.is_empty() => {
                         let all = list(arguments.iter().chain(results));
                         self.line(format_args!("{name}({all});"));
                     }
-                    _ => self.braced("", |this| this.calls_in_loop(name, sites)),
+                    _ if sites.len() <= MASKED_SITES => self.calls_in_registers(name, sites),
+                    _ => self.braced("", |this| this.calls_in_arrays(name, sites)),
                 }
             }
             Statement::Branch { results, condition, arms: [then, otherwise] } => {
@@ -199,26 +203,85 @@ impl Printer<'_> {
         }
     }
 
-    /// Keeps each argument that differs between the sites, and each result, in an array.
-    fn calls_in_loop(&mut self, name: &str, sites: &[CallSite]) {
-        let (count, mut passed) = (sites.len(), Vec::new());
-        for (at, first) in sites[0].arguments.iter().enumerate() {
-            let column = Vec::from_iter(sites.iter().map(|site| site.arguments[at]));
-            if column.iter().all(|argument| argument == first) {
-                passed.push(first.to_string());
-            } else {
-                let array = format!("{}[{count}]", first.kind);
-                self.line(format_args!("{array} given{at} = {array}({});", list(column)));
-                passed.push(format!("given{at}[site]"));
+    /// Each invocation goes through the sites that it needs, and selections pass the arguments and
+    /// the results. An array would be put in scratch memory.
+    fn calls_in_registers(&mut self, name: &str, sites: &[CallSite]) {
+        for site in sites {
+            for (result, otherwise) in site.results.iter().zip(&site.condition[1..]) {
+                self.line(format_args!("{result} = {otherwise};"));
             }
         }
+        let bits = sites
+            .iter()
+            .enumerate()
+            .map(|(at, site)| format!("uint({}) << {at}", site.condition[0]));
+        let head = format!(
+            "for (uint rest = {}; rest != 0u; rest &= rest - 1u)",
+            Vec::from_iter(bits).join(" | ")
+        );
+        self.braced(head, |this| {
+            this.line("int site = int(findLSB(rest));");
+            let mut passed = Vec::new();
+            for (at, first) in sites[0].arguments.iter().enumerate() {
+                this.line(format_args!("{} given{at} = {first};", first.kind));
+                for (index, own) in sites.iter().map(|site| site.arguments[at]).enumerate() {
+                    if own != *first {
+                        this.line(format_args!(
+                            "given{at} = mix(given{at}, {own}, site == {index});"
+                        ));
+                    }
+                }
+                passed.push(format!("given{at}"));
+            }
+            for (at, result) in sites[0].results.iter().enumerate() {
+                this.line(format_args!("{} found{at};", result.kind));
+                passed.push(format!("found{at}"));
+            }
+            this.line(format_args!("{name}({});", list(passed)));
+            for (index, site) in sites.iter().enumerate() {
+                for (at, result) in site.results.iter().enumerate() {
+                    this.line(format_args!(
+                        "{result} = mix({result}, found{at}, site == {index});"
+                    ));
+                }
+            }
+        });
+    }
+
+    /// Keeps each argument that differs between the sites, and each result, in an array.
+    fn calls_in_arrays(&mut self, name: &str, sites: &[CallSite]) {
+        let (count, mut columns) = (sites.len(), 0);
+        let mut column = |of_site: &dyn Fn(&CallSite) -> Local| {
+            let (first, all) = (of_site(&sites[0]), Vec::from_iter(sites.iter().map(of_site)));
+            if all.iter().all(|&local| local == first) {
+                return first.to_string();
+            }
+            columns += 1;
+            let array = format!("{}[{count}]", first.kind);
+            self.line(format_args!("{array} given{columns} = {array}({});", list(all)));
+            format!("given{columns}[site]")
+        };
+        let passed = Vec::from_iter(
+            (0..sites[0].arguments.len()).map(|at| column(&|site| site.arguments[at])),
+        );
+        let condition = Vec::from_iter(
+            (0..sites[0].condition.len()).map(|at| column(&|site| site.condition[at])),
+        );
         for (at, result) in sites[0].results.iter().enumerate() {
             self.line(format_args!("{}[{count}] found{at};", result.kind));
         }
         // The first site's results serve every turn, since SPIR-V cannot pass an element.
         let results = &sites[0].results;
         self.braced(format_args!("for (int site = 0; site < {count}; ++site)"), |this| {
-            this.line(format_args!("{name}({}, {});", list(passed), list(results)));
+            for (result, otherwise) in results.iter().zip(&condition[1..]) {
+                this.line(format_args!("{result} = {otherwise};"));
+            }
+            this.line(format_args!(
+                "if ({}) {name}({}, {});",
+                condition[0],
+                list(passed),
+                list(results)
+            ));
             for (at, result) in results.iter().enumerate() {
                 this.line(format_args!("found{at}[site] = {result};"));
             }

@@ -126,6 +126,8 @@ pub enum Statement {
 pub struct CallSite {
     pub results: Vec<Local>,
     pub arguments: Vec<Local>,
+    /// Of a site in a loop: a `Bool` that is set where the call is made, and its results elsewhere.
+    pub condition: Vec<Local>,
 }
 
 #[derive(Debug)]

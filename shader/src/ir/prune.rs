@@ -31,7 +31,9 @@ impl Statement {
             }
             Self::Call { sites, .. } => {
                 sites.retain(|site| any(&site.results));
-                needed.extend(sites.iter().flat_map(|site| &site.arguments));
+                needed.extend(
+                    sites.iter().flat_map(|site| site.arguments.iter().chain(&site.condition)),
+                );
                 !sites.is_empty()
             }
             Self::Branch { results, condition, arms } => {

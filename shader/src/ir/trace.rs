@@ -8,6 +8,8 @@ use std::collections::HashMap;
 use std::mem;
 use std::ops::Range;
 
+use noiseloom_kernels::lanes::Mask;
+
 use super::{
     Body, Bundle, CallSite, Flag, Function, Integer, Local, Module, Operation, Parameters, Size,
     Statement, Type,
@@ -152,29 +154,49 @@ pub fn call<A: Bundle, R: Bundle>(name: &str, arguments: A, body: impl FnOnce(A)
     let function = named(name, body);
     once(Producer::Call(function), arguments.locals(), |results, arguments| Statement::Call {
         function,
-        sites: vec![CallSite { results, arguments }],
+        sites: vec![CallSite { results, arguments, condition: Vec::new() }],
     })
 }
 
-/// Makes a [`call`] for each element of `arguments`. Several share a loop.
+/// One of the calls of [`call_each`].
+pub struct Wanted<A, R> {
+    pub arguments: A,
+    /// Where the call is made, unless that is everywhere.
+    pub condition: Option<Flag>,
+    /// Its results elsewhere.
+    pub otherwise: R,
+}
+
+/// Makes a [`call`] for each of `calls`. Several share a loop.
 pub fn call_each<A: Bundle, R: Bundle>(
     name: &str,
-    arguments: Vec<A>,
+    calls: Vec<Wanted<A, R>>,
     body: impl FnOnce(A) -> R,
 ) -> Vec<R> {
-    let arguments = match <[A; 1]>::try_from(arguments) {
-        Ok([only]) => return vec![call(name, only, body)],
+    let calls = match <[_; 1]>::try_from(calls) {
+        Ok([Wanted { arguments, condition, otherwise }]) => {
+            return vec![only_if(condition, || call(name, arguments, body), otherwise)];
+        }
         Err(several) => several,
     };
-    let function = named(name, body);
-    let results = Vec::from_iter(arguments.iter().map(|_| R::pack(&mut fresh)));
-    let site = |(results, arguments): (&R, &A)| CallSite {
+    let (function, always) = (named(name, body), Flag::splat(true));
+    let results = Vec::from_iter(calls.iter().map(|_| R::pack(&mut fresh)));
+    let site = |(results, call): (&R, &Wanted<A, R>)| CallSite {
         results: results.locals(),
-        arguments: arguments.locals(),
+        arguments: call.arguments.locals(),
+        condition: [call.condition.unwrap_or(always).locals(), call.otherwise.locals()].concat(),
     };
-    let sites = results.iter().zip(&arguments).map(site).collect();
+    let sites = results.iter().zip(&calls).map(site).collect();
     in_scope(|scope| scope.statements.push(Statement::Call { function, sites }));
     results
+}
+
+/// Computes `then` where `condition` is set, or everywhere if there is none.
+pub fn only_if<R: Bundle>(condition: Option<Flag>, then: impl FnOnce() -> R, otherwise: R) -> R {
+    match condition {
+        Some(condition) => branch(condition, then, || otherwise),
+        None => then(),
+    }
 }
 
 /// Computes only `then` where `condition` is set, and only `otherwise` elsewhere.

@@ -126,6 +126,7 @@ pub fn passes(schedule: &Schedule, work: Work) -> Vec<Pass> {
         passes.push(pass(PassKind::Stage(index), &reads, &buffers(&stage.saves)));
     }
     let last = passes.pop().expect("a schedule has a stage");
+    let loads = buffers(&schedule.last_stage().loads);
     let compaction = |cells: &[Resource]| {
         [
             pass(PassKind::Count, cells, &[Counts]),
@@ -138,7 +139,7 @@ pub fn passes(schedule: &Schedule, work: Work) -> Vec<Pass> {
         Work::Terrain { culling } => {
             let mut reads = last.reads;
             if culling {
-                passes.push(pass(PassKind::Bound, &[], &[Cells, WorkList, Substitutes]));
+                passes.push(pass(PassKind::Bound, &loads, &[Cells, WorkList, Substitutes]));
                 reads.extend([WorkList, Substitutes]);
             }
             passes.push(pass(PassKind::Evaluate, &reads, &[Cells]));
@@ -147,7 +148,11 @@ pub fn passes(schedule: &Schedule, work: Work) -> Vec<Pass> {
         Work::Materials { culling } => {
             let mut reads = [last.reads, vec![Cells]].concat();
             if culling {
-                passes.push(pass(PassKind::Bound, &[Cells], &[Materials, WorkList]));
+                passes.push(pass(
+                    PassKind::Bound,
+                    &[loads, vec![Cells]].concat(),
+                    &[Materials, WorkList],
+                ));
                 reads.push(WorkList);
             }
             passes.push(pass(PassKind::Paint, &reads, &[Materials]));

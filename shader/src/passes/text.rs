@@ -2,10 +2,9 @@
 
 use noiseloom_compiler::CompileError;
 use noiseloom_compiler::explain::list;
-use noiseloom_compiler::program::{Program, Value};
+use noiseloom_compiler::program::Program;
 use noiseloom_compiler::request::bricks::{self, ChunkState, choose_material};
 use noiseloom_compiler::schedule::Schedule;
-use noiseloom_compiler::schedule::culling::Culling;
 use noiseloom_kernels::lanes::Real;
 use noiseloom_kernels::olsen::MEAN;
 
@@ -15,8 +14,8 @@ use super::records::{
 use super::{PassKind, Work};
 use crate::ir::glsl::{self, literal, table_name};
 use crate::ir::{Float, Host, trace};
-use crate::values::culling::{define_classify, define_density, define_output_bounds};
-use crate::values::{Library, PRELUDE};
+use crate::values::culling::{define_classify, define_output_bounds, substituted};
+use crate::values::{Library, PRELUDE, Skips};
 
 /// The most octaves whose anchors a workgroup maps for all its samples. They take at most half
 /// of the 16 KiB of shared memory that every device has.
@@ -39,19 +38,23 @@ pub fn source(
     pass: PassKind,
 ) -> Result<String, CompileError> {
     let library = Library { has_pyramids: !schedule.pyramids.is_empty(), ..hoisting(program) };
-    let culling =
-        (work == Work::Terrain { culling: true }).then(|| Culling::new(program, schedule));
+    let last = schedule.last_stage();
+    let droppable = if work == (Work::Terrain { culling: true }) {
+        substituted(program, last)
+    } else {
+        Vec::new()
+    };
     let materials = u8::from(matches!(work, Work::Materials { .. }));
     let bricks = format!("#define MATERIALS {materials}\n{BRICKS}");
     let blocks = format!(
         "#define CULLING {}\n#define DROPPABLE {}\n{BLOCKS}",
         u8::from(work.culls()),
-        culling.as_ref().map_or(0, |culling| culling.droppable.len()),
+        droppable.len(),
     );
     let over_blocks = |values: String, main| [&bricks, HOST, &blocks, &values, main].concat();
     let over_runs = |main| [&bricks, RUNS, main].concat();
-    let last_stage =
-        || library.define_stage(schedule, schedule.last_stage(), &program.code.outputs);
+    let skips = if work.culls() { Skips::ByValueAnd(&droppable) } else { Skips::Nothing };
+    let last_stage = || library.define_stage(last, skips);
 
     let (group, body) = match pass {
         PassKind::Level(pyramid, _) => {
@@ -61,22 +64,16 @@ pub fn source(
         PassKind::Stage(index) => (WIDE_GROUP, stage(library, schedule, index)?),
         PassKind::Bound => {
             let library = Library::new(program);
-            let define = || match &culling {
-                Some(culling) => define_classify(library, culling),
-                None => {
-                    define_output_bounds(library);
+            let define = || match work {
+                Work::Terrain { .. } => define_classify(library, last),
+                Work::Materials { .. } | Work::Fields => {
+                    define_output_bounds(library, last);
                     define_material();
                 }
             };
-            (BRICK_GROUP, over_blocks(hosted(library, define)?, BOUND))
+            (BRICK_GROUP, over_blocks([EXTREMES, &hosted(library, define)?].concat(), BOUND))
         }
-        PassKind::Evaluate => {
-            let define = || match &culling {
-                Some(culling) => define_density(library, schedule, culling),
-                None => last_stage(),
-            };
-            (BRICK_GROUP, over_blocks(hosted(library, define)?, EVALUATE))
-        }
+        PassKind::Evaluate => (BRICK_GROUP, over_blocks(hosted(library, last_stage)?, EVALUATE)),
         PassKind::Paint => {
             let define = || {
                 last_stage();
@@ -101,6 +98,7 @@ const LEVEL: &str = include_str!("../glsl/level.glsl");
 const STAGE: &str = include_str!("../glsl/stage.glsl");
 const BRICKS: &str = include_str!("../glsl/bricks.glsl");
 const BLOCKS: &str = include_str!("../glsl/blocks.glsl");
+const EXTREMES: &str = include_str!("../glsl/extremes.glsl");
 const BOUND: &str = include_str!("../glsl/bound.glsl");
 const EVALUATE: &str = include_str!("../glsl/evaluate.glsl");
 const PAINT: &str = include_str!("../glsl/paint.glsl");
@@ -157,10 +155,9 @@ fn level(library: Library<'_>, dimensions: usize) -> Result<String, CompileError
 fn stage(library: Library<'_>, schedule: &Schedule, index: usize) -> Result<String, CompileError> {
     let stage = &schedule.stages[index];
     let is_last = index + 1 == schedule.stages.len();
-    let saved: Vec<Value> = stage.saves.iter().map(|&buffer| schedule.buffers[buffer]).collect();
-    let results = if is_last { &library.program.code.outputs } else { &saved };
-    let values = hosted(library, || library.define_stage(schedule, stage, results))?;
-
+    let (results, define) =
+        (&stage.results, || library.define_stage(stage, Skips::ByValueAnd(&[])));
+    let values = hosted(library, define)?;
     let stores: String = (0..results.len())
         .map(|result| match stage.saves.get(result) {
             Some(buffer) => format!(" save({buffer}, results[{result}]);"),

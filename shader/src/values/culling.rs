@@ -1,37 +1,70 @@
-//! Traces functions that decide a density's sign with less work than computing it.
+//! Traces bounds on the last stage over a box, and what follows from them.
 //!
-//! [`noiseloom_compiler::schedule::culling`] says why each shortcut is exact. A host of `nl_density` also
-//! provides `int nl_substitute(int slot)`: what `nl_classify` gave for a box around the position.
+//! [`noiseloom_compiler::schedule::culling`] says why each shortcut is exact. The host provides
+//! `ivec4 nl_extremes(int buffer, int x, int y, int z)`, which starts with the bits of the least and
+//! the greatest value that a buffer has in the box.
 
 use noiseloom_compiler::bounds::{Cuboid, Probe};
 use noiseloom_compiler::program::query::{Sample, Subject};
-use noiseloom_compiler::program::{Inputs, Value};
-use noiseloom_compiler::schedule::Schedule;
-use noiseloom_compiler::schedule::culling::{Culling, find_needed, solid_and_air};
-use noiseloom_kernels::arithmetic::flush;
-use noiseloom_kernels::fractal::Sum;
+use noiseloom_compiler::program::{Inputs, Program, Value};
+use noiseloom_compiler::schedule::Stage;
+use noiseloom_compiler::schedule::agenda::{Task, is_decided};
+use noiseloom_compiler::schedule::culling::{droppable, solid_and_air, wanted_operands};
+use noiseloom_kernels::curve::Curve;
 use noiseloom_kernels::interval::Interval;
 use noiseloom_kernels::lanes::{Int, Mask, Real};
 
-use super::fields::{FieldSite, Turn};
+use super::fields::FieldSite;
 use super::order::{Group, groups};
-use super::{Library, Point, datum, position};
-use crate::ir::{Flag, Float, Host, Integer, trace};
-
-/// The substitute of noise that has to be computed. As a float it is NaN, which no bound is.
-const NEEDED: i32 = -1;
+use super::point::NEEDED;
+use super::{Library, buffer_operands, datum, position};
+use crate::ir::{Flag, Float, Host, Integer, Quad, trace};
 
 const BOX_PARAMETERS: &str = "nl_Position low, nl_Position high";
 
+/// The most noises that can have a substitute. Each costs a word for every brick, and registers.
+const MAX_SUBSTITUTES: usize = 16;
+
+/// The most fields whose bounds pass through one loop in registers, of which each takes six.
+const LOOP_WIDTH: usize = 8;
+
+/// The noise that has a substitute in each brick, in the order of their slots. Those that fewer
+/// guards hide come first, since the others are often skipped anyway.
+pub fn substituted(program: &Program, stage: &Stage) -> Vec<Value> {
+    let (mut depths, mut of_values) = (Vec::<usize>::new(), vec![0; program.bounds.len()]);
+    for guard in &stage.agenda.guards {
+        depths.push(1 + guard.parts().iter().map(|&part| depths[part]).min().unwrap_or(0));
+    }
+    for task in &stage.agenda.tasks {
+        of_values[task.value.index()] = task.guard.map_or(0, |guard| depths[guard]);
+    }
+    let mut noises = droppable(program, stage);
+    noises.sort_by_key(|value| of_values[value.index()]);
+    noises.truncate(MAX_SUBSTITUTES);
+    noises
+}
+
 /// Defines `nl_classify`. For a box, it gives 1 or 0 for whether all is solid, the same for air,
-/// and then the substitute of each droppable noise.
-pub fn define_classify(library: Library<'_>, culling: &Culling) {
+/// and then each substitute.
+pub fn define_classify(library: Library<'_>, stage: &Stage) {
     trace::entry("nl_classify", BOX_PARAMETERS, || {
-        let (code, bounds, mut needed) = (&library.program.code, bound_all(library), Vec::new());
-        find_needed(code, &bounds, &mut needed);
-        let (solid, air) = solid_and_air(bounds[code.outputs[0].index()]);
+        let Bounded { bounds, needs } = Bounded::new(library, stage);
+        let mut needed = vec![Flag::splat(false); bounds.len()];
+        needed[stage.results[0].index()] = Flag::splat(true);
+        for task in stage.agenda.tasks.iter().rev().filter(|task| task.buffer.is_none()) {
+            let (index, (is_open, wanted)) = (task.value.index(), needs[task.value.index()]);
+            needed[index] = needed[index] & is_open;
+            for (place, operand) in
+                library.program.code.instructions[index].operands().iter().enumerate()
+            {
+                let here =
+                    wanted.get(place).map_or(needed[index], |&wanted| needed[index] & wanted);
+                needed[operand.index()] = needed[operand.index()] | here;
+            }
+        }
+        let (solid, air) = solid_and_air(bounds[stage.results[0].index()]);
         let number = |flag| Integer::select(flag, Integer::splat(1), Integer::splat(0));
-        let substitutes = culling.droppable.iter().map(|value| {
+        let substitutes = substituted(library.program, stage).into_iter().map(|value| {
             let low = bounds[value.index()].low.to_bits();
             Integer::select(needed[value.index()], Integer::splat(NEEDED), low)
         });
@@ -40,109 +73,78 @@ pub fn define_classify(library: Library<'_>, culling: &Culling) {
 }
 
 /// Defines `nl_output_bounds`, which gives the low and the high bound on the output in a box.
-pub fn define_output_bounds(library: Library<'_>) {
+pub fn define_output_bounds(library: Library<'_>, stage: &Stage) {
     trace::entry("nl_output_bounds", BOX_PARAMETERS, || {
-        let Interval { low, high } = bound_all(library)[library.program.code.outputs[0].index()];
+        let Interval { low, high } = Bounded::new(library, stage).bounds[stage.results[0].index()];
         vec![low, high]
     });
 }
 
-/// Bounds on every value, in the box of an entry's [`BOX_PARAMETERS`].
-fn bound_all(library: Library<'_>) -> Vec<Interval<Float>> {
-    let code = &library.program.code;
-    let mut sources = InBox(library, Cuboid { low: position!("low"), high: position!("high") });
-    let values: Vec<Value> = code.values().map(|(value, _)| value).collect();
-    let mut bounds = vec![Interval::default().splat(); values.len()];
-    for group in groups(code, &values, &[]) {
-        sources.bound(group, &mut bounds);
-    }
-    bounds
+/// A stage's values in the box of an entry's [`BOX_PARAMETERS`].
+struct Bounded {
+    bounds: Vec<Interval<Float>>,
+    /// Whether each is open, and which of its operands can affect it. Finding these at once lets the
+    /// bounds leave their registers early.
+    needs: Vec<(Flag, [Flag; 3])>,
 }
 
-/// Defines `nl_density`, which gives a value that is above 0 exactly where the density is.
-pub fn define_density(library: Library<'_>, schedule: &Schedule, culling: &Culling) {
-    trace::entry("nl_density", "nl_Position at", || {
-        let (code, mut point) = (&library.program.code, Point::new(library, Default::default()));
-        let mut values = library.loaded(schedule, schedule.last_stage());
-        let last = culling.deciding.iter().chain(&culling.tail).copied().map(Group::One);
-        for group in groups(code, &culling.head, &culling.droppable).into_iter().chain(last) {
-            if let Group::One(value) = group
-                && let Some((Subject::Field(field), displacement)) =
-                    code.instructions[value.index()].plain_sample()
-            {
-                let site = library.site(field, point.at, displacement.map(|it| values[it.index()]));
-                let noise =
-                    unless_dropped(culling, value, || match culling.deciding == Some(value) {
-                        true => deciding_noise(&point, culling, field, site, &values),
-                        false => library.sums(&code.fields[field], vec![site])[0],
-                    });
-                values[value.index()] = noise;
-            } else {
-                point.evaluate(group, &mut values);
+impl Bounded {
+    fn new(library: Library<'_>, stage: &Stage) -> Self {
+        let (program, never) = (library.program, Flag::splat(false));
+        let (code, substituted) = (&program.code, substituted(program, stage));
+        let mut inputs = InBox(library, Cuboid { low: position!("low"), high: position!("high") });
+        let mut bounds = vec![Interval::default().splat(); code.instructions.len()];
+        let mut needs = vec![(never, [never; 3]); bounds.len()];
+        // Guarded noise without a substitute is taken at its whole range, which bounds the work.
+        let is_loose = |task: &Task| {
+            let is_noise = code.instructions[task.value.index()].is_noise();
+            is_noise && task.guard.is_some() && !substituted.contains(&task.value)
+        };
+        for group in groups(code, &stage.agenda, LOOP_WIDTH, &is_loose) {
+            let tasks = group.tasks();
+            let mut one = |task: &&Task| match task.buffer {
+                Some(buffer) => {
+                    let ends: Quad = Host::Function("nl_extremes")
+                        .read(&buffer_operands(program, buffer, task.value));
+                    let [low, high, ..] = ends.components().map(Float::from_bits);
+                    Interval { low, high }
+                }
+                None if is_loose(task) => program.bounds[task.value.index()].splat(),
+                None => code.instructions[task.value.index()].bound(&bounds, &mut inputs),
+            };
+            let found = match group {
+                Group::Cheap(_) | Group::Query(_) => tasks.iter().map(&mut one).collect(),
+                Group::Loop(_) => inputs.fields(&tasks, &bounds),
+            };
+            for (task, own) in tasks.into_iter().zip(found) {
+                let index = task.value.index();
+                bounds[index] = own;
+                needs[index] = (
+                    !is_decided(own, task.window),
+                    wanted_operands(&code.instructions[index], &bounds),
+                );
             }
         }
-        vec![values[code.outputs[0].index()]]
-    });
-}
-
-fn unless_dropped(culling: &Culling, value: Value, noise: impl FnOnce() -> Float) -> Float {
-    let Some(slot) = culling.droppable.iter().position(|&other| other == value) else {
-        return noise();
-    };
-    let word: Integer = Host::Function("nl_substitute").read(&[Integer::index(slot)]);
-    trace::branch(word.equal(Integer::splat(NEEDED)), noise, || Float::from_bits(word))
-}
-
-/// The deciding noise, or another value that leads to the same sign. `values` has all that does
-/// not depend on it.
-fn deciding_noise(
-    &Point { library, at, .. }: &Point<'_>,
-    culling: &Culling,
-    field: usize,
-    site: FieldSite,
-    values: &[Float],
-) -> Float {
-    let code = &library.program.code;
-    // Whether the octaves from `next` on cannot change the sign, and the total to go on with.
-    let outlook = |sum: Sum<Float>, next: Integer| {
-        let noise = sum.outlook(&library.table.coefficients(next)).flushed();
-        let mut bounds = Vec::from_iter(values.iter().copied().map(Interval::point));
-        culling.deciding.iter().for_each(|deciding| bounds[deciding.index()] = noise);
-        for &value in &culling.tail {
-            InBox(library, Cuboid { low: at, high: at }).bound(Group::One(value), &mut bounds);
-        }
-        let (solid, air) = solid_and_air(bounds[code.outputs[0].index()]);
-        (solid | air, Float::select(solid | air, noise.low, sum.total))
-    };
-    let add = |sum, turn: Turn| {
-        let sum = library.add_octave(&code.fields[field], sum, turn);
-        let (next, undecided) = (turn.octave + Integer::splat(1), (Flag::splat(false), sum.total));
-        let (is_decided, total) =
-            trace::branch(next.less(turn.end), || outlook(sum, next), || undecided);
-        (Sum { total, ..sum }, Some(is_decided))
-    };
-    flush(library.over_octaves(site, Sum::new, add).total)
+        Self { bounds, needs }
+    }
 }
 
 /// Bounds on what instructions read inside a box.
 struct InBox<'a>(Library<'a>, Cuboid<Integer>);
 
 impl InBox<'_> {
-    /// Traces a group into its places in `bounds`.
-    fn bound(&mut self, group: Group, bounds: &mut [Interval<Float>]) {
+    /// Bounds on fields with the same formula.
+    fn fields(&self, tasks: &[&Task], bounds: &[Interval<Float>]) -> Vec<Interval<Float>> {
         let code = &self.0.program.code;
-        match group {
-            Group::One(value) => {
-                bounds[value.index()] = code.instructions[value.index()].bound(bounds, self);
-            }
-            Group::Loop(noises) => {
-                let sites = noises.iter().map(|&(_, field, displacement)| {
-                    self.site(field, displacement.map(|operand| bounds[operand.index()]))
-                });
-                let found = self.0.sum_bounds(&code.fields[noises[0].1], sites.collect());
-                noises.iter().zip(found).for_each(|(noise, own)| bounds[noise.0.index()] = own);
-            }
-        }
+        let field = |task: &&Task| match code.instructions[task.value.index()].plain_sample() {
+            Some((Subject::Field(field), displacement)) => (field, displacement),
+            Some((Subject::Source(_), _)) | None => unreachable!("only fields share a loop"),
+        };
+        let sites = tasks
+            .iter()
+            .map(field)
+            .map(|(field, by)| self.site(field, by.map(|it| bounds[it.index()])));
+        self.0.sum_bounds(&code.fields[field(&tasks[0]).0], sites.collect())
     }
 
     /// The centre of the box as a field sees it, and the radius.
@@ -172,6 +174,10 @@ impl Inputs<Interval<Float>> for InBox<'_> {
 
     fn presence(&mut self, layer: usize) -> Interval<Float> {
         Interval::point(self.0.table.presence(layer))
+    }
+
+    fn curve(&self, index: usize) -> &Curve {
+        &self.0.program.code.curves[index]
     }
 
     fn sample(&mut self, sample: &Sample<Value>, values: &[Interval<Float>]) -> Interval<Float> {

@@ -13,7 +13,8 @@ use noiseloom_kernels::position::anchor_of;
 
 use super::octave::Octave;
 use super::{Library, Position, position};
-use crate::ir::{Bundle, Flag, Float, Host, Integer, Quad, bundle, trace};
+use crate::ir::trace::{self, Wanted};
+use crate::ir::{Bundle, Flag, Float, Host, Integer, Quad, bundle};
 
 /// Where a field is sampled.
 #[derive(Clone, Copy)]
@@ -117,7 +118,7 @@ impl Library<'_> {
 
     /// Folds a site's active octaves, from what `start` makes of the total before them. `add` may
     /// also give a flag that ends the loop.
-    pub(super) fn over_octaves<S: Bundle + Copy>(
+    fn over_octaves<S: Bundle + Copy>(
         self,
         site: FieldSite,
         start: impl FnOnce(Float) -> S,
@@ -144,15 +145,79 @@ impl Library<'_> {
     }
 
     /// A sum with one more octave.
-    pub(super) fn add_octave(self, field: &Field, sum: Sum<Float>, turn: Turn) -> Sum<Float> {
+    fn add_octave(self, field: &Field, sum: Sum<Float>, turn: Turn) -> Sum<Float> {
         sum.add(field.shape, self.noise(field, turn), &self.table.coefficients(turn.octave))
     }
 
-    /// The values at sites of fields that have the formula of `field`.
-    pub(super) fn sums(self, field: &Field, sites: Vec<FieldSite>) -> Vec<Float> {
-        trace::call_each(&format!("nl_sum_{}", formula_name(field)), sites, |site| {
+    /// A field's value at a site.
+    pub(super) fn sum(self, field: &Field, site: FieldSite) -> Float {
+        trace::call(&format!("nl_sum_{}", formula_name(field)), site, |site| {
             let add = |sum, turn| (self.add_octave(field, sum, turn), None);
             flush(self.over_octaves(site, Sum::new, add).total)
+        })
+    }
+
+    /// The value of the field with this index, or an end of its `range` as soon as it is sure to lie
+    /// beyond a threshold on that side.
+    pub(super) fn sum_between(
+        self,
+        index: usize,
+        site: FieldSite,
+        thresholds: Interval<Float>,
+        range: Interval<f32>,
+    ) -> Float {
+        let judge = |sum: Sum<Float>, next: Integer| {
+            let (outlook, range) = (sum.outlook(&self.table.coefficients(next)), range.splat());
+            let (below, above) = (
+                outlook.high.less_or_equal(thresholds.low),
+                thresholds.high.less_or_equal(outlook.low),
+            );
+            (
+                below | above,
+                Float::select(below, range.low, Float::select(above, range.high, sum.total)),
+            )
+        };
+        let add = |sum, turn: Turn| {
+            let sum = self.add_octave(&self.program.code.fields[index], sum, turn);
+            let (next, open) = (turn.octave + Integer::splat(1), (Flag::splat(false), sum.total));
+            let (is_decided, total) =
+                trace::branch(next.less(turn.end), || judge(sum, next), || open);
+            (Sum { total, ..sum }, Some(is_decided))
+        };
+        flush(self.over_octaves(site, Sum::new, add).total)
+    }
+
+    /// The values of fields with one formula, each given by its index and its displacement.
+    ///
+    /// Their maps come from the table. So they mostly have the same arguments, which takes few
+    /// registers however many they are.
+    pub(super) fn sums(
+        self,
+        at: Position,
+        fields: Vec<Wanted<(usize, [Float; 3]), Float>>,
+    ) -> Vec<Float> {
+        let (all, zeros) = (&self.program.code.fields, [Float::splat(0.0); 3]);
+        let first = &all[fields[0].arguments.0];
+        let inputs =
+            if fields.iter().any(|it| all[it.arguments.0].map.is_displaced()) { 6 } else { 3 };
+        let calls = fields.into_iter().map(
+            |Wanted { arguments: (index, displacement), condition, otherwise }| {
+                let site =
+                    FieldSite { local: all[index].map.split(at).1, ..self.site(index, at, zeros) };
+                Wanted { arguments: (site, displacement), condition, otherwise }
+            },
+        );
+        let name = format!("nl_mapped_{inputs}_{}", formula_name(first));
+        trace::call_each(&name, calls.collect(), |(site, displacement)| {
+            // A term whose coefficient is 0 changes no sum.
+            let local = self.table.map(site.field).map(|row| {
+                let terms = site.local.into_iter().chain(displacement).zip(row).take(inputs);
+                terms.map(|(input, coefficient)| input * coefficient).reduce(|sum, term| sum + term)
+            });
+            self.sum(
+                first,
+                FieldSite { local: local.map(|it| it.expect("a row has terms")), ..site },
+            )
         })
     }
 
@@ -173,15 +238,22 @@ impl Library<'_> {
         field: &Field,
         sites: Vec<(FieldSite, Float)>,
     ) -> Vec<Interval<Float>> {
-        trace::call_each(&format!("nl_bound_{}", formula_name(field)), sites, |(site, radius)| {
-            let widen = |sum: SumBounds<Float>, turn: Turn| {
-                let ratio = Float::from_bits(self.table.octave(turn.octave).ratio);
-                let deviation = deviation(radius, field.kernel.facts().slope, ratio);
-                let (noise, coefficients) =
-                    (self.noise(field, turn), self.table.coefficients(turn.octave));
-                (sum.add(field.shape, noise, deviation, &coefficients), None)
-            };
-            self.over_octaves(site, SumBounds::new, widen).total.flushed()
-        })
+        let otherwise = Interval::default().splat();
+        let calls =
+            sites.into_iter().map(|arguments| Wanted { arguments, condition: None, otherwise });
+        trace::call_each(
+            &format!("nl_bound_{}", formula_name(field)),
+            calls.collect(),
+            |(site, radius)| {
+                let widen = |sum: SumBounds<Float>, turn: Turn| {
+                    let ratio = Float::from_bits(self.table.octave(turn.octave).ratio);
+                    let deviation = deviation(radius, field.kernel.facts().slope, ratio);
+                    let (noise, coefficients) =
+                        (self.noise(field, turn), self.table.coefficients(turn.octave));
+                    (sum.add(field.shape, noise, deviation, &coefficients), None)
+                };
+                self.over_octaves(site, SumBounds::new, widen).total.flushed()
+            },
+        )
     }
 }

@@ -1,4 +1,4 @@
-//! Traces the results of a [`Query`]. Samples of one query trace the same call, which then merges.
+//! Traces the results of a [`Query`].
 
 use noiseloom_compiler::program::field::nearest;
 use noiseloom_compiler::program::query::{Ask, Location, Query, Results, Subject, with_slopes};
@@ -19,7 +19,7 @@ impl Library<'_> {
                     Location::Displaced(displacement) => self.site(index, at, displacement),
                 };
                 match query.ask {
-                    Ask::Value => [self.sums(field, vec![site])[0]; 6],
+                    Ask::Value => [self.sum(field, site); 6],
                     Ask::Slopes => with_slopes(self.slopes(field, site)),
                     Ask::Nearest => {
                         let origin = self.table.octave(Integer::index(field.first_octave)).origin;

@@ -2,7 +2,7 @@
 //! no new one.
 //!
 //! The *stack words* are a record for each octave, one for each level of a source, each source's
-//! seed, and then the parameters. The *detail words* of one LOD spacing are a record for each
+//! seed, each field's map, and then the parameters. The *detail words* of one LOD spacing are a record for each
 //! field, one for each octave, one for each source, and then the layers' presences. Writer and
 //! reader go through the same list of a record's members.
 //!
@@ -33,6 +33,7 @@ use crate::ir::{Float, Host, Integer, Quad};
 
 const OCTAVE_QUADS: usize = size_of::<OctaveRecord<i32>>().div_ceil(16);
 const LEVEL_QUADS: usize = size_of::<Level<f32>>().div_ceil(16);
+const MAP_QUADS: usize = size_of::<[[f32; 6]; 3]>().div_ceil(16);
 const COEFFICIENT_QUADS: usize = size_of::<Coefficients<f32>>().div_ceil(16);
 
 /// What places an octave's lattice in the world.
@@ -130,6 +131,10 @@ pub fn write_stack(instance: &Instance<'_>, words: &mut Vec<u32>) {
         }
     }
     sources.for_each(|active| append(words, [active.seed as u32, (active.seed >> 32) as u32]));
+    for field in &instance.program.code.fields {
+        let columns = (0..6).flat_map(|input| field.map.local.map(|row| row[input]));
+        append(words, columns.map(f32::to_bits));
+    }
     append(words, instance.params.iter().map(|&param| param.to_bits()));
 }
 
@@ -161,7 +166,7 @@ pub(crate) fn constant(name: &str, mut words: Vec<u32>) -> Result<String, Compil
     // An instruction of SPIR-V has at most 65,535 words, and compilers do not check that.
     const MAX_QUADS: usize = 65_000;
     limits::check(
-        "rows in an exported table, where an octave takes 16",
+        "rows in an exported table, where an octave takes 14",
         words.len() / 4,
         MAX_QUADS,
     )?;
@@ -242,8 +247,19 @@ impl Reader<'_> {
     pub fn param(self, index: usize) -> Float {
         match self.derives_seeds {
             true => Host::Element("nl_params", index).read(&[]),
-            false => float(STACK, self.after_levels() + self.code.sources.len(), index),
+            false => float(STACK, self.first_map() + self.code.fields.len() * MAP_QUADS, index),
         }
+    }
+
+    /// A field's [`Map::local`](noiseloom_compiler::program::field::Map::local).
+    pub fn map(self, field: Integer) -> [[Float; 6]; 3] {
+        let start = Integer::index(self.first_map()) + field * Integer::index(MAP_QUADS);
+        let columns = Vec::from_iter(words(STACK, start).take(18).map(Float::from_bits));
+        std::array::from_fn(|row| std::array::from_fn(|input| columns[3 * input + row]))
+    }
+
+    fn first_map(self) -> usize {
+        self.after_levels() + self.code.sources.len()
     }
 
     pub fn source_seed(self, source: usize) -> Seed<Integer> {

@@ -1,148 +1,317 @@
-//! Cheap steps that feed one another, run on a few vectors at a time without leaving the CPU's
-//! registers. Alone, each would cost a store for every vector, which takes longer than the step.
+//! Cheap steps, run together on a batch of vectors that stays in the CPU's registers. Alone, each
+//! would cost a store for every vector, which takes longer than the step.
+//!
+//! The chain is put together anew for each block, from the steps that the block needs.
 
 use noiseloom_compiler::program::Instruction;
-use noiseloom_graph::Binary;
-use noiseloom_kernels::arithmetic::flush;
+use noiseloom_graph::{Binary, Unary};
+use noiseloom_kernels::arithmetic::{flush, settle};
+use noiseloom_kernels::functions::binary::{Divide, Equal, Less, LessOrEqual, NotEqual};
+use noiseloom_kernels::functions::unary::{Floor, Negate, Sqrt};
+use noiseloom_kernels::functions::{BinaryFunction, UnaryFunction, select};
 
-use crate::block::{Block, Destination, Tile};
-use crate::lanes::{Simd, floats_mut, vectorize};
-use crate::registers::{ALIGNED_VECTORS, Registers, Run};
+use crate::block::{BATCH, Block, Destination, Tile};
+use crate::lanes::{Simd, vectorize};
+use crate::registers::{Registers, Repeat};
 use crate::settling::Settling;
-use crate::tape::{MAX_LINKS, Step};
+use crate::tape::{Operand, Step};
 
-/// The vectors that share the choice of each step.
-const BATCH: usize = ALIGNED_VECTORS;
-
-/// Computes the last of `steps`, each of which is the only reader of the one before.
-pub fn run<L: Simd>(registers: &mut Registers<L>, steps: &[Step], block: &Block<'_, L>) {
-    registers.write(&steps[steps.len() - 1], block, |registers, into| {
-        let shape = (into.len(), 1, 1);
-        run_chain(
-            registers,
-            steps,
-            shape,
-            Destination { samples: floats_mut(into), row_stride: 0, slice_stride: 0 },
-        );
-    });
+/// The steps that have been put off.
+#[derive(Default)]
+pub struct Chain {
+    links: Vec<Link>,
+    /// What the last link leaves in the batch, and whether a link has stored it.
+    held: Option<(Operand, bool)>,
 }
 
-/// Computes a chain straight into a destination, for a tile whose width is whole vectors.
-pub fn run_into<L: Simd>(
-    registers: &Registers<L>,
-    steps: &[Step],
-    tile: &Tile,
-    into: Destination<'_>,
-) {
-    let [width, rows, slices] = tile.shape();
-    run_chain(registers, steps, (width / L::LANES, slices, rows), into);
-}
+/// An operand, with how it repeats.
+type Place = (Operand, Repeat);
 
-/// Whether no input of `steps` repeats within a batch.
-pub fn can_run<L: Simd>(registers: &Registers<L>, steps: &[Step]) -> bool {
-    let mut read = steps.iter().enumerate().flat_map(|(index, step)| {
-        let own = index.checked_sub(1).map(|before| steps[before].operand());
-        step.instruction.operands().iter().filter(move |&&operand| Some(operand) != own)
-    });
-    read.all(|&operand| registers.input(operand).longest_run() >= BATCH)
-}
-
-fn run_chain<L: Simd>(
-    registers: &Registers<L>,
-    steps: &[Step],
-    (width, slices, rows): (usize, usize, usize),
-    into: Destination<'_>,
-) {
-    let mut held = steps[0].instruction.operands()[0];
-    let start = registers.input(held);
-    let mut links = [(Link::Add, start); 2 * MAX_LINKS];
-    let mut count = 0;
-    for step in steps {
-        let Instruction::Binary(function, [a, b]) = step.instruction else {
-            unreachable!("not a link")
-        };
-        // Settled values that compare equal have the same bits, so their order is free.
-        let link = match function {
-            Binary::Add => Link::Add,
-            Binary::Subtract if a == held => Link::Subtract,
-            Binary::Subtract => Link::SubtractFrom,
-            Binary::Multiply => Link::Multiply,
-            Binary::Min => Link::Min,
-            _ => Link::Max,
-        };
-        links[count] = (link, registers.input(if a == held { b } else { a }));
-        links[count + 1].0 = Link::Flush;
-        count += 1 + usize::from(
-            step.settling == Settling::Flush && !matches!(link, Link::Min | Link::Max),
-        );
-        held = step.operand();
-    }
-
-    // Where slices follow each other in the destination too, a whole row is one run.
-    let (width, slices) =
-        if into.slice_stride == width * L::LANES { (width * slices, 1) } else { (width, slices) };
-    let (links, vectors) = (&links[..count], width * slices * rows);
-    vectorize!(L, move || {
-        let (mut run, mut row, mut slice, mut lane) = (0, 0, 0, 0);
-        for first in (0..vectors).step_by(BATCH) {
-            let mut values = [L::splat(0.0); BATCH];
-            macro_rules! each {
-                ($input:expr, |$own:pat_param, $other:ident| $value:expr) => {
-                    match $input.run(first, BATCH) {
-                        Run::Same($other) => {
-                            for index in 0..BATCH {
-                                let $own = values[index];
-                                values[index] = $value;
-                            }
-                        }
-                        Run::Each(others) => {
-                            for index in 0..BATCH {
-                                let ($own, $other) = (values[index], others[index]);
-                                values[index] = $value;
-                            }
-                        }
-                    }
-                };
-            }
-            each!(start, |_, other| other);
-            for &(link, input) in links {
-                match link {
-                    Link::Add => each!(input, |own, other| own + other),
-                    Link::Subtract => each!(input, |own, other| own - other),
-                    Link::SubtractFrom => each!(input, |own, other| other - own),
-                    Link::Multiply => each!(input, |own, other| own * other),
-                    Link::Min => each!(input, |own, other| own.min(other)),
-                    Link::Max => each!(input, |own, other| own.max(other)),
-                    Link::Flush => {
-                        for index in 0..BATCH {
-                            values[index] = flush(values[index]);
-                        }
-                    }
-                }
-            }
-            for index in 0..BATCH {
-                if row < rows {
-                    values[index].store(&mut into.samples[run + lane * L::LANES..][..L::LANES]);
-                }
-                lane += 1;
-                if lane == width {
-                    (row, slice) =
-                        if slice + 1 == slices { (row + 1, 0) } else { (row, slice + 1) };
-                    (run, lane) = (row * into.row_stride + slice * into.slice_stride, 0);
-                }
-            }
-        }
-    },);
-}
-
-/// What a link does with the value so far.
+/// What is done to the batch, with up to two other values.
 #[derive(Clone, Copy)]
-enum Link {
+struct Link(Action, [Place; 2]);
+
+#[derive(Clone, Copy)]
+enum Action {
+    Load,
+    Store,
+    Flush,
+    SaturateAndFlush,
+    Negate,
+    Abs,
+    Floor,
+    Sqrt,
     Add,
     Subtract,
     SubtractFrom,
     Multiply,
+    Divide,
     Min,
     Max,
-    Flush,
+    Less,
+    Greater,
+    LessOrEqual,
+    GreaterOrEqual,
+    Equal,
+    NotEqual,
+    /// The batch is the condition.
+    Choose,
+    /// The batch stays where the first value is above 0, and gives way to the second elsewhere.
+    KeepIf,
+    /// The batch gives way to the second value where the first is above 0.
+    ReplaceIf,
+}
+
+/// The action of a function whose first operand is in the batch, and that if its second is.
+fn actions(function: Binary) -> (Action, Option<Action>) {
+    // Settled values that compare equal have the same bits, so the order of a `min` is free.
+    let either = |action| (action, Some(action));
+    match function {
+        Binary::Add => either(Action::Add),
+        Binary::Subtract => (Action::Subtract, Some(Action::SubtractFrom)),
+        Binary::Multiply => either(Action::Multiply),
+        Binary::Divide => (Action::Divide, None),
+        Binary::Min => either(Action::Min),
+        Binary::Max => either(Action::Max),
+        Binary::Less => (Action::Less, Some(Action::Greater)),
+        Binary::LessOrEqual => (Action::LessOrEqual, Some(Action::GreaterOrEqual)),
+        Binary::Equal => either(Action::Equal),
+        Binary::NotEqual => either(Action::NotEqual),
+        _ => unreachable!("{function} is no link"),
+    }
+}
+
+impl Chain {
+    /// Takes a step that [is a link](Step::is_link). If its operands repeat alike it is computed
+    /// at once, and only for the batches that differ.
+    pub fn push<L: Simd>(
+        &mut self,
+        registers: &mut Registers<L>,
+        step: &Step,
+        block: &Block<'_, L>,
+    ) {
+        let chosen = match step.instruction {
+            Instruction::Select([condition, a, b]) => {
+                registers.input(condition).uniform().map(|it| if it > 0.0 { a } else { b })
+            }
+            _ => None,
+        };
+        let operands =
+            if chosen.is_some() { chosen.as_slice() } else { step.instruction.operands() };
+        let repeat =
+            operands.iter().fold(Repeat::ALWAYS, |all, &it| all.with(registers.repeat(it)));
+        registers.output(step, repeat);
+        if repeat == Repeat::NEVER {
+            self.link(step, chosen, |operand| (operand, registers.repeat(operand)));
+            self.held = Some((step.operand(), false));
+            if step.is_stored {
+                self.store();
+            }
+            return;
+        }
+        let (start, held) = (self.links.len(), self.held.take());
+        self.link(step, chosen, |operand| match registers.repeat(operand) {
+            Repeat::ALWAYS => (operand, Repeat::ALWAYS),
+            _ => (operand, Repeat::NEVER),
+        });
+        self.links.push(Link(Action::Store, [(step.operand(), Repeat::NEVER); 2]));
+        run(registers, &self.links[start..], repeat.stored(block.batches()), None);
+        self.links.truncate(start);
+        self.held = held;
+    }
+
+    /// Appends the links of a step, or of a copy of the operand that it has `chosen`.
+    fn link(&mut self, step: &Step, chosen: Option<Operand>, place: impl Fn(Operand) -> Place) {
+        let held = self.held.map(|held| held.0);
+        let is_held = |operand| Some(operand) == held;
+        let (first, action, [a, b]) = match (chosen, step.instruction) {
+            (Some(operand), _) => (operand, None, [operand; 2]),
+            (_, Instruction::Select([condition, a, b])) if is_held(a) => {
+                (a, Some(Action::KeepIf), [condition, b])
+            }
+            (_, Instruction::Select([condition, a, b])) if is_held(b) => {
+                (b, Some(Action::ReplaceIf), [condition, a])
+            }
+            (_, Instruction::Select([condition, a, b])) => {
+                (condition, Some(Action::Choose), [a, b])
+            }
+            (_, Instruction::Binary(function, [a, b])) => match actions(function) {
+                (_, reversed @ Some(_)) if is_held(b) => (b, reversed, [a; 2]),
+                (action, _) => (a, Some(action), [b; 2]),
+            },
+            (_, Instruction::Unary(Unary::Negate, a)) => (a, Some(Action::Negate), [a; 2]),
+            (_, Instruction::Unary(Unary::Abs, a)) => (a, Some(Action::Abs), [a; 2]),
+            (_, Instruction::Unary(Unary::Floor, a)) => (a, Some(Action::Floor), [a; 2]),
+            (_, Instruction::Unary(Unary::Sqrt, a)) => (a, Some(Action::Sqrt), [a; 2]),
+            (_, other) => unreachable!("{other:?} is no link"),
+        };
+        if !is_held(first) {
+            if is_held(a) {
+                self.store();
+            }
+            self.links.push(Link(Action::Load, [place(first); 2]));
+        }
+        let Some(action) = action else { return };
+        let places = [place(a), place(b)];
+        self.links.push(Link(action, places));
+        let is_raw = matches!(
+            action,
+            Action::Add | Action::Subtract | Action::SubtractFrom | Action::Multiply
+        );
+        match step.settling {
+            Settling::Flush if is_raw => self.links.push(Link(Action::Flush, places)),
+            Settling::SaturateAndFlush if is_raw || matches!(action, Action::Divide) => {
+                self.links.push(Link(Action::SaturateAndFlush, places));
+            }
+            Settling::Nothing | Settling::Flush | Settling::SaturateAndFlush => {}
+        }
+    }
+
+    fn store(&mut self) {
+        if let Some((operand, is_stored @ false)) = &mut self.held {
+            self.links.push(Link(Action::Store, [(*operand, Repeat::NEVER); 2]));
+            *is_stored = true;
+        }
+    }
+
+    /// Computes the steps that have been put off.
+    pub fn finish<L: Simd>(&mut self, registers: &mut Registers<L>, block: &Block<'_, L>) {
+        if self.held.is_some() {
+            self.store();
+            run(registers, &self.links, block.batches(), None);
+            self.clear();
+        }
+    }
+
+    /// Like [`finish`](Self::finish), for a tape whose only result goes to `into`.
+    pub fn finish_into<L: Simd>(
+        &mut self,
+        registers: &mut Registers<L>,
+        result: Operand,
+        tile: &Tile,
+        into: Destination<'_>,
+    ) {
+        let block = Block::Tile(*tile);
+        if self.held == Some((result, false)) && tile.shape()[0].is_multiple_of(L::LANES) {
+            run(registers, &self.links, block.batches(), Some((tile, into)));
+            return self.clear();
+        }
+        self.finish(registers, &block);
+        registers.store(result, tile, into);
+    }
+
+    pub fn clear(&mut self) {
+        self.links.clear();
+        self.held = None;
+    }
+}
+
+/// Runs `links` on each batch, and with a tile also puts what they leave in its place.
+fn run<L: Simd>(
+    registers: &mut Registers<L>,
+    links: &[Link],
+    batches: usize,
+    into: Option<(&Tile, Destination<'_>)>,
+) {
+    let (blocks, mut writer) =
+        (registers.all(), into.map(|(tile, into)| Writer::new::<L>(tile, into)));
+    vectorize!(L, move || {
+        for batch in 0..batches {
+            let mut values = [L::splat(0.0); BATCH];
+            for Link(action, [first, second]) in links {
+                macro_rules! at {
+                    ($place:ident, $chunks:ident) => {
+                        blocks[$place.0.register()].$chunks::<BATCH>().0
+                            [$place.0.first_batch() + $place.1.batch(batch)]
+                    };
+                }
+                macro_rules! each {
+                    (|$own:pat_param $(, $other:ident in $place:ident)*| $value:expr) => {{
+                        $(let $other = &at!($place, as_chunks);)*
+                        for index in 0..BATCH {
+                            let $own = values[index];
+                            $(let $other = $other[index];)*
+                            values[index] = $value;
+                        }
+                    }};
+                }
+                match action {
+                    Action::Load => each!(|_, a in first| a),
+                    Action::Store => {
+                        let into = &mut at!(first, as_chunks_mut);
+                        for index in 0..BATCH {
+                            into[index] = values[index];
+                        }
+                    }
+                    Action::Flush => each!(|own| flush(own)),
+                    Action::SaturateAndFlush => each!(|own| settle(own, true)),
+                    Action::Negate => each!(|own| Negate::value(own)),
+                    Action::Abs => each!(|own| own.abs()),
+                    Action::Floor => each!(|own| Floor::value(own)),
+                    Action::Sqrt => each!(|own| Sqrt::value(own)),
+                    Action::Add => each!(|own, a in first| own + a),
+                    Action::Subtract => each!(|own, a in first| own - a),
+                    Action::SubtractFrom => each!(|own, a in first| a - own),
+                    Action::Multiply => each!(|own, a in first| own * a),
+                    Action::Divide => each!(|own, a in first| Divide::value(own, a, false)),
+                    Action::Min => each!(|own, a in first| own.min(a)),
+                    Action::Max => each!(|own, a in first| own.max(a)),
+                    Action::Less => each!(|own, a in first| Less::value(own, a, false)),
+                    Action::Greater => each!(|own, a in first| Less::value(a, own, false)),
+                    Action::LessOrEqual => {
+                        each!(|own, a in first| LessOrEqual::value(own, a, false))
+                    }
+                    Action::GreaterOrEqual => {
+                        each!(|own, a in first| LessOrEqual::value(a, own, false))
+                    }
+                    Action::Equal => each!(|own, a in first| Equal::value(own, a, false)),
+                    Action::NotEqual => each!(|own, a in first| NotEqual::value(own, a, false)),
+                    Action::Choose => each!(|own, a in first, b in second| select(own, a, b)),
+                    Action::KeepIf => each!(|own, a in first, b in second| select(a, own, b)),
+                    Action::ReplaceIf => each!(|own, a in first, b in second| select(a, b, own)),
+                }
+            }
+            if let Some(writer) = &mut writer {
+                writer.put(&values);
+            }
+        }
+    });
+}
+
+/// Puts the vectors of a tile in their places, one after another.
+struct Writer<'a> {
+    into: Destination<'a>,
+    /// The vectors of a run, the runs of a row, and the rows.
+    shape: [usize; 3],
+    /// The place of the next vector, counted in those.
+    next: [usize; 3],
+}
+
+impl<'a> Writer<'a> {
+    fn new<L: Simd>(tile: &Tile, into: Destination<'a>) -> Self {
+        let [width, rows, slices] = tile.shape();
+        // Where slices follow each other in the destination too, a whole row is one run.
+        let (width, runs) =
+            if into.slice_stride == width { (width * slices, 1) } else { (width, slices) };
+        Self { into, shape: [width / L::LANES, runs, rows], next: [0; 3] }
+    }
+
+    #[inline(always)]
+    fn put<L: Simd>(&mut self, values: &[L; BATCH]) {
+        let ([width, runs, rows], [mut vector, mut run, mut row]) = (self.shape, self.next);
+        let Destination { row_stride, slice_stride, .. } = self.into;
+        let mut start = row * row_stride + run * slice_stride;
+        for index in 0..BATCH {
+            if row < rows {
+                values[index]
+                    .store(&mut self.into.samples[start + vector * L::LANES..][..L::LANES]);
+            }
+            vector += 1;
+            if vector == width {
+                (row, run) = if run + 1 == runs { (row + 1, 0) } else { (row, run + 1) };
+                (start, vector) = (row * row_stride + run * slice_stride, 0);
+            }
+        }
+        self.next = [vector, run, row];
+    }
 }

@@ -3,8 +3,8 @@
 use noiseloom_kernels::lanes::Int;
 use noiseloom_kernels::position::{Fixed, altitude, coordinate_value};
 
-use crate::block::Block;
 use crate::block::line::Progression;
+use crate::block::{BATCH, Block};
 use crate::lanes::{MAX_LANES, Simd, floats, floats_mut, reserve, vectorize};
 use crate::registers::{Registers, Repeat};
 use crate::tape::Step;
@@ -52,9 +52,8 @@ impl<L: Simd> Coordinates<L> {
         let (start, spacing) =
             (section.coordinate(axis, first).wrapping_add(offset), section.step[axis]);
         let line = reserve(&mut self.line, (len + MAX_LANES).div_ceil(L::LANES));
-        let by_rows =
-            block.rows_of_vectors().filter(|(tile, _)| axis == tile.axes[1] && !step.is_result);
-        let repeat = by_rows.map_or(Repeat::NEVER, |(_, vectors)| Repeat::along_rows(vectors));
+        let by_rows = block.rows_of_batches().filter(|(tile, _)| axis == tile.axes[1]);
+        let repeat = by_rows.map_or(Repeat::NEVER, |(_, batches)| Repeat::along_rows(batches));
         let into = registers.output(step, repeat);
         vectorize!(L, || {
             let mut coordinates = Progression::<L>::new(start, spacing);
@@ -62,7 +61,7 @@ impl<L: Simd> Coordinates<L> {
                 *value = altitude(coordinates.next(), L::Int::splat(datum));
             }
             for row in 0..if by_rows.is_some() { len } else { 0 } {
-                into[row] = L::splat(floats(line)[row]);
+                into.as_chunks_mut().0[row] = [L::splat(floats(line)[row]); BATCH];
             }
         });
         if by_rows.is_none() {

@@ -1,8 +1,9 @@
 //! The steps that sample nothing.
 
-pub mod chain;
+mod chain;
 mod coordinates;
 mod elementwise;
 
+pub use chain::Chain;
 pub use coordinates::Coordinates;
 pub use elementwise::elementwise;

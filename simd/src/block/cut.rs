@@ -21,7 +21,8 @@ pub fn pieces(len: u32, target: u32) -> impl Iterator<Item = (u32, u32)> + Clone
 }
 
 impl Tile {
-    fn slab(mut self, axis: usize, (start, len): (u32, u32)) -> Self {
+    /// The part from `start` on that is `len` long along `axis`.
+    pub fn slab(mut self, axis: usize, (start, len): (u32, u32)) -> Self {
         self.first[axis] += start;
         self.size[axis] = len;
         self

@@ -11,9 +11,12 @@ use noiseloom_graph::Axes;
 
 use crate::lanes::{Simd, vectorize};
 pub use cut::{COLUMNS, pieces};
-use runs::{copy_exact, copy_over, fill_over};
+use runs::{copy_exact, copy_over, fill_exact, fill_over};
 
 pub const BRICK_CELLS: usize = BRICK_SIDE.pow(3) as usize;
+
+/// The vectors that arithmetic takes at a time. Registers have room for a whole number of these.
+pub const BATCH: usize = 8;
 
 /// The samples that a tape runs over at once.
 pub enum Block<'a, L> {
@@ -130,11 +133,23 @@ impl Tile {
         },);
     }
 
-    pub fn fill(&self, value: f32, into: Destination<'_>) {
+    pub fn fill<L: Simd>(&self, value: f32, into: Destination<'_>) {
         let [width, rows, slices] = self.shape();
-        for (row, slice) in (0..rows).flat_map(|row| (0..slices).map(move |slice| (row, slice))) {
-            into.samples[row * into.row_stride + slice * into.slice_stride..][..width].fill(value);
-        }
+        vectorize!(L, || {
+            for slice in 0..slices {
+                let first = slice * into.slice_stride;
+                if into.row_stride == width {
+                    fill_exact::<L>(value, &mut into.samples[first..][..width * rows]);
+                    continue;
+                }
+                for row in 0..rows {
+                    fill_exact::<L>(
+                        value,
+                        &mut into.samples[first + row * into.row_stride..][..width],
+                    );
+                }
+            }
+        });
     }
 
     /// Lays out `from`, which starts at the tile's first sample and has these strides.
@@ -199,13 +214,23 @@ impl<L: Simd> Block<'_, L> {
         }
     }
 
-    /// The tile and the vectors of each of its rows, if that is a power of two.
     #[inline(always)]
-    pub fn rows_of_vectors(&self) -> Option<(&Tile, usize)> {
+    pub fn vectors(&self) -> usize {
+        self.len().div_ceil(L::LANES)
+    }
+
+    #[inline(always)]
+    pub fn batches(&self) -> usize {
+        self.len().div_ceil(BATCH * L::LANES)
+    }
+
+    /// The tile and the batches of each of its rows, if that is a power of two.
+    #[inline(always)]
+    pub fn rows_of_batches(&self) -> Option<(&Tile, usize)> {
         let Self::Tile(tile) = self else { return None };
         let [width, _, slices] = tile.shape();
-        ((width * slices).is_power_of_two() && width * slices >= L::LANES)
-            .then_some((tile, width * slices / L::LANES))
+        let batches = width * slices / (BATCH * L::LANES);
+        ((width * slices).is_power_of_two() && batches > 0).then_some((tile, batches))
     }
 
     /// Lays out a stage's buffer over `axes`.

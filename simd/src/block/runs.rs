@@ -34,3 +34,13 @@ pub fn copy_exact<L: Simd>(from: &[f32], into: &mut [f32]) {
         L::load(&from[start..]).store_some(&mut into[start..]);
     }
 }
+
+/// Fills exactly `into`.
+#[inline(always)]
+pub fn fill_exact<L: Simd>(value: f32, into: &mut [f32]) {
+    let mut vectors = into.chunks_exact_mut(L::LANES);
+    for vector in &mut vectors {
+        L::splat(value).store(vector);
+    }
+    vectors.into_remainder().fill(value);
+}

@@ -111,6 +111,17 @@ impl Real for Floats {
         intrinsic!(run(code))
     }
 
+    /// Eight loads and a transposition take a tenth as long as eight gathers.
+    #[inline(always)]
+    fn gather_rows(table: &[[f32; 8]], index: Ints) -> [Self; 8] {
+        let (places, mut rows) =
+            (bytemuck::cast::<_, [u32; 8]>(index_within(index, table).0), [Self::zeroed(); 8]);
+        for lane in 0..8 {
+            rows[lane] = Self::load(&table[places[lane] as usize]);
+        }
+        Self::transposed(rows)
+    }
+
     #[inline(always)]
     fn gather(table: &[f32], index: Ints) -> Self {
         if table.is_empty() {
@@ -119,6 +130,58 @@ impl Real for Floats {
         let index = index_within(index, table);
         // SAFETY: the instructions were detected, and every index is inside the table.
         Self(unsafe { _mm256_i32gather_ps::<4>(table.as_ptr(), index.0) })
+    }
+}
+
+/// For each set of lanes, a byte for each lane that says where `compress` takes it from, and the
+/// same for `expand`. There a byte with its top bit set stands for none.
+static MOVES: [[[u8; 8]; 2]; 256] = {
+    let (mut moves, mut bits) = ([[[0; 8], [0x80; 8]]; 256], 0);
+    while bits < 256 {
+        let (mut lane, mut count) = (0, 0);
+        while lane < 8 {
+            if bits >> lane & 1 == 1 {
+                (moves[bits][0][count], moves[bits][1][lane]) = (lane as u8, count as u8);
+                count += 1;
+            }
+            lane += 1;
+        }
+        bits += 1;
+    }
+    moves
+};
+
+impl Floats {
+    /// Lane `i` of result `j` is lane `j` of row `i`.
+    #[inline(always)]
+    fn transposed(rows: [Self; 8]) -> [Self; 8] {
+        let mut columns = rows;
+        for quarter in 0..2 {
+            let mut halves = [rows[0].0; 4];
+            for row in 0..4 {
+                let (a, b) = (rows[row].0, rows[row + 4].0);
+                halves[row] = match quarter {
+                    0 => intrinsic!(_mm256_permute2f128_ps::<0x20>(a, b)),
+                    _ => intrinsic!(_mm256_permute2f128_ps::<0x31>(a, b)),
+                };
+            }
+            let [a, b, c, d] = halves;
+            let low = intrinsic!([_mm256_unpacklo_ps(a, b), _mm256_unpacklo_ps(c, d)]);
+            let high = intrinsic!([_mm256_unpackhi_ps(a, b), _mm256_unpackhi_ps(c, d)]);
+            for (pair, [a, b]) in [low, high].into_iter().enumerate() {
+                columns[4 * quarter + 2 * pair] = Self(intrinsic!(_mm256_shuffle_ps::<0x44>(a, b)));
+                columns[4 * quarter + 2 * pair + 1] =
+                    Self(intrinsic!(_mm256_shuffle_ps::<0xee>(a, b)));
+            }
+        }
+        columns
+    }
+
+    /// The lanes that the bytes number, and the bytes with their signs extended.
+    #[inline(always)]
+    fn moved(self, bytes: [u8; 8]) -> (Self, Ints) {
+        let order = intrinsic!(_mm256_cvtepi8_epi32(_mm_cvtsi64_si128(i64::from_le_bytes(bytes))));
+        (Self(intrinsic!(_mm256_permutevar8x32_ps(self.0, order))), Ints(order))
     }
 }
 
@@ -140,16 +203,19 @@ impl Simd for Floats {
         into[..8].copy_from_slice(&bytemuck::bytes_of(&bytes)[..8]);
     }
 
+    #[inline(always)]
+    fn expand(self, bits: u32, rest: Self) -> Self {
+        // A selection reads only the sign of each lane of its mask.
+        let (moved, order) = self.moved(MOVES[bits as usize % 256][1]);
+        Self::select(Bits(Self::from_bits(order).0), rest, moved)
+    }
+
     inline_methods! {
+        fn compress(self, bits: u32) -> Self = self.moved(MOVES[bits as usize % 256][0]).0;
         fn bitmask(mask: Bits) -> u32 = intrinsic!(_mm256_movemask_ps(mask.0)) as u32;
         fn interleave(self, other: Self) -> [Self; 2] = intrinsic!({
             let (low, high) = (_mm256_unpacklo_ps(self.0, other.0), _mm256_unpackhi_ps(self.0, other.0));
             [Self(_mm256_permute2f128_ps::<0x20>(low, high)), Self(_mm256_permute2f128_ps::<0x31>(low, high))]
-        });
-        fn least(self) -> f32 = intrinsic!({
-            let four = _mm_min_ps(_mm256_castps256_ps128(self.0), _mm256_extractf128_ps::<1>(self.0));
-            let two = _mm_min_ps(four, _mm_movehl_ps(four, four));
-            _mm_cvtss_f32(_mm_min_ss(two, _mm_movehdup_ps(two)))
         });
     }
 }

@@ -131,7 +131,8 @@ impl Simd for Floats {
             let high = _mm512_add_epi32(low, _mm512_set1_epi32(8));
             [Self(_mm512_permutex2var_ps(self.0, low, other.0)), Self(_mm512_permutex2var_ps(self.0, high, other.0))]
         });
-        fn least(self) -> f32 = intrinsic!(_mm512_reduce_min_ps(self.0));
+        fn compress(self, bits: u32) -> Self = Self(intrinsic!(_mm512_mask_compress_ps(self.0, bits as __mmask16, self.0)));
+        fn expand(self, bits: u32, rest: Self) -> Self = Self(intrinsic!(_mm512_mask_expand_ps(rest.0, bits as __mmask16, self.0)));
     }
 
     #[inline(always)]

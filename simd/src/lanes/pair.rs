@@ -17,16 +17,17 @@ pub struct Pair<T>(T, T);
 pub trait Turn<L>: Real {
     const VECTORS: usize;
 
-    fn read(vectors: &[L], first: usize) -> Self;
-    fn write(self, vectors: &mut [L], first: usize);
+    /// Only a pair uses the second place.
+    fn read(vectors: &[L], places: [usize; 2]) -> Self;
+    fn write(self, vectors: &mut [L], places: [usize; 2]);
 }
 
 impl<L: Simd> Turn<L> for L {
     const VECTORS: usize = 1;
 
     inline_methods! {
-        fn read(vectors: &[L], first: usize) -> Self = vectors[first];
-        fn write(self, vectors: &mut [L], first: usize) -> () = vectors[first] = self;
+        fn read(vectors: &[L], places: [usize; 2]) -> Self = vectors[places[0]];
+        fn write(self, vectors: &mut [L], places: [usize; 2]) -> () = vectors[places[0]] = self;
     }
 }
 
@@ -34,8 +35,8 @@ impl<L: Simd> Turn<L> for Pair<L> {
     const VECTORS: usize = 2;
 
     inline_methods! {
-        fn read(vectors: &[L], first: usize) -> Self = Self(vectors[first], vectors[first + 1]);
-        fn write(self, vectors: &mut [L], first: usize) -> () = (vectors[first], vectors[first + 1]) = (self.0, self.1);
+        fn read(vectors: &[L], places: [usize; 2]) -> Self = Self(vectors[places[0]], vectors[places[1]]);
+        fn write(self, vectors: &mut [L], places: [usize; 2]) -> () = (vectors[places[0]], vectors[places[1]]) = (self.0, self.1);
     }
 }
 

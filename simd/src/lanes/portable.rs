@@ -131,6 +131,5 @@ impl Simd for Floats {
     inline_methods! {
         fn bitmask(mask: Bits) -> u32 = mask.0.to_bitmask();
         fn interleave(self, other: Self) -> [Self; 2] = [Self(self.0.interleave_low(other.0)), Self(self.0.interleave_high(other.0))];
-        fn least(self) -> f32 = self.0.fast_reduce_min();
     }
 }

@@ -41,8 +41,28 @@ pub trait Simd: Real + Pod {
     /// The lanes of both in turn, starting with the first of `self`.
     fn interleave(self, other: Self) -> [Self; 2];
 
-    /// The lowest lane.
-    fn least(self) -> f32;
+    /// The lanes whose bits are set, moved to the front in their order. The rest are not defined.
+    #[inline(always)]
+    fn compress(self, bits: u32) -> Self {
+        let (mut moved, mut count) = ([0.0; MAX_LANES], 0);
+        for (lane, &value) in self.lanes().iter().enumerate() {
+            moved[count] = value;
+            count += bits as usize >> lane & 1;
+        }
+        Self::load(&moved)
+    }
+
+    /// The inverse of [`compress`](Self::compress), with the lanes of `rest` where no bit is set.
+    #[inline(always)]
+    fn expand(self, bits: u32, rest: Self) -> Self {
+        let (mut moved, mut count) = ([0.0; MAX_LANES], 0);
+        for lane in 0..Self::LANES {
+            let bit = bits as usize >> lane & 1;
+            moved[lane] = [rest.lanes()[lane], self.lanes()[count]][bit];
+            count += bit;
+        }
+        Self::load(&moved)
+    }
 
     #[inline(always)]
     fn load(from: &[f32]) -> Self {

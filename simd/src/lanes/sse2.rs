@@ -151,9 +151,5 @@ impl Simd for Floats {
     inline_methods! {
         fn bitmask(mask: Bits) -> u32 = intrinsic!(_mm_movemask_ps(Self::from_bits(mask.0).0)) as u32;
         fn interleave(self, other: Self) -> [Self; 2] = intrinsic!([Self(_mm_unpacklo_ps(self.0, other.0)), Self(_mm_unpackhi_ps(self.0, other.0))]);
-        fn least(self) -> f32 = intrinsic!({
-            let two = _mm_min_ps(self.0, _mm_movehl_ps(self.0, self.0));
-            _mm_cvtss_f32(_mm_min_ss(two, _mm_shuffle_ps::<1>(two, two)))
-        });
     }
 }

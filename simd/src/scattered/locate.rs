@@ -7,14 +7,12 @@ use noiseloom_compiler::program::field::Map;
 use noiseloom_kernels::lanes::Int;
 
 use super::axis::AxisLanes;
+use super::packing::Packing;
 use crate::block::Block;
 use crate::context::Context;
 use crate::lanes::{Simd, floats, reserve, vectorize};
 use crate::registers::{Input, Registers};
 use crate::tape::Step;
-
-/// The last turn of a pipelined loop locates a turn that never comes.
-const SPARE_VECTORS: usize = 2;
 
 /// Where the block's samples lie for the last step that sampled.
 pub struct Locator<L> {
@@ -63,11 +61,26 @@ impl<L: Simd> Locator<L> {
                 _ => registers.input(displacement[index - 3]),
             });
             for (coefficients, local) in map.local.iter().zip(&mut self.local).take(dimensions) {
-                local_coordinates(
-                    coefficients,
-                    &inputs,
-                    &mut reserve(local, vectors + SPARE_VECTORS)[..vectors],
-                );
+                local_coordinates(coefficients, &inputs, reserve(local, vectors));
+            }
+        }
+    }
+
+    /// Holds some samples of a block that was located through `map`.
+    pub(super) fn pack(
+        &mut self,
+        block: &Self,
+        (map, dimensions): (&Map, usize),
+        packing: &Packing,
+    ) {
+        for (from, into) in block.local.iter().zip(&mut self.local).take(dimensions) {
+            packing.pack(from, into);
+        }
+        for axis in (0..3).filter(|&axis| map.reads(axis)) {
+            let (from, into) = (&block.axes[axis], &mut self.axes[axis]);
+            into.shared_anchor = from.shared_anchor;
+            if from.shared_anchor.is_none() {
+                packing.pack(&from.anchors, &mut into.anchors);
             }
         }
     }

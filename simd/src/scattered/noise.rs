@@ -9,36 +9,12 @@ use noiseloom_kernels::fractal::{Shape, Sum};
 use noiseloom_kernels::lattice::{LatticeCoordinate, Span};
 use noiseloom_kernels::{Kernel, WithKernel};
 
+use super::kernels;
+use super::locate::Locator;
+use super::strip::Strip;
 use super::strip::{STRIP, strip_vectors};
-use super::{Locator, Strip, kernels};
-use crate::block::BRICK_CELLS;
 use crate::block::prefetch::{Address, Wanted};
 use crate::lanes::{Pair, Simd, Turn, reserve, vectorize};
-
-/// The part of a block to compute.
-#[derive(Clone, Copy)]
-pub enum Selection {
-    All,
-    /// The bricks whose bits are set.
-    Bricks(u32),
-}
-
-impl Selection {
-    /// Takes the next run of vectors out of the selection.
-    #[inline(always)]
-    fn next<L: Simd>(&mut self, vectors: usize) -> Option<Range<usize>> {
-        match std::mem::replace(self, Self::Bricks(0)) {
-            Self::All => Some(0..vectors),
-            Self::Bricks(0) => None,
-            Self::Bricks(bits) => {
-                let first = bits.trailing_zeros();
-                let end = first + (bits >> first).trailing_ones();
-                *self = Self::Bricks(bits >> end << end);
-                Some(first as usize * BRICK_CELLS / L::LANES..end as usize * BRICK_CELLS / L::LANES)
-            }
-        }
-    }
-}
 
 /// The memory for adding a field's octaves to the totals of a block.
 pub struct OctavePasses<L: Simd> {
@@ -56,12 +32,12 @@ impl<L: Simd> Default for OctavePasses<L> {
 }
 
 impl<L: Simd> OctavePasses<L> {
-    /// Sets the totals and the weights to what they are before the first octave. Only a caller that
-    /// reads them there needs this.
-    pub fn start(&mut self, active: &ActiveField<'_>, totals: &mut [L]) {
+    /// Sets the totals and the weights of the `open` vectors to what they are before the first
+    /// octave. Only a caller that reads them there needs this.
+    pub fn start(&mut self, active: &ActiveField<'_>, open: &[u16], totals: &mut [L]) {
         let weights = reserve(&mut self.weights, totals.len());
         vectorize!(L, || {
-            totals.fill(L::splat(active.start));
+            open.iter().for_each(|&vector| totals[usize::from(vector)] = L::splat(active.start));
             if let Shape::Weighted(_) = active.field.shape {
                 weights.fill(L::splat(1.0));
             }
@@ -73,15 +49,15 @@ impl<L: Simd> OctavePasses<L> {
         &self.weights
     }
 
-    /// Adds the active octave with this index to a located block. The first starts the totals, and
-    /// the last flushes them. What is not selected is left as it is.
+    /// Adds the active octave with this index to the `open` vectors of a located block, which are
+    /// in order and at least one. The first starts the totals, and the last flushes them.
     pub fn add(
         &mut self,
         locator: &Locator<L>,
         wanted: &mut Wanted,
         active: &ActiveField<'_>,
         index: usize,
-        mut selection: Selection,
+        open: &[u16],
         totals: &mut [L],
     ) {
         let (field, octave, origin) =
@@ -100,15 +76,16 @@ impl<L: Simd> OctavePasses<L> {
                 active,
                 octave: index,
                 bases,
-                selection,
+                open,
                 totals,
             };
             if field.kernel.dispatch(pass) {
                 return;
             }
         }
-        while let Some(run) = selection.next::<L>(totals.len()) {
-            self.add_in_strips(locator, active, index, run, totals);
+        for run in open.chunk_by(|&a, &b| a + 1 == b) {
+            let first = usize::from(run[0]);
+            self.add_in_strips(locator, active, index, first..first + run.len(), totals);
         }
     }
 
@@ -173,7 +150,7 @@ struct FusedPass<'a, L> {
     active: &'a ActiveField<'a>,
     octave: usize,
     bases: &'a Bases<f32>,
-    selection: Selection,
+    open: &'a [u16],
     totals: &'a mut [L],
 }
 
@@ -183,15 +160,11 @@ impl<L: Simd> WithKernel for FusedPass<'_, L> {
 
     fn with<K: Kernel>(mut self, kernel: K) -> bool {
         if const { K::IS_COMMON } {
-            while let Some(run) = self.selection.next::<L>(self.totals.len()) {
-                // Pairs gain 4% on the long chains of 3D, given 32 registers.
-                if const { K::IS_SMALL && L::LANES == 16 && K::DIMENSIONS == 3 }
-                    && run.len() % 2 == 0
-                {
-                    vectorize!(L, || self.run::<K, Pair<L>>(kernel, self.bases, run));
-                } else {
-                    vectorize!(L, || self.run::<K, L>(kernel, self.bases, run));
-                }
+            // Pairs gain 4% on the long chains of 3D, given 32 registers.
+            if const { K::IS_SMALL && L::LANES == 16 && K::DIMENSIONS == 3 } {
+                vectorize!(L, || self.run::<K, Pair<L>>(kernel));
+            } else {
+                vectorize!(L, || self.run::<K, L>(kernel));
             }
         }
         K::IS_COMMON
@@ -209,22 +182,22 @@ fn branch() {
 
 impl<L: Simd> FusedPass<'_, L> {
     #[inline(always)]
-    fn run<K: Kernel, T: Turn<L>>(&mut self, kernel: K, bases: &Bases<f32>, run: Range<usize>) {
+    fn run<K: Kernel, T: Turn<L>>(&mut self, kernel: K) {
         #[inline(always)]
         fn locate<K: Kernel, L, T: Turn<L>>(
             mut at: Bases<T>,
             local: &[&[L]; 3],
             ratio: T,
-            vector: usize,
+            vectors: [usize; 2],
         ) -> [Span<T>; 3] {
             for axis in 0..K::DIMENSIONS {
                 at[axis].offset =
-                    T::read(local[axis], vector).add_exact_product(ratio, at[axis].offset);
+                    T::read(local[axis], vectors).add_exact_product(ratio, at[axis].offset);
             }
             K::locate(&at)
         }
 
-        let bases = LatticeCoordinate::splat_all(bases);
+        let bases = LatticeCoordinate::splat_all(self.bases);
         let (ratio, scale) = (
             T::splat(self.active.octaves[self.octave].ratio),
             T::splat(self.active.coefficients[self.octave].scale),
@@ -233,21 +206,24 @@ impl<L: Simd> FusedPass<'_, L> {
         let (is_ridged, start) =
             (self.active.field.shape == Shape::Ridged, T::splat(self.active.start));
         let ahead = self.wanted.runs.pop().unwrap_or(Address::of(self.totals));
-        let (local, totals, end) = (self.local, &mut self.totals[..run.end], run.end + T::VECTORS);
-        let local = [&local[0][..end], &local[1][..end], &local[K::DIMENSIONS - 1][..end]];
-
+        let (local, open, totals) = (self.local, self.open, &mut *self.totals);
+        let len = totals.len();
+        let local = [&local[0][..len], &local[1][..len], &local[K::DIMENSIONS - 1][..len]];
+        // Past the end the last vector repeats, so an odd one is both halves of its pair.
+        let last = open[open.len() - 1];
+        let vectors_from = |place: usize| {
+            [place, place + 1].map(|place| usize::from(open.get(place).copied().unwrap_or(last)))
+        };
         // Each turn locates the next one's cells, which hides that long chain behind the sampling.
-        let (mut vector, mut next) =
-            (run.start, locate::<K, L, T>(bases, &local, ratio, run.start));
+        let mut next = locate::<K, L, T>(bases, &local, ratio, vectors_from(0));
         if T::VECTORS == 1 {
             // If the optimiser sees how the first is made, it moves the chain back to where it is used.
             next = std::hint::black_box(next);
         }
-        while vector + T::VECTORS <= run.end {
-            let cell = std::mem::replace(
-                &mut next,
-                locate::<K, L, T>(bases, &local, ratio, vector + T::VECTORS),
-            );
+        let mut place = 0;
+        while place < open.len() {
+            let (vectors, later) = (vectors_from(place), vectors_from(place + T::VECTORS));
+            let cell = std::mem::replace(&mut next, locate::<K, L, T>(bases, &local, ratio, later));
             let mut noise = kernel.sample_cell(&cell, scale);
             if is_ridged {
                 branch();
@@ -256,18 +232,18 @@ impl<L: Simd> FusedPass<'_, L> {
             let mut total = start;
             if !is_first {
                 branch();
-                total = T::read(totals, vector);
+                total = T::read(totals, vectors);
             }
             total = total + noise;
             if is_last {
                 branch();
                 total = flush(total);
             }
-            total.write(totals, vector);
+            total.write(totals, vectors);
             for part in 0..T::VECTORS {
-                ahead.plus((vector + part) * L::LANES).fetch();
+                ahead.plus(vectors[part] * L::LANES).fetch();
             }
-            vector += T::VECTORS;
+            place += T::VECTORS;
         }
     }
 }

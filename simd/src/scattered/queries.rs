@@ -9,10 +9,12 @@ use noiseloom_compiler::request::ActiveField;
 use noiseloom_kernels::dual::Dual;
 use noiseloom_kernels::fractal::Shape;
 
+use super::kernels;
 use super::locate::Located;
+use super::locate::Locator;
 use super::source::source_slopes;
+use super::strip::Strip;
 use super::strip::{STRIP, strip_vectors};
-use super::{Locator, Strip, kernels};
 use crate::context::Context;
 use crate::lanes::{Simd, floats_mut, reserve, vectorize};
 use crate::tape::{Operand, Shared};

@@ -4,8 +4,9 @@ use noiseloom_compiler::program::source::{Site, Source, SourceKind};
 use noiseloom_compiler::request::{ActiveSource, SourceKernel, WithSource};
 
 use super::locate::Located;
+use super::locate::Locator;
+use super::strip::Strip;
 use super::strip::strip_vectors;
-use super::{Locator, Strip};
 use crate::lanes::{Simd, floats_mut, vectorize};
 
 /// Writes a source's values in a located block.

@@ -1,7 +1,6 @@
 //! Writes a payload from the solid cells of each brick, and their materials.
 
 use std::collections::TryReserveError;
-use std::ops::Range;
 
 use noiseloom_compiler::request::Grid;
 use noiseloom_compiler::request::bricks::{
@@ -99,52 +98,39 @@ impl Slab<'_> {
         };
     }
 
-    /// Makes a cube solid.
+    /// Gives a box of whole bricks that is still air one material, or 0 to leave it so.
     #[inline]
-    pub fn fill(&mut self, first: [u32; 3], side: u32) {
-        self.rows(first, side).for_each(|row| self.directory[row].fill(SOLID));
-    }
-
-    /// Whether a cube has a solid cell.
-    pub fn has_solid(&self, first: [u32; 3], side: u32) -> bool {
-        self.rows(first, side).any(|row| self.directory[row].iter().any(|&entry| entry != AIR))
-    }
-
-    /// Gives the solid cells of a cube one material. No brick gets one twice.
-    pub fn set_material(&mut self, first: [u32; 3], side: u32, material: u8) {
-        for row in self.rows(first, side) {
-            for entry in self.directory[row].iter_mut().filter(|entry| **entry != AIR) {
-                *entry = *entry >> MATERIAL_BITS << MATERIAL_BITS | u32::from(material);
+    pub fn fill(&mut self, first: [u32; 3], size: [u32; 3], material: u8) {
+        let (first, stride) = (self.index(first), self.layout.bricks_per_side() as usize);
+        let [width, height, depth] = size.map(|cells| (cells / BRICK_SIDE) as usize);
+        for x in 0..if material == 0 { 0 } else { width } {
+            for y in 0..height {
+                self.directory[first + (x * stride + y) * stride..][..depth].fill(material.into());
             }
         }
     }
 
-    /// Gives each solid cell of a brick that has some its own material.
-    pub fn set_materials(&mut self, first: [u32; 3], mut materials: [u8; BRICK_CELLS]) {
-        let index = self.index(first);
-        let mask = (self.directory[index] >> MATERIAL_BITS).checked_sub(1);
-        let mask = mask.map_or(u64::MAX, |mask| self.mixed.masks[mask as usize]);
-        if mask != u64::MAX {
-            (0..).zip(&mut materials).for_each(|(bit, cell)| *cell *= (mask >> bit & 1) as u8);
-        }
-        let one = materials[mask.trailing_zeros() as usize];
-        if materials.iter().fold(true, |same, &cell| same & ((cell == one) | (cell == 0))) {
-            self.set_material(first, BRICK_SIDE, one);
-        } else {
-            self.directory[index] =
-                append(&mut self.mixed.materials, materials, &mut self.mixed.failure);
-        }
-    }
-
-    /// A cube's entries in the directory, a row along z at a time.
+    /// Sets the material of each cell of the brick with this first sample, where 0 is air.
     #[inline]
-    fn rows(&self, first: [u32; 3], side: u32) -> impl Iterator<Item = Range<usize>> + use<> {
-        let (first, bricks) = (self.index(first), (side / BRICK_SIDE) as usize);
-        let stride = self.layout.bricks_per_side() as usize;
-        (0..bricks).flat_map(move |x| {
-            let starts = (0..bricks).map(move |y| first + (x * stride + y) * stride);
-            starts.map(move |start| start..start + bricks)
-        })
+    pub fn set_cells(&mut self, first: [u32; 3], cells: &[u8; BRICK_CELLS]) {
+        let Mixed { masks, materials, failure } = &mut *self.mixed;
+        let (low, high) =
+            cells.iter().fold((u8::MAX, 0), |(low, high), &it| (low.min(it), high.max(it)));
+        let entry = if low == high {
+            high.into()
+        } else if cells.iter().fold(true, |same, &cell| same & ((cell == high) | (cell == 0))) {
+            // The product gathers the lowest bit of each byte in the top byte.
+            let solid = cells.map(|cell| u8::from(cell != 0));
+            let bytes = solid
+                .as_chunks()
+                .0
+                .iter()
+                .map(|&it| u64::from_le_bytes(it).wrapping_mul(0x0102_0408_1020_4080) >> 56);
+            append(masks, bytes.rfold(0, |mask, byte| mask << 8 | byte), failure) | u32::from(high)
+        } else {
+            append(materials, *cells, failure)
+        };
+        self.directory[self.index(first)] = entry;
     }
 
     #[inline]

@@ -15,6 +15,7 @@ use noiseloom_kernels::{Kernel, WithKernel};
 use crate::block::prefetch::{Address, Lookahead, Wanted};
 use crate::block::{Destination, Tile};
 use crate::context::Context;
+use crate::cover::LaneBits;
 use crate::lanes::Simd;
 use crate::scratch::grow;
 use crate::tape::Step;
@@ -23,6 +24,9 @@ use columns::{Columns, GROUP};
 
 /// The most octaves whose fields keep their columns from tile to tile, which bounds the memory.
 const KEPT_OCTAVES: usize = 512;
+
+/// A walk pays as long as one sample in this many is needed.
+const SPARSEST: usize = 12;
 
 /// The columns of a program's fields.
 struct FieldColumns<L> {
@@ -92,6 +96,45 @@ impl<L: Simd> Walks<L> {
                     .1
             }
         }
+    }
+
+    /// Computes a step for the rows of a tile that have a bit in `masks`, or for all, unless it is
+    /// quicker to take those samples one by one. `into` is its register.
+    pub fn fill_covered(
+        &mut self,
+        context: &Context<'_>,
+        wanted: &mut Wanted,
+        step: &Step,
+        tile: &Tile,
+        masks: Option<&[LaneBits]>,
+        into: &mut [f32],
+    ) -> bool {
+        if !self.pays(context, step, tile) {
+            return false;
+        }
+        let [width, count, slices] = tile.shape();
+        let (row_len, mut rows) = (width * slices, 0..count);
+        if let Some(masks) = masks {
+            let first = masks.iter().position(|&mask| mask != 0).unwrap_or(0);
+            let end = masks.iter().rposition(|&mask| mask != 0).map_or(0, |last| last + 1);
+            rows = first * L::LANES / row_len..(end * L::LANES).div_ceil(row_len).min(count);
+            let samples: u32 = masks[first..end].iter().map(|mask| mask.count_ones()).sum();
+            if samples as usize * SPARSEST < rows.len() * row_len || rows.is_empty() {
+                return false;
+            }
+            let stand_in = context.instance.program.stand_in(step.value);
+            into[..rows.start * row_len].fill(stand_in);
+            into[rows.end * row_len..].fill(stand_in);
+        }
+        let part = tile.slab(tile.axes[1], (rows.start as u32, rows.len() as u32));
+        self.fill(
+            context,
+            wanted,
+            step,
+            &part,
+            part.in_register(&mut into[rows.start * row_len..]),
+        );
+        true
     }
 
     /// Computes a step on a tile for which [`pays`](Self::pays).

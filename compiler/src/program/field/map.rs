@@ -53,6 +53,13 @@ impl Map {
         position: [Fixed<F::Int>; 3],
         displacement: [F; 3],
     ) -> ([F::Int; 3], [F; 3]) {
+        let (anchors, remainders) = self.split(position);
+        (anchors, self.local_at(remainders, displacement))
+    }
+
+    /// The anchors and the remainders of a position. Both are 0 along an axis that it does not read.
+    #[inline(always)]
+    pub fn split<F: Real>(&self, position: [Fixed<F::Int>; 3]) -> ([F::Int; 3], [F; 3]) {
         let (mut anchors, mut remainders) = ([F::Int::splat(0); 3], [F::splat(0.0); 3]);
         for axis in 0..3 {
             if self.reads(axis) {
@@ -61,6 +68,6 @@ impl Map {
                     (anchor_of(coordinate), remainder_of(coordinate));
             }
         }
-        (anchors, self.local_at(remainders, displacement))
+        (anchors, remainders)
     }
 }

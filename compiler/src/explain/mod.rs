@@ -1,5 +1,7 @@
 //! A program and its schedule as text for people. The wording may change in any release.
 
+mod skipping;
+
 use std::fmt::{self, Display, Formatter};
 
 use noiseloom_graph::{Axis, Keyword, from_fixed};
@@ -7,7 +9,7 @@ use noiseloom_graph::{Axis, Keyword, from_fixed};
 use crate::program::field::{Octave, presence};
 use crate::program::query::{Ask, Location, Sample, Subject};
 use crate::program::{Detail, Instruction, Program, Value};
-use crate::schedule::culling::Culling;
+use crate::schedule::culling::droppable;
 use crate::schedule::{Schedule, Stage};
 
 /// Displays a program at one LOD spacing.
@@ -81,7 +83,7 @@ impl Display for Explanation<'_> {
             .iter()
             .enumerate()
             .try_for_each(|(index, stage)| self.stage(f, &detail, index, stage))?;
-        self.culling(f)
+        self.skipping(f)
     }
 }
 
@@ -128,16 +130,27 @@ impl Explanation<'_> {
         Ok(())
     }
 
-    fn culling(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        if !self.culls {
-            return Ok(());
+    fn skipping(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        writeln!(f, "\nskipping")?;
+        let mut lines = Vec::new();
+        if self.culls {
+            lines.push("boxes that are all air or all solid".into());
+            let dropped = droppable(self.program, self.schedule.last_stage());
+            lines.extend(
+                (!dropped.is_empty()).then(|| format!("{} in boxes where it loses", list(dropped))),
+            );
         }
-        let Culling { droppable, deciding, .. } = Culling::new(self.program, self.schedule);
-        writeln!(f, "\nculling\n  skips boxes that are all air or all solid")?;
-        if !droppable.is_empty() {
-            writeln!(f, "  drops {} from boxes where it loses", list(droppable))?;
+        for (index, stage) in self.schedule.stages.iter().enumerate() {
+            lines.extend(
+                skipping::lines(&stage.agenda)
+                    .into_iter()
+                    .map(|line| format!("stage {index}: {line}")),
+            );
         }
-        deciding.map_or(Ok(()), |value| writeln!(f, "  stops {value} once the sign is decided"))
+        if lines.is_empty() {
+            lines.push("nothing".into());
+        }
+        lines.iter().try_for_each(|line| writeln!(f, "  {line}"))
     }
 
     fn instruction(&self, instruction: &Instruction) -> String {
@@ -159,6 +172,10 @@ impl Explanation<'_> {
             Instruction::Binary(function, _) => format!("{function}({operands})"),
             Instruction::Select(_) => format!("select({operands})"),
             Instruction::Fade(..) => format!("fade({operands})"),
+            Instruction::Curve(curve, _) => {
+                format!("curve({operands}) of {} points", self.program.code.curves[curve].points())
+            }
+            Instruction::Piece([_, place], _) => format!("number {place} of a curve at {operands}"),
             Instruction::Sample(Sample { query, part, .. }) => {
                 let subject = match query.subject {
                     Subject::Field(index) => format!("field {index}"),

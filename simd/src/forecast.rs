@@ -1,0 +1,243 @@
+//! Bounds on a tape's values over a few boxes, one in each lane, and which steps each box needs.
+//!
+//! A buffer is bounded by its true extremes in the box, which are far closer than intervals.
+
+use noiseloom_compiler::bounds::Cuboid;
+use noiseloom_compiler::program::Value;
+use noiseloom_compiler::program::field::CellFinder;
+use noiseloom_compiler::program::query::Subject;
+use noiseloom_compiler::request::{Grid, InBoxes, Runner};
+use noiseloom_compiler::schedule::agenda::{Guard, is_decided};
+use noiseloom_compiler::schedule::culling::wanted_operands;
+use noiseloom_graph::{Axes, from_fixed};
+use noiseloom_kernels::KernelId;
+use noiseloom_kernels::interval::Interval;
+use noiseloom_kernels::lattice::LatticeCoordinate;
+use noiseloom_kernels::position::Fixed;
+
+use crate::buffers::{Buffer, Buffers};
+use crate::context::Context;
+use crate::lanes::{MAX_LANES, Simd, as_function, fixed_lanes, reserve, vectorize};
+use crate::scattered::kernels;
+use crate::tape::{Step, Tape};
+
+/// Noise that can move by more than this many times its scale from a box's centre is not sampled
+/// there, since its bounds would hardly be closer than its range.
+const MOST_DEVIATION: f32 = 1.5;
+
+/// A box in a section of a grid.
+#[derive(Clone, Copy, Default)]
+pub struct Part {
+    pub first: [u32; 3],
+    pub size: [u32; 3],
+}
+
+pub struct Forecast<L> {
+    /// Indexed by value, as is `needed`.
+    bounds: Vec<Interval<L>>,
+    /// A bit for each box.
+    needed: Vec<u32>,
+    /// For each guard, a bit for each box that may have a sample that passes it.
+    possible: Vec<u32>,
+    /// Whether `bounds` has the request's uniform values.
+    has_uniforms: bool,
+}
+
+impl<L> Default for Forecast<L> {
+    fn default() -> Self {
+        Self { bounds: Vec::new(), needed: Vec::new(), possible: Vec::new(), has_uniforms: false }
+    }
+}
+
+impl<L: Simd> Forecast<L> {
+    /// Prepares for a request.
+    pub fn start(&mut self) {
+        self.has_uniforms = false;
+    }
+
+    #[inline(always)]
+    pub fn bounds(&self, value: Value) -> &Interval<L> {
+        &self.bounds[value.index()]
+    }
+
+    /// A bit for each box that needs a step, once [`find_needed`](Self::find_needed) has run.
+    pub fn needed(&self, value: Value) -> u32 {
+        self.needed[value.index()]
+    }
+
+    /// What takes a value's place in a box that does not need it.
+    pub fn stand_in(&self, value: Value, lane: usize) -> f32 {
+        self.bounds[value.index()].low.lanes()[lane]
+    }
+
+    /// Bounds every step over at most as many boxes as there are lanes. `uniforms` has the values
+    /// that are the same everywhere.
+    pub fn bound(
+        &mut self,
+        context: &Context<'_>,
+        tape: &Tape,
+        (uniforms, buffers): (&[f32], &mut Buffers),
+        section: &Grid,
+        boxes: &[Part],
+    ) {
+        let program = context.instance.program;
+        if self.bounds.len() < program.bounds.len() {
+            self.bounds.resize(program.bounds.len(), Interval::point(L::zeroed()));
+        }
+        let Self { bounds, possible, has_uniforms, .. } = self;
+        possible.clear();
+        let side =
+            |axis: usize| (boxes[0].size[axis] - 1) as f32 * from_fixed(section.step[axis]) as f32;
+        let radius = [0, 1, 2].map(side).iter().map(|side| side * side).sum::<f32>().sqrt() / 2.0;
+        vectorize!(L, move || {
+            if !std::mem::replace(has_uniforms, true) {
+                for value in &context.plan.uniforms {
+                    bounds[value.index()] = Interval::point(L::splat(uniforms[value.index()]));
+                }
+            }
+            let cuboid = cuboid::<L>(section, boxes);
+            let mut inputs = InBoxes::<L, InLanes>::new(context.instance, context.detail, &cuboid);
+            for step in &tape.steps {
+                for guard in tape
+                    .guards
+                    .iter()
+                    .take(step.guard.map_or(0, |last| last + 1))
+                    .skip(possible.len())
+                {
+                    possible.push(match *guard {
+                        Guard::Passes(within, test) => {
+                            within.map_or(u32::MAX, |within| possible[within])
+                                & L::bitmask(test.may_pass(bounds[test.value.0.index()]))
+                        }
+                        Guard::Either([a, b]) => possible[a] | possible[b],
+                    });
+                }
+                let index = step.value.index();
+                bounds[index] = match step.buffer {
+                    _ if step.guard.is_some_and(|guard| possible[guard] == 0) => {
+                        program.bounds[index].splat()
+                    }
+                    Some(buffer) => {
+                        let [low, high] = extremes::<L>(
+                            &mut buffers.all[buffer],
+                            section,
+                            program.axes[index],
+                            boxes,
+                        );
+                        Interval { low: L::load(&low), high: L::load(&high) }
+                    }
+                    None if is_too_fine(context, step, radius) => program.bounds[index].splat(),
+                    None => program.code.instructions[index].bound(bounds, &mut inputs),
+                };
+            }
+        });
+    }
+
+    /// Finds which steps each of the boxes that were just bounded needs.
+    pub fn find_needed(&mut self, context: &Context<'_>, tape: &Tape) {
+        let instructions = &context.instance.program.code.instructions;
+        let (needed, bounds, possible) =
+            (reserve(&mut self.needed, instructions.len()), &self.bounds, &self.possible);
+        tape.steps.iter().for_each(|step| needed[step.value.index()] = 0);
+        tape.result_values.iter().for_each(|result| needed[result.index()] = u32::MAX);
+        vectorize!(L, move || {
+            for step in tape.steps.iter().rev() {
+                let index = step.value.index();
+                needed[index] &= step.guard.map_or(u32::MAX, |guard| possible[guard])
+                    & L::bitmask(!is_decided(bounds[index], step.window));
+                if needed[index] == 0 || step.buffer.is_some() {
+                    continue;
+                }
+                let wanted = wanted_operands(&instructions[index], bounds);
+                let wanted = [L::bitmask(wanted[0]), L::bitmask(wanted[1]), L::bitmask(wanted[2])];
+                for (place, operand) in instructions[index].operands().iter().enumerate() {
+                    needed[operand.index()] |=
+                        needed[index] & wanted.get(place).unwrap_or(&u32::MAX);
+                }
+            }
+        });
+    }
+}
+
+/// The boxes in lanes, of which those that are left over repeat the last.
+#[inline(always)]
+fn cuboid<L: Simd>(section: &Grid, boxes: &[Part]) -> Cuboid<L::Int> {
+    let mut cuboid = Cuboid { low: [Fixed::splat(0); 3], high: [Fixed::splat(0); 3] };
+    for axis in 0..3 {
+        let (mut low, mut high) = ([0; MAX_LANES], [0; MAX_LANES]);
+        for lane in 0..L::LANES {
+            let Part { first, size } = &boxes[lane.min(boxes.len() - 1)];
+            low[lane] = section.coordinate(axis, first[axis]);
+            high[lane] = section.coordinate(axis, first[axis] + size[axis] - 1);
+        }
+        (cuboid.low[axis], cuboid.high[axis]) = (fixed_lanes::<L>(&low), fixed_lanes::<L>(&high));
+    }
+    cuboid
+}
+
+/// The least and the greatest sample of a buffer in the box of each lane.
+#[inline(never)]
+fn extremes<L: Simd>(
+    buffer: &mut Buffer,
+    section: &Grid,
+    axes: Axes,
+    boxes: &[Part],
+) -> [[f32; MAX_LANES]; 2] {
+    let (mut ends, mut bounds) = ([[0.0; MAX_LANES]; 2], Interval::default());
+    let is_alike = |a: &Part, b: &Part| {
+        (0..3).all(|axis| {
+            !axes.contains(axis) || a.first[axis] == b.first[axis] && a.size[axis] == b.size[axis]
+        })
+    };
+    for lane in 0..L::LANES {
+        if let Some(own) =
+            boxes.get(lane).filter(|own| lane == 0 || !is_alike(own, &boxes[lane - 1]))
+        {
+            bounds = buffer.bounds(section.size, axes, own.first, own.size);
+        }
+        (ends[0][lane], ends[1][lane]) = (bounds.low, bounds.high);
+    }
+    ends
+}
+
+/// Whether a step is noise that takes any value within this distance.
+#[inline(always)]
+fn is_too_fine(context: &Context<'_>, step: &Step, radius: f32) -> bool {
+    let Some((Subject::Field(index), _)) = step.instruction.plain_sample() else { return false };
+    let active = context.instance.field(index, context.detail);
+    let (Some(slope), [first, .., last] | [first @ last]) =
+        (active.field.kernel.facts().slope, active.octaves)
+    else {
+        return !active.octaves.is_empty();
+    };
+    // A heightmap's box is far shorter than its radius.
+    active.field.kernel.dimensions == context.instance.program.space.count()
+        && radius * active.field.map.stretch[0] * first.ratio.min(last.ratio) * slope
+            > MOST_DEVIATION
+}
+
+struct InLanes;
+
+impl<L: Simd> Runner<L> for InLanes {
+    #[inline(always)]
+    fn run<R>(code: impl FnOnce() -> R) -> R {
+        as_function!(L, code)
+    }
+
+    #[inline(always)]
+    fn any(mask: L::Mask) -> bool {
+        L::bitmask(mask) != 0
+    }
+
+    #[inline(always)]
+    fn noise(
+        kernel: KernelId,
+        finder: &CellFinder<L>,
+        at: &[LatticeCoordinate<L>; 3],
+        scale: &L,
+    ) -> L {
+        let mut noise = [L::splat(0.0)];
+        kernels::sample(kernel, finder, std::slice::from_ref(at), scale, &mut noise);
+        noise[0]
+    }
+}
