@@ -147,6 +147,7 @@ impl<F: Real> Real for Dual<F> {
         fn less(self, other: Self) -> F::Mask = self.value.less(other.value);
         fn less_or_equal(self, other: Self) -> F::Mask = self.value.less_or_equal(other.value);
         fn equal(self, other: Self) -> F::Mask = self.value.equal(other.value);
+        fn with_slopes_of(self, other: Self) -> Self = Self { value: self.value, ..other };
         fn to_int(self) -> F::Int = self.value.to_int();
         fn from_int(value: F::Int) -> Self = Self::constant(F::from_int(value));
         fn to_bits(self) -> F::Int = self.value.to_bits();

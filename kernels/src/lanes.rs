@@ -127,6 +127,22 @@ pub trait Real:
         code()
     }
 
+    /// The sum, in order, of each table's [`pick`](Self::pick) times a factor.
+    #[inline(always)]
+    fn dot_picks<const D: usize>(tables: &'static [SignedTable; D], hash: Self::Int, factors: [Self; D]) -> Self {
+        let mut dot = Self::pick(&tables[0], hash) * factors[0];
+        for axis in 1..D {
+            dot = dot + Self::pick(&tables[axis], hash) * factors[axis];
+        }
+        dot
+    }
+
+    /// The value, with any derivatives that `other` carries in place of its own. Both are equal.
+    #[inline(always)]
+    fn with_slopes_of(self, _other: Self) -> Self {
+        self
+    }
+
     /// The numbers of the row at `index`, or at the nearer end of the table, which is not empty.
     #[inline(always)]
     fn gather_rows(table: &[[f32; 8]], index: Self::Int) -> [Self; 8] {

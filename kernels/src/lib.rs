@@ -14,6 +14,7 @@ pub mod curve;
 mod distribution;
 pub mod dual;
 pub mod elementary;
+pub mod factored;
 pub mod fastnoise_lite;
 pub mod fractal;
 pub mod functions;
@@ -38,9 +39,10 @@ mod derivations;
 
 use noiseloom_graph::{Basis, Noise};
 
-use crate::lanes::Real;
+use crate::lanes::{Int, Real};
 use cellular::Cells;
 use distribution::Distribution;
+use factored::Factored;
 use lattice::{LatticeCoordinate, Span};
 use separable::Separable;
 
@@ -62,6 +64,19 @@ pub trait Kernel: Copy {
 
     /// The noise times `scale`. Its magnitude never exceeds `scale`. 2D ignores `cell[2]`.
     fn sample_cell<F: Real>(self, cell: &[Span<F>; 3], scale: F) -> F;
+
+    /// The hashes of the corners, if the kernel finds them in a step of its own. A loop can then
+    /// take that step a turn early, which halves its longest chain of operations.
+    #[inline(always)]
+    fn hashes<F: Real>(_cell: &[Span<F>; 3]) -> [F::Int; 4] {
+        [F::Int::splat(0); 4]
+    }
+
+    /// [`sample_cell`](Self::sample_cell), given the [`hashes`](Self::hashes).
+    #[inline(always)]
+    fn sample_hashed<F: Real>(self, cell: &[Span<F>; 3], _hashes: [F::Int; 4], scale: F) -> F {
+        self.sample_cell(cell, scale)
+    }
 
     /// The cell that holds a lattice position.
     #[inline(always)]
@@ -96,10 +111,16 @@ pub trait WithKernel: Sized {
     /// Runs with kernel `K`.
     fn with<K: Kernel>(self, kernel: K) -> Self::Output;
 
-    /// Runs with a kernel that has a grid path.
+    /// Runs with a kernel that has a grid path along any axis.
+    #[inline(always)]
+    fn with_factored<K: Factored>(self, kernel: K) -> Self::Output {
+        self.with(kernel)
+    }
+
+    /// Runs with a kernel that also has a quicker one along y.
     #[inline(always)]
     fn with_separable<K: Separable>(self, kernel: K) -> Self::Output {
-        self.with(kernel)
+        self.with_factored(kernel)
     }
 
     /// Runs with the one cellular kernel that has a grid path.
@@ -150,8 +171,8 @@ impl KernelId {
             (Basis::Value, _) => code.with_separable(value::Value::<3>),
             (Basis::OpenSimplex2S, 2) => code.with(smooth_simplex::SmoothSimplex2),
             (Basis::OpenSimplex2S, _) => code.with(smooth_simplex::SmoothSimplex3),
-            (Basis::CubicValue, 2) => code.with(cubic::Cubic::<2>),
-            (Basis::CubicValue, _) => code.with(cubic::Cubic::<3>),
+            (Basis::CubicValue, 2) => code.with_factored(cubic::Cubic::<2>),
+            (Basis::CubicValue, _) => code.with_factored(cubic::Cubic::<3>),
             (basis, dimensions) => match self.cells {
                 Some(cells) if dimensions == 2 => cells.dispatch::<2, W>(code),
                 Some(cells) => cells.dispatch::<3, W>(code),
@@ -188,24 +209,38 @@ impl KernelId {
         self.dispatch(IsSmall)
     }
 
-    /// Whether the kernel has a grid path.
-    pub fn has_grid_path(self) -> bool {
-        struct HasGridPath;
-        impl WithKernel for HasGridPath {
-            type Output = bool;
+    /// What neighbouring samples of a grid can share.
+    pub fn grid_path(self) -> Option<GridPath> {
+        struct Find;
+        impl WithKernel for Find {
+            type Output = Option<GridPath>;
 
-            fn with<K: Kernel>(self, _: K) -> bool {
-                false
+            fn with<K: Kernel>(self, _: K) -> Self::Output {
+                None
             }
 
-            fn with_separable<K: Separable>(self, _: K) -> bool {
-                true
+            fn with_factored<K: Factored>(self, _: K) -> Self::Output {
+                Some(GridPath::Factored { last_axes: K::LAST_AXES, is_separable: K::IS_SEPARABLE })
             }
 
-            fn with_nearest<const D: usize>(self, _: cellular::Nearest<D>) -> bool {
-                true
+            fn with_nearest<const D: usize>(self, _: cellular::Nearest<D>) -> Self::Output {
+                Some(GridPath::Nearest)
             }
         }
-        self.dispatch(HasGridPath)
+        self.dispatch(Find)
     }
+}
+
+/// The kinds of kernel that are cheaper on a grid.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum GridPath {
+    /// A [`Factored`] kernel.
+    Factored {
+        /// See [`Factored::LAST_AXES`].
+        last_axes: [usize; 2],
+        /// Whether it is also [`Separable`].
+        is_separable: bool,
+    },
+    /// The distance to the nearest point.
+    Nearest,
 }

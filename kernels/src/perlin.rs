@@ -3,8 +3,8 @@
 use crate::distribution::Distribution;
 use crate::lanes::{Real, SignedTable};
 use crate::lattice::{DIRECTIONS_2D, DIRECTIONS_3D, Span, gradient_table, hash};
-use crate::separable::{self, Partial, Separable, Weights, blend};
-use crate::{Facts, Kernel};
+use crate::separable::{Partial, Separable, Weights, blend};
+use crate::{Facts, Kernel, factored};
 
 #[derive(Clone, Copy)]
 pub struct Perlin<const D: usize>;
@@ -43,7 +43,7 @@ impl<const D: usize> Kernel for Perlin<D> {
 
     #[inline(always)]
     fn sample_cell<F: Real>(self, cell: &[Span<F>; 3], scale: F) -> F {
-        separable::sample::<Self, F>(cell, scale)
+        factored::sample::<Self, F>(cell, scale)
     }
 }
 

@@ -5,6 +5,7 @@
 //! the same bits. In 2D the second axis takes the place of y.
 
 use crate::Kernel;
+use crate::factored::{Factor, Factored};
 use crate::lanes::Real;
 use crate::lattice::Span;
 
@@ -100,35 +101,37 @@ pub fn blend<F: Real>(low: F, high: F, weights: [F; 2]) -> F {
     low * weights[0] + high * weights[1]
 }
 
-/// [`Kernel::sample_cell`] for a separable kernel.
-#[inline(always)]
-pub fn sample<K: Separable, F: Real>([x, y, z]: &[Span<F>; 3], scale: F) -> F {
-    let x_weights = K::x_weights(x.offset, scale);
-    let (low, high) = if K::DIMENSIONS == 2 {
-        (K::along_x(x.keys, y.keys[0], &x_weights), K::along_x(x.keys, y.keys[1], &x_weights))
-    } else {
-        let z_weights = K::weights(z.offset);
-        (
-            plane::<K, F>(x, &x_weights, y.keys[0], z, &z_weights),
-            plane::<K, F>(x, &x_weights, y.keys[1], z, &z_weights),
-        )
-    };
-    along_y(
-        K::HAS_SLOPES,
-        [low.value, high.value],
-        [low.slopes[0], high.slopes[0]],
-        &K::weights(y.offset),
-    )
+impl<K: Separable> Factored for K {
+    const LAST_AXES: [usize; 2] = [1, if K::DIMENSIONS == 2 { 0 } else { 2 }];
+
+    #[inline(always)]
+    fn factor<F: Real>(axis: usize, span: &Span<F>, scale: F) -> Factor<F> {
+        let Weights { value: [a, b], slope: [c, d] } =
+            if axis == 0 { K::x_weights(span.offset, scale) } else { K::weights(span.offset) };
+        let [low, high] = span.keys;
+        Factor { keys: [low, high, low, high], weights: [a, b, c, d] }
+    }
+
+    #[inline(always)]
+    fn combine<F: Real>([x, y, z]: &[Factor<F>; 3], _: F) -> F {
+        let (low, high) = (plane::<K, F>(x, y.keys[0], z), plane::<K, F>(x, y.keys[1], z));
+        along_y(K::HAS_SLOPES, [low.value, high.value], [low.slopes[0], high.slopes[0]], &weights(y))
+    }
 }
 
 #[inline(always)]
-fn plane<K: Separable, F: Real>(
-    x: &Span<F>,
-    x_weights: &Weights<F>,
-    y_key: F::Int,
-    z: &Span<F>,
-    z_weights: &Weights<F>,
-) -> Partial<F> {
-    let low = K::along_x(x.keys, y_key ^ z.keys[0], x_weights);
-    K::along_z(low, K::along_x(x.keys, y_key ^ z.keys[1], x_weights), z_weights)
+fn weights<F: Real>(factor: &Factor<F>) -> Weights<F> {
+    let [a, b, c, d] = factor.weights;
+    Weights { value: [a, b], slope: [c, d] }
+}
+
+/// All steps but the last, on the lattice plane with this key.
+#[inline(always)]
+fn plane<K: Separable, F: Real>(x: &Factor<F>, y_key: F::Int, z: &Factor<F>) -> Partial<F> {
+    let (keys, x_weights) = ([x.keys[0], x.keys[1]], weights(x));
+    if K::DIMENSIONS == 2 {
+        return K::along_x(keys, y_key, &x_weights);
+    }
+    let low = K::along_x(keys, y_key ^ z.keys[0], &x_weights);
+    K::along_z(low, K::along_x(keys, y_key ^ z.keys[1], &x_weights), &weights(z))
 }

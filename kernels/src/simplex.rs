@@ -52,24 +52,30 @@ impl<F: Real> Side<F> {
     }
 }
 
+/// The hash of a corner.
 #[inline(always)]
-pub fn bump<F: Real, const D: usize>(
-    gradients: &'static [SignedTable; D],
-    falloff: F,
-    corner: [Side<F>; D],
-) -> F {
+fn hash_of<F: Real, const D: usize>(corner: &[Side<F>; D]) -> F::Int {
     let mut keys = corner[0].key;
     for side in &corner[1..] {
         keys = keys ^ side.key;
     }
-    let hash = hash(keys);
-    let mut dot = F::pick(&gradients[0], hash) * corner[0].offset;
-    for axis in 1..D {
-        dot = dot + F::pick(&gradients[axis], hash) * corner[axis].offset;
+    hash(keys)
+}
+
+#[inline(always)]
+pub fn bump<F: Real, const D: usize>(gradients: &'static [SignedTable; D], falloff: F, corner: [Side<F>; D]) -> F {
+    hashed_bump(gradients, falloff, corner, hash_of(&corner))
+}
+
+#[inline(always)]
+fn hashed_bump<F: Real, const D: usize>(gradients: &'static [SignedTable; D], falloff: F, corner: [Side<F>; D], hash: F::Int) -> F {
+    let mut offsets = [falloff; D];
+    for axis in 0..D {
+        offsets[axis] = corner[axis].offset;
     }
     let falloff = falloff.max(F::splat(0.0));
     let squared = falloff * falloff;
-    squared * squared * dot
+    squared * squared * F::dot_picks(gradients, hash, offsets)
 }
 
 #[derive(Clone, Copy)]
@@ -85,6 +91,17 @@ pub static GRADIENTS_2D: [SignedTable; 2] =
 impl Simplex2 {
     /// Brings the sum of bumps into [-1, 1].
     pub const NORMALISER: f32 = 99.2;
+
+    /// The first, the last and the middle corner of the sample's triangle.
+    #[inline(always)]
+    fn corners<F: Real>([x, y, _]: &[Span<F>; 3]) -> [[Side<F>; 2]; 3] {
+        let x_leads = y.offset.less(x.offset);
+        [
+            [Side::low(x), Side::low(y)],
+            [Side::high(x), Side::high(y)],
+            [Side::high_if(x_leads, x), Side::select(x_leads, Side::low(y), Side::high(y))],
+        ]
+    }
 }
 
 impl Kernel for Simplex2 {
@@ -102,7 +119,18 @@ impl Kernel for Simplex2 {
     }
 
     #[inline(always)]
-    fn sample_cell<F: Real>(self, [x, y, _]: &[Span<F>; 3], scale: F) -> F {
+    fn sample_cell<F: Real>(self, cell: &[Span<F>; 3], scale: F) -> F {
+        self.sample_hashed(cell, Self::hashes(cell), scale)
+    }
+
+    #[inline(always)]
+    fn hashes<F: Real>(cell: &[Span<F>; 3]) -> [F::Int; 4] {
+        let [first, last, middle] = &Self::corners(cell);
+        [hash_of(first), hash_of(last), hash_of(middle), F::Int::splat(0)]
+    }
+
+    #[inline(always)]
+    fn sample_hashed<F: Real>(self, cell @ [x, y, _]: &[Span<F>; 3], hashes: [F::Int; 4], scale: F) -> F {
         let (a, b) = (x.offset, y.offset);
 
         // r² = 2/3 (a² - ab + b²), so these falloffs are 3/2 of the true ones.
@@ -111,10 +139,10 @@ impl Kernel for Simplex2 {
         let shared = first + (a.max(b) - F::splat(1.0));
         let (middle, last) = (shared + apart.abs(), shared + a.min(b));
 
-        let x_leads = b.less(a);
-        let sum = bump(&GRADIENTS_2D, first, [Side::low(x), Side::low(y)])
-            + bump(&GRADIENTS_2D, last, [Side::high(x), Side::high(y)])
-            + bump(&GRADIENTS_2D, middle, [Side::high_if(x_leads, x), Side::high_if(!x_leads, y)]);
+        let corners = Self::corners(cell);
+        let sum = hashed_bump(&GRADIENTS_2D, first, corners[0], hashes[0])
+            + hashed_bump(&GRADIENTS_2D, last, corners[1], hashes[1])
+            + hashed_bump(&GRADIENTS_2D, middle, corners[2], hashes[2]);
         sum * (scale * F::splat(Self::NORMALISER * (16.0 / 81.0)))
     }
 }
@@ -132,6 +160,24 @@ static GRADIENTS_3D: [SignedTable; 3] = [
 impl Simplex3 {
     /// Brings the sum of bumps into [-1, 1].
     pub const NORMALISER: f32 = 107.8;
+
+    /// The largest and the smallest offset.
+    #[inline(always)]
+    fn extremes<F: Real>([x, y, z]: &[Span<F>; 3]) -> (F, F) {
+        (x.offset.max(y.offset).max(z.offset), x.offset.min(y.offset).min(z.offset))
+    }
+
+    /// The first, the last, the second and the third corner of the sample's tetrahedron.
+    #[inline(always)]
+    fn corners<F: Real>(cell @ [x, y, z]: &[Span<F>; 3]) -> [[Side<F>; 3]; 4] {
+        let ((most, least), (a, b, c)) = (Self::extremes(cell), (x.offset, y.offset, z.offset));
+        [
+            [Side::low(x), Side::low(y), Side::low(z)],
+            [Side::high(x), Side::high(y), Side::high(z)],
+            [Side::high_if(a.equal(most), x), Side::high_if(b.equal(most), y), Side::high_if(c.equal(most), z)],
+            [Side::high_if(least.less(a), x), Side::high_if(least.less(b), y), Side::high_if(least.less(c), z)],
+        ]
+    }
 }
 
 impl Kernel for Simplex3 {
@@ -149,9 +195,20 @@ impl Kernel for Simplex3 {
     }
 
     #[inline(always)]
-    fn sample_cell<F: Real>(self, [x, y, z]: &[Span<F>; 3], scale: F) -> F {
+    fn sample_cell<F: Real>(self, cell: &[Span<F>; 3], scale: F) -> F {
+        self.sample_hashed(cell, Self::hashes(cell), scale)
+    }
+
+    #[inline(always)]
+    fn hashes<F: Real>(cell: &[Span<F>; 3]) -> [F::Int; 4] {
+        let [first, last, second, third] = &Self::corners(cell);
+        [hash_of(first), hash_of(last), hash_of(second), hash_of(third)]
+    }
+
+    #[inline(always)]
+    fn sample_hashed<F: Real>(self, cell @ [x, y, z]: &[Span<F>; 3], hashes: [F::Int; 4], scale: F) -> F {
         let (a, b, c) = (x.offset, y.offset, z.offset);
-        let (most, least) = (a.max(b).max(c), a.min(b).min(c));
+        let (most, least) = Self::extremes(cell);
 
         // r² = a² + b² + c² - (a + b + c)² / 4.
         let sum = a + b + c;
@@ -162,20 +219,11 @@ impl Kernel for Simplex3 {
         let third = least.add_exact_product(F::splat(-2.0), first + (sum - F::splat(1.0)));
         let last = odd + half;
 
-        let along_most = [
-            Side::high_if(a.equal(most), x),
-            Side::high_if(b.equal(most), y),
-            Side::high_if(c.equal(most), z),
-        ];
-        let but_least = [
-            Side::high_if(least.less(a), x),
-            Side::high_if(least.less(b), y),
-            Side::high_if(least.less(c), z),
-        ];
-        let ends = bump(&GRADIENTS_3D, first, [Side::low(x), Side::low(y), Side::low(z)])
-            + bump(&GRADIENTS_3D, last, [Side::high(x), Side::high(y), Side::high(z)]);
-        let middles =
-            bump(&GRADIENTS_3D, second, along_most) + bump(&GRADIENTS_3D, third, but_least);
+        let corners = Self::corners(cell);
+        let ends = hashed_bump(&GRADIENTS_3D, first, corners[0], hashes[0])
+            + hashed_bump(&GRADIENTS_3D, last, corners[1], hashes[1]);
+        let middles = hashed_bump(&GRADIENTS_3D, second, corners[2], hashes[2])
+            + hashed_bump(&GRADIENTS_3D, third, corners[3], hashes[3]);
         (ends + middles) * (scale * F::splat(Self::NORMALISER))
     }
 }

@@ -40,6 +40,13 @@ impl Covers {
         (self.len, self.used) = (block.batches() * BATCH, 0);
     }
 
+    /// Takes what is known of each guard before any value is.
+    pub fn foresee(&mut self, verdicts: impl Iterator<Item = Option<bool>>) {
+        for (known, verdict) in self.known.iter_mut().zip(verdicts) {
+            *known = verdict.map(|passes| if passes { Cover::All } else { Cover::Nothing });
+        }
+    }
+
     /// A mask for each vector, unless the cover has all samples.
     pub fn masks(&self, cover: Cover) -> Option<&[LaneBits]> {
         let Cover::Some(first) = cover else { return None };
@@ -131,14 +138,15 @@ impl Covers {
     ) -> Cover {
         let (earlier, own) = reserve(&mut self.masks, self.used + self.len).split_at_mut(self.used);
         write(own, earlier);
-        match within {
-            Cover::Nothing => return within,
-            Cover::Some(first) => {
-                own.iter_mut().zip(&earlier[first..]).for_each(|(own, it)| *own &= it)
+        let summary = vectorize!(L, || {
+            match within {
+                Cover::Nothing => own.fill(0),
+                Cover::Some(first) => own.iter_mut().zip(&earlier[first..]).for_each(|(own, it)| *own &= it),
+                Cover::All => {}
             }
-            Cover::All => {}
-        }
-        match own.iter().fold((0, all_lanes::<L>()), |(any, all), mask| (any | mask, all & mask)) {
+            own.iter().fold((0, all_lanes::<L>()), |(any, all), mask| (any | mask, all & mask))
+        });
+        match summary {
             (0, _) => Cover::Nothing,
             (_, all) if all == all_lanes::<L>() => Cover::All,
             _ => {

@@ -7,7 +7,7 @@ use noiseloom_compiler::program::Value;
 use noiseloom_compiler::program::field::CellFinder;
 use noiseloom_compiler::program::query::Subject;
 use noiseloom_compiler::request::{Grid, InBoxes, Runner};
-use noiseloom_compiler::schedule::agenda::{Guard, is_decided};
+use noiseloom_compiler::schedule::agenda::{Guard, Test, is_decided};
 use noiseloom_compiler::schedule::culling::wanted_operands;
 use noiseloom_graph::{Axes, from_fixed};
 use noiseloom_kernels::KernelId;
@@ -32,20 +32,37 @@ pub struct Part {
     pub size: [u32; 3],
 }
 
+/// The boxes in which some sample may pass a guard, and those in which all do, as a bit for each.
+#[derive(Clone, Copy)]
+pub struct Passes {
+    ever: u32,
+    always: u32,
+}
+
+impl Passes {
+    const ALL: Self = Self { ever: u32::MAX, always: u32::MAX };
+
+    /// Whether the samples in the box of one lane pass, if they all agree.
+    pub fn in_lane(self, lane: usize) -> Option<bool> {
+        let (ever, always) = (self.ever >> lane & 1 == 1, self.always >> lane & 1 == 1);
+        (always || !ever).then_some(ever)
+    }
+}
+
 pub struct Forecast<L> {
     /// Indexed by value, as is `needed`.
     bounds: Vec<Interval<L>>,
     /// A bit for each box.
     needed: Vec<u32>,
-    /// For each guard, a bit for each box that may have a sample that passes it.
-    possible: Vec<u32>,
+    /// One for each guard.
+    passes: Vec<Passes>,
     /// Whether `bounds` has the request's uniform values.
     has_uniforms: bool,
 }
 
 impl<L> Default for Forecast<L> {
     fn default() -> Self {
-        Self { bounds: Vec::new(), needed: Vec::new(), possible: Vec::new(), has_uniforms: false }
+        Self { bounds: Vec::new(), needed: Vec::new(), passes: Vec::new(), has_uniforms: false }
     }
 }
 
@@ -63,6 +80,11 @@ impl<L: Simd> Forecast<L> {
     /// A bit for each box that needs a step, once [`find_needed`](Self::find_needed) has run.
     pub fn needed(&self, value: Value) -> u32 {
         self.needed[value.index()]
+    }
+
+    /// One for each guard.
+    pub fn passes(&self) -> impl Iterator<Item = Passes> {
+        self.passes.iter().copied()
     }
 
     /// What takes a value's place in a box that does not need it.
@@ -84,8 +106,8 @@ impl<L: Simd> Forecast<L> {
         if self.bounds.len() < program.bounds.len() {
             self.bounds.resize(program.bounds.len(), Interval::point(L::zeroed()));
         }
-        let Self { bounds, possible, has_uniforms, .. } = self;
-        possible.clear();
+        let Self { bounds, passes, has_uniforms, .. } = self;
+        passes.clear();
         let side =
             |axis: usize| (boxes[0].size[axis] - 1) as f32 * from_fixed(section.step[axis]) as f32;
         let radius = [0, 1, 2].map(side).iter().map(|side| side * side).sum::<f32>().sqrt() / 2.0;
@@ -102,19 +124,26 @@ impl<L: Simd> Forecast<L> {
                     .guards
                     .iter()
                     .take(step.guard.map_or(0, |last| last + 1))
-                    .skip(possible.len())
+                    .skip(passes.len())
                 {
-                    possible.push(match *guard {
+                    passes.push(match *guard {
                         Guard::Passes(within, test) => {
-                            within.map_or(u32::MAX, |within| possible[within])
-                                & L::bitmask(test.may_pass(bounds[test.value.0.index()]))
+                            let (own, within) = (bounds[test.value.0.index()], within.map_or(Passes::ALL, |it| passes[it]));
+                            let may_fail = Test { is_negated: !test.is_negated, ..test }.may_pass(own);
+                            Passes {
+                                ever: within.ever & L::bitmask(test.may_pass(own)),
+                                always: within.always & !L::bitmask(may_fail),
+                            }
                         }
-                        Guard::Either([a, b]) => possible[a] | possible[b],
+                        Guard::Either([a, b]) => Passes {
+                            ever: passes[a].ever | passes[b].ever,
+                            always: passes[a].always | passes[b].always,
+                        },
                     });
                 }
                 let index = step.value.index();
                 bounds[index] = match step.buffer {
-                    _ if step.guard.is_some_and(|guard| possible[guard] == 0) => {
+                    _ if step.guard.is_some_and(|guard| passes[guard].ever == 0) => {
                         program.bounds[index].splat()
                     }
                     Some(buffer) => {
@@ -136,14 +165,14 @@ impl<L: Simd> Forecast<L> {
     /// Finds which steps each of the boxes that were just bounded needs.
     pub fn find_needed(&mut self, context: &Context<'_>, tape: &Tape) {
         let instructions = &context.instance.program.code.instructions;
-        let (needed, bounds, possible) =
-            (reserve(&mut self.needed, instructions.len()), &self.bounds, &self.possible);
+        let (needed, bounds, passes) =
+            (reserve(&mut self.needed, instructions.len()), &self.bounds, &self.passes);
         tape.steps.iter().for_each(|step| needed[step.value.index()] = 0);
         tape.result_values.iter().for_each(|result| needed[result.index()] = u32::MAX);
         vectorize!(L, move || {
             for step in tape.steps.iter().rev() {
                 let index = step.value.index();
-                needed[index] &= step.guard.map_or(u32::MAX, |guard| possible[guard])
+                needed[index] &= step.guard.map_or(u32::MAX, |guard| passes[guard].ever)
                     & L::bitmask(!is_decided(bounds[index], step.window));
                 if needed[index] == 0 || step.buffer.is_some() {
                     continue;

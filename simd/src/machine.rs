@@ -98,7 +98,7 @@ impl<L: Simd> Machine<L> {
 
     fn start(&mut self, context: &Context<'_>) {
         self.registers.start(context);
-        self.walks.start(&context.instance.program.code);
+        self.walks.start(context, self.registers.uniforms());
         self.pyramids.start(&context.instance.program.code);
         self.buffers.start(context);
         self.forecast.start();
@@ -146,6 +146,9 @@ impl<L: Simd> Machine<L> {
         self.scattered.forget();
         self.registers.make_room(tape, block);
         self.covers.start(tape, block);
+        if let Skips::AsForecast(lane) = skips {
+            self.covers.foresee(self.forecast.passes().map(|it| it.in_lane(lane)));
+        }
         let all_bricks = u32::MAX >> (u32::BITS - (block.len() / BRICK_CELLS).clamp(1, 32) as u32);
         for step in &tape.steps {
             if step.starts_run {
@@ -232,9 +235,8 @@ impl<L: Simd> Machine<L> {
             | Instruction::Curve(..)
             | Instruction::Piece(..)
             | Instruction::Fade(..) => {
-                registers.write(step, block, |registers, into| {
-                    elementwise(context, registers, step, into)
-                });
+                let (others, into) = registers.write(step, block);
+elementwise(context, others, step, into);
             }
         }
     }
@@ -253,22 +255,14 @@ impl<L: Simd> Machine<L> {
             return;
         }
         let masks = covers.masks(cover).map(|masks| &masks[..block.vectors()]);
-        registers.write(step, block, |registers, into| {
-            if let Block::Tile(tile) = block
-                && walks.fill_covered(context, wanted, step, tile, masks, floats_mut(into))
-            {
-                return;
-            }
-            scattered.locator.locate(context, registers, step, block);
-            let sequel = step.sequel.as_deref().filter(|_| skips != Skips::Nothing);
-            scattered.sample(
-                context,
-                wanted,
-                (step, sample),
-                masks,
-                sequel.map(|it| (it, registers)),
-                into,
-            );
-        });
+        let (others, into) = registers.write(step, block);
+        if let Block::Tile(tile) = block
+            && walks.fill_covered(context, wanted, step, tile, masks, floats_mut(into))
+        {
+            return;
+        }
+        scattered.locator.locate(context, others, step, block);
+        let sequel = step.sequel.as_deref().filter(|_| skips != Skips::Nothing);
+        scattered.sample(context, wanted, (step, sample), masks, sequel.map(|it| (it, others)), into);
     }
 }

@@ -37,9 +37,9 @@ impl Plan {
         let values = program.code.values().map(|(value, _)| value);
         let uniforms = Vec::from_iter(values.filter(|it| program.axes[it.index()] == Axes::NONE));
         let (settling, mut operands) =
-            (settling(program), vec![Operand::uniform(0); program.axes.len()]);
+            (settling(program), vec![Operand::Uniform(0); program.axes.len()]);
         for (place, value) in uniforms.iter().enumerate() {
-            operands[value.index()] = Operand::uniform(place);
+            operands[value.index()] = Operand::Uniform(place as u32);
         }
         let tape = |stage: &Stage| Tape::new(program, stage, &settling, operands.clone());
         let stages = Vec::from_iter(schedule.stages.iter().map(tape));

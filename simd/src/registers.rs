@@ -7,20 +7,83 @@ use crate::block::{BATCH, Block, Destination, Tile};
 use crate::context::Context;
 use crate::lanes::{MAX_LANES, Simd, floats, floats_mut, reserve, vectorize};
 use crate::scratch::grow;
-use crate::tape::{Operand, Step, Tape, UNIFORMS};
+use crate::tape::{Operand, Step, Tape};
 
 pub struct Registers<L> {
-    /// [`UNIFORMS`] has a batch for each value that is the same everywhere.
-    blocks: Vec<Vec<L>>,
-    /// One for each of `blocks`.
-    repeats: Vec<Repeat>,
+    /// A batch for each value that is the same everywhere, and then the registers.
+    vectors: Vec<L>,
+    layout: Layout,
     /// Indexed by value.
     uniforms: Vec<f32>,
 }
 
 impl<L> Default for Registers<L> {
     fn default() -> Self {
-        Self { blocks: Vec::new(), repeats: Vec::new(), uniforms: Vec::new() }
+        Self { vectors: Vec::new(), layout: Layout::default(), uniforms: Vec::new() }
+    }
+}
+
+#[derive(Default)]
+struct Layout {
+    /// The batches before the first register, and those of each.
+    uniforms: usize,
+    stride: usize,
+    /// One for each register.
+    repeats: Vec<Repeat>,
+}
+
+impl Layout {
+    #[inline(always)]
+    fn place(&self, operand: Operand) -> Place {
+        match operand {
+            Operand::Uniform(first) => Place { first, repeat: Repeat::ALWAYS },
+            Operand::Register(register) => Place {
+                first: (self.uniforms + register as usize * self.stride) as u32,
+                repeat: self.repeats[register as usize],
+            },
+        }
+    }
+}
+
+/// Where a value's batches are among those of all registers.
+#[derive(Clone, Copy)]
+pub struct Place {
+    first: u32,
+    pub repeat: Repeat,
+}
+
+impl Place {
+    /// That of a batch of the block.
+    #[inline(always)]
+    pub fn batch(self, batch: usize) -> usize {
+        self.first as usize + self.repeat.batch(batch)
+    }
+
+    /// The same place, for a loop over only the stored batches.
+    pub fn stored(mut self) -> Self {
+        if self.repeat != Repeat::ALWAYS {
+            self.repeat = Repeat::NEVER;
+        }
+        self
+    }
+}
+
+/// The registers other than one that is being written.
+#[derive(Clone, Copy)]
+pub struct Others<'a, L> {
+    layout: &'a Layout,
+    below: &'a [L],
+    /// The vectors above that one, and the place of their first.
+    above: (&'a [L], usize),
+}
+
+impl<'a, L: Simd> Others<'a, L> {
+    #[inline(always)]
+    pub fn input(&self, operand: Operand) -> Input<'a, L> {
+        let Place { first, repeat } = self.layout.place(operand);
+        let (first, (above, start)) = (first as usize * BATCH, self.above);
+        let vectors = if first < start { &self.below[first..] } else { &above[first - start..] };
+        Input { vectors, repeat }
     }
 }
 
@@ -105,13 +168,9 @@ impl<'a, L: Simd> Input<'a, L> {
 impl<L: Simd> Registers<L> {
     /// Prepares for a request, and computes the values that are the same at every position.
     pub fn start(&mut self, &Context { instance, detail, plan, .. }: &Context<'_>) {
-        let tapes = plan.stages.iter().chain([plan.fused()]);
-        let registers = tapes.map(|tape| tape.registers).max().unwrap_or(0);
-        grow(&mut self.blocks, registers);
-        grow(&mut self.repeats, registers);
         if cfg!(debug_assertions) {
             // So that a test sees any value that is read before it is written.
-            self.blocks.iter_mut().for_each(|block| floats_mut(block).fill(f32::NAN));
+            floats_mut(&mut self.vectors).fill(f32::NAN);
         }
         let instructions = &instance.program.code.instructions;
         let (uniforms, mut anywhere) = (
@@ -121,8 +180,8 @@ impl<L: Simd> Registers<L> {
         for value in plan.uniforms.iter().map(|value| value.index()) {
             uniforms[value] = instructions[value].evaluate(uniforms, true, &mut anywhere);
         }
-        self.repeats[UNIFORMS] = Repeat::ALWAYS;
-        let batches = reserve(&mut self.blocks[UNIFORMS], plan.uniforms.len() * BATCH);
+        self.layout.uniforms = plan.uniforms.len();
+        let batches = reserve(&mut self.vectors, plan.uniforms.len() * BATCH);
         vectorize!(L, || {
             for (batch, value) in batches.as_chunks_mut().0.iter_mut().zip(&plan.uniforms) {
                 *batch = [L::splat(uniforms[value.index()]); BATCH];
@@ -137,10 +196,10 @@ impl<L: Simd> Registers<L> {
 
     /// Begins a block.
     pub fn make_room(&mut self, tape: &Tape, block: &Block<'_, L>) {
-        let vectors = (block.len() + MAX_LANES).div_ceil(L::LANES).next_multiple_of(BATCH);
-        for register in &mut self.blocks[UNIFORMS + 1..tape.registers] {
-            reserve(register, vectors);
-        }
+        let Layout { uniforms, stride, repeats } = &mut self.layout;
+        *stride = (block.len() + MAX_LANES).div_ceil(L::LANES * BATCH);
+        grow(repeats, tape.registers);
+        reserve(&mut self.vectors, (*uniforms + tape.registers * *stride) * BATCH);
     }
 
     /// Reads a buffer over these axes into a step's register.
@@ -160,46 +219,51 @@ impl<L: Simd> Registers<L> {
         vectorize!(L, || batch.copy_from_slice(&[L::splat(value); BATCH]));
     }
 
+    /// Notes how a step's value repeats, and gives its place.
+    #[inline(always)]
+    pub fn claim(&mut self, step: &Step, repeat: Repeat) -> Place {
+        self.layout.repeats[step.register] = repeat;
+        self.place(step.operand())
+    }
+
     /// The whole of a step's register, for a value that repeats in this way.
+    #[inline(always)]
     pub fn output(&mut self, step: &Step, repeat: Repeat) -> &mut [L] {
-        self.repeats[step.register] = repeat;
-        &mut self.blocks[step.register]
+        let first = self.claim(step, repeat).batch(0);
+        &mut self.vectors[first * BATCH..][..self.layout.stride * BATCH]
     }
 
-    /// Lends out the part of a step's register that the block uses, beside the other registers.
-    pub fn write(
-        &mut self,
-        step: &Step,
-        block: &Block<'_, L>,
-        write: impl FnOnce(&Self, &mut [L]),
-    ) {
-        let mut register = std::mem::take(&mut self.blocks[step.register]);
-        self.repeats[step.register] = Repeat::NEVER;
-        write(self, &mut register[..block.vectors()]);
-        self.blocks[step.register] = register;
+    /// The part of a step's register that the block uses, beside the other registers.
+    pub fn write(&mut self, step: &Step, block: &Block<'_, L>) -> (Others<'_, L>, &mut [L]) {
+        let (first, len) = (self.claim(step, Repeat::NEVER).batch(0) * BATCH, block.vectors());
+        let (below, rest) = self.vectors.split_at_mut(first);
+        let (own, above) = rest.split_at_mut(len);
+        (Others { layout: &self.layout, below, above: (above, first + len) }, own)
     }
 
-    /// Every vector of a value in the block. One that repeats is spread out first.
+    /// Every vector of a register in the block. A value that repeats is spread out first.
     pub fn spread(&mut self, register: usize, block: &Block<'_, L>) -> &mut [L] {
-        let repeat = std::mem::replace(&mut self.repeats[register], Repeat::NEVER);
-        let (batches, count) = (self.blocks[register].as_chunks_mut::<BATCH>().0, block.batches());
+        let Place { first, repeat } = self.place(Operand::Register(register as u32));
+        self.layout.repeats[register] = Repeat::NEVER;
+        let vectors = &mut self.vectors[first as usize * BATCH..];
         if repeat != Repeat::NEVER {
+            let (batches, count) = (vectors.as_chunks_mut::<BATCH>().0, block.batches());
             vectorize!(L, || {
                 for batch in (1..count).rev() {
                     batches[batch] = batches[repeat.batch(batch)];
                 }
             });
         }
-        &mut self.blocks[register]
+        vectors
     }
 
     /// Copies a result of the tape that just ran.
     pub fn store(&mut self, result: Operand, tile: &Tile, into: Destination<'_>) {
-        match self.input(result).uniform() {
-            Some(value) => tile.fill::<L>(value, into),
-            None => {
-                tile.scatter::<L>(floats(self.spread(result.register(), &Block::Tile(*tile))), into)
+        match result {
+            Operand::Register(register) if self.place(result).repeat != Repeat::ALWAYS => {
+                tile.scatter::<L>(floats(self.spread(register as usize, &Block::Tile(*tile))), into);
             }
+            Operand::Register(_) | Operand::Uniform(_) => tile.fill::<L>(floats(self.input(result).vectors)[0], into),
         }
     }
 
@@ -213,18 +277,18 @@ impl<L: Simd> Registers<L> {
     }
 
     #[inline(always)]
-    pub fn repeat(&self, operand: Operand) -> Repeat {
-        self.repeats[operand.register()]
+    pub fn place(&self, operand: Operand) -> Place {
+        self.layout.place(operand)
     }
 
     #[inline(always)]
     pub fn input(&self, operand: Operand) -> Input<'_, L> {
-        let vectors = &self.blocks[operand.register()][operand.first_batch() * BATCH..];
-        Input { vectors, repeat: self.repeat(operand) }
+        let Place { first, repeat } = self.place(operand);
+        Input { vectors: &self.vectors[first as usize * BATCH..], repeat }
     }
 
-    /// Every register, for a loop that reads and writes several.
-    pub fn all(&mut self) -> &mut [Vec<L>] {
-        &mut self.blocks
+    /// The batches of every register, for a loop that reads and writes several.
+    pub fn batches(&mut self) -> &mut [[L; BATCH]] {
+        self.vectors.as_chunks_mut().0
     }
 }

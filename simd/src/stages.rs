@@ -10,6 +10,7 @@ use crate::forecast::Part;
 use crate::lanes::{MAX_LANES, Simd, reserve};
 use crate::machine::{Machine, Skips};
 use crate::tape::{Step, Tape};
+use crate::walk::Walks;
 
 /// Fewer samples than this do not pay for being bounded.
 const LEAST_FORECAST: u32 = 2048;
@@ -100,11 +101,11 @@ impl<L: Simd> Machine<L> {
     }
 
     /// Whether a step gains from the grid's regularity here, judged by the part's first column.
-    fn walks_grid(&mut self, context: &Context<'_>, tape: &Tape, step: &Step, part: Tile) -> bool {
+    fn walks_grid(&mut self, context: &Context<'_>, step: &Step, (part, samples): (Tile, u32)) -> bool {
         if step.grid_path().is_none() {
             return step.on_grid;
         }
-        let first = part.first_column(COLUMNS.min(tape.block()));
+        let first = part.first_column(samples);
         self.walks.pays(context, step, &first)
     }
 
@@ -113,11 +114,11 @@ impl<L: Simd> Machine<L> {
         &mut self,
         context: &Context<'_>,
         tape: &Tape,
-        whole: Tile,
+        whole: (Tile, u32),
     ) -> Option<[i64; 3]> {
         let noise = tape.steps.iter().filter(|step| step.instruction.is_noise());
         noise
-            .filter(|step| !self.walks_grid(context, tape, step, whole))
+            .filter(|step| !self.walks_grid(context, step, whole))
             .filter_map(|step| context.instance.program.code.sampling(&step.instruction))
             .find(|sampling| sampling.anchors.is_none() && sampling.map.period == [0; 3])
             .map(|sampling| sampling.map.offset)
@@ -132,15 +133,26 @@ impl<L: Simd> Machine<L> {
         array: Array,
         mut results: Results<'_, '_>,
     ) {
-        let whole = array.tile(section, tape.axes);
-        whole.split_at_anchors(self.scattered_offset(context, tape, whole), &mut |mut part| {
-            let mut samples = COLUMNS.min(tape.block());
-            if tape.has_choices {
-                // The samples of a compact tile are likely to need the same steps.
-                samples = samples.min(if part.shape()[2] == 1 { COLUMNS / 4 } else { COLUMNS });
-            } else if !tape.steps.iter().any(|step| self.walks_grid(context, tape, step, part)) {
+        let (mut whole, mut row) = (array.tile(section, tape.axes), COLUMNS);
+        // The first field that has a grid path turns the tiles, unless flat ones skip more.
+        let favourite = tape.steps.iter().find_map(|step| Walks::<L>::favourite_rows(context, step, &whole));
+        if let Some((rows, keeps)) = favourite.filter(|_| !tape.has_choices || whole.shape()[1] == 1) {
+            if rows == whole.axes[2] {
+                whole.axes.swap(1, 2);
+            }
+            // With nothing kept from tile to tile, each should have many rows.
+            row = if keeps { COLUMNS } else { COLUMNS / 4 };
+        }
+        // The samples of a compact tile are likely to need the same steps.
+        if tape.has_choices && whole.shape()[2] == 1 {
+            row = COLUMNS / 4;
+        }
+        let row = row.min(tape.block());
+        whole.split_at_anchors(self.scattered_offset(context, tape, (whole, row)), &mut |mut part| {
+            let mut samples = row;
+            if !tape.has_choices && !tape.steps.iter().any(|step| self.walks_grid(context, step, (part, row))) {
                 // Blocks in the order of the array are quicker to lay out and store.
-                part.axes.swap(1, 2);
+                part.axes[1..].sort_by_key(|&axis| std::cmp::Reverse(axis));
                 samples = tape.block();
             }
             part.for_each_column(samples, &mut |column| {

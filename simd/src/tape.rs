@@ -8,6 +8,7 @@ use noiseloom_compiler::schedule::Stage;
 use noiseloom_compiler::schedule::agenda::{Guard, Sequel, Task};
 use noiseloom_compiler::schedule::culling::has_choices;
 use noiseloom_graph::{Axes, Binary, Unary};
+use noiseloom_kernels::GridPath;
 use noiseloom_kernels::fractal::Shape;
 use noiseloom_kernels::interval::Interval;
 
@@ -17,32 +18,12 @@ use crate::settling::Settling;
 /// The most steps of a chain, which holds back the registers of them all.
 const MAX_LINKS: usize = 16;
 
-/// The register of the values that are the same at every position.
-pub const UNIFORMS: usize = 0;
-
 /// Where a step finds a value. Narrow indices keep the steps of a long program small.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Operand {
-    register: u32,
-    /// It is 0 unless the register is [`UNIFORMS`].
-    first_batch: u32,
-}
-
-impl Operand {
-    /// The uniform value with this place among them all.
-    pub fn uniform(place: usize) -> Self {
-        Self { register: UNIFORMS as u32, first_batch: place as u32 }
-    }
-
-    #[inline(always)]
-    pub fn register(self) -> usize {
-        self.register as usize
-    }
-
-    #[inline(always)]
-    pub fn first_batch(self) -> usize {
-        self.first_batch as usize
-    }
+pub enum Operand {
+    Register(u32),
+    /// It is the same at every position, and has this place among such values.
+    Uniform(u32),
 }
 
 /// Finds one value for a block.
@@ -76,7 +57,7 @@ pub struct Step {
 impl Step {
     /// How a later step reads it.
     pub fn operand(&self) -> Operand {
-        Operand { register: self.register as u32, first_batch: 0 }
+        Operand::Register(self.register as u32)
     }
 
     /// The field and the part of its slopes that the step is, if that can take a grid path.
@@ -142,7 +123,7 @@ impl Tape {
             readers[result.index()].0 = usize::MAX;
         }
 
-        let (mut steps, mut free, mut registers) = (Vec::<Step>::new(), Vec::new(), UNIFORMS + 1);
+        let (mut steps, mut free, mut registers) = (Vec::<Step>::new(), Vec::new(), 0);
         // A chain reads its operands while it writes, so they are free only after its last link.
         let (mut read_by_run, mut run_start, mut last_link) = (Vec::new(), 0, None::<usize>);
         let (mut coordinates, mut last_mapping) = (0, None);
@@ -200,8 +181,8 @@ impl Tape {
             operands[value.index()] = steps[index].operand();
             for (place, &read) in instruction.operands().iter().enumerate() {
                 let is_repeated = instruction.operands()[..place].contains(&read);
-                if is_varying(read) && readers[read.index()].0 == index && !is_repeated {
-                    read_by_run.push(operands[read.index()].register());
+                if let Operand::Register(register) = operands[read.index()] && readers[read.index()].0 == index && !is_repeated {
+ read_by_run.push(register as usize);
                 }
             }
         }
@@ -244,7 +225,7 @@ impl Tape {
     /// The samples of a block. A few registers of the usual size fit in L1; a tape with very many
     /// gets smaller ones.
     pub fn block(&self) -> u32 {
-        ((1 << 20) / self.registers).clamp(64, 2048) as u32
+        ((1 << 20) / self.registers.max(1)).clamp(64, 2048) as u32
     }
 
     /// How many bricks a block has, of those that terrain would like.
@@ -267,24 +248,22 @@ fn can_link(instruction: &Instruction) -> bool {
 
 /// See [`Step::on_grid`].
 fn can_walk_grid(program: &Program, instruction: Instruction, axes: Axes) -> bool {
-    let code = &program.code;
-    match instruction.plain_sample() {
-        Some((Subject::Field(field), _)) => follows_grid(&code.fields[field], axes),
-        Some((Subject::Source(source), _)) => code.sources[source].pyramid().is_some(),
-        None => instruction.sloped_field().is_some_and(|field| {
-            let field = &code.fields[field];
-            field.kernel.cells.is_none() && field.shape == Shape::Plain && follows_grid(field, axes)
+    let (code, Some(sample)) = (&program.code, instruction.sample()) else { return false };
+    let is_rigid = instruction.operands().iter().all(|it| program.axes[it.index()] == Axes::NONE);
+    match (sample.plain(), instruction.sloped_field()) {
+        (Some((Subject::Field(field), _)), _) => is_rigid && follows_grid(&code.fields[field], axes),
+        (Some((Subject::Source(source), _)), _) => code.sources[source].pyramid().is_some(),
+        (None, field) => field.map(|field| &code.fields[field]).is_some_and(|field| {
+            let is_separable = matches!(field.kernel.grid_path(), Some(GridPath::Factored { is_separable: true, .. }));
+            is_rigid && is_separable && field.shape == Shape::Plain && follows_grid(field, axes)
         }),
     }
 }
 
-/// Whether each lattice axis of a field with a grid path follows the matching axis of the stage alone.
+/// Whether each lattice axis of a field with a grid path follows one axis of the stage alone.
 fn follows_grid(field: &Field, axes: Axes) -> bool {
-    let follows =
-        |(row, axis): (&[f32; 6], usize)| (0..6).all(|input| input == axis || row[input] == 0.0);
-    field.kernel.has_grid_path()
-        && field.kernel.dimensions == axes.count()
-        && field.map.local.iter().zip(axes.iter()).all(follows)
+    let (path, dimensions) = (field.kernel.grid_path(), field.kernel.dimensions);
+    path.is_some() && dimensions == axes.count() && field.followed_axes().is_some()
 }
 
 /// Sets [`Step::shared`] for the samples of each query that has more than a plain value.
@@ -298,6 +277,10 @@ fn share_queries(code: &Code, steps: &mut [Step]) {
     let is_one_query =
         |a: &Step, b: &Step| query(a).zip(query(b)).is_some_and(|(a, b)| a.key() == b.key());
     for (number, steps) in steps.chunk_by_mut(is_one_query).enumerate() {
+        // A value is cheaper with its slopes than on a grid path without them.
+        if steps.iter().any(|step| !step.on_grid) {
+            steps.iter_mut().for_each(|step| step.on_grid = false);
+        }
         let ask = steps.iter().filter_map(query).map(|it| it.ask).find(|&ask| ask != Ask::Value);
         steps.iter_mut().for_each(|step| step.shared = ask.map(|ask| Shared { number, ask }));
     }

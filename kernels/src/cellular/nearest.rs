@@ -78,14 +78,23 @@ pub fn visit_contenders<F: Real, const D: usize>(
 
 struct Least<F, const D: usize> {
     radius: f32,
-    squared: F,
+    squared: Option<F>,
+    /// To the nearest point. Only derivatives read it, and otherwise it costs nothing.
+    vector: [F; 3],
 }
 
 impl<F: Real, const D: usize> Visitor<F> for Least<F, D> {
     #[inline(always)]
     fn visit(&mut self, tiers: [Tier<F>; 3]) {
-        let squared = measure::<F, D>(Metric::Squared, &Point::new::<D>(tiers, self.radius).vector);
-        self.squared = self.squared.min(squared);
+        let vector = Point::new::<D>(tiers, self.radius).vector;
+        let squared = measure::<F, D>(Metric::Squared, &vector);
+        for axis in 0..D {
+            self.vector[axis] = match self.squared {
+                Some(least) => F::select(least.less(squared), self.vector[axis], vector[axis]),
+                None => vector[axis],
+            };
+        }
+        self.squared = Some(self.squared.unwrap_or(F::splat(f32::MAX)).min(squared));
     }
 }
 
@@ -137,8 +146,9 @@ impl<const D: usize> Kernel for Nearest<D> {
 
     #[inline(always)]
     fn sample_cell<F: Real>(self, cell: &[Span<F>; 3], scale: F) -> F {
-        let mut least = Least::<F, D> { radius: self.cells.radius(), squared: F::splat(f32::MAX) };
+        let mut least = Least::<F, D> { radius: self.cells.radius(), squared: None, vector: [F::splat(0.0); 3] };
         visit_contenders::<F, D>(cell, &mut least);
-        self.finish(least.squared, scale)
+        let again = measure::<F, D>(Metric::Squared, &least.vector);
+        self.finish(least.squared.unwrap_or(again).with_slopes_of(again), scale)
     }
 }

@@ -12,7 +12,7 @@ use noiseloom_kernels::functions::{BinaryFunction, UnaryFunction, select};
 
 use crate::block::{BATCH, Block, Destination, Tile};
 use crate::lanes::{Simd, vectorize};
-use crate::registers::{Registers, Repeat};
+use crate::registers::{Place, Registers, Repeat};
 use crate::settling::Settling;
 use crate::tape::{Operand, Step};
 
@@ -20,12 +20,9 @@ use crate::tape::{Operand, Step};
 #[derive(Default)]
 pub struct Chain {
     links: Vec<Link>,
-    /// What the last link leaves in the batch, and whether a link has stored it.
-    held: Option<(Operand, bool)>,
+    /// What the last link leaves in the batch, and its place unless a link has stored it there.
+    held: Option<(Operand, Option<Place>)>,
 }
-
-/// An operand, with how it repeats.
-type Place = (Operand, Repeat);
 
 /// What is done to the batch, with up to two other values.
 #[derive(Clone, Copy)]
@@ -98,23 +95,19 @@ impl Chain {
         };
         let operands =
             if chosen.is_some() { chosen.as_slice() } else { step.instruction.operands() };
-        let repeat =
-            operands.iter().fold(Repeat::ALWAYS, |all, &it| all.with(registers.repeat(it)));
-        registers.output(step, repeat);
+        let repeat = operands.iter().fold(Repeat::ALWAYS, |all, &it| all.with(registers.place(it).repeat));
+        let own = registers.claim(step, repeat);
         if repeat == Repeat::NEVER {
-            self.link(step, chosen, |operand| (operand, registers.repeat(operand)));
-            self.held = Some((step.operand(), false));
+            self.link(step, chosen, |operand| registers.place(operand));
+            self.held = Some((step.operand(), Some(own)));
             if step.is_stored {
                 self.store();
             }
             return;
         }
         let (start, held) = (self.links.len(), self.held.take());
-        self.link(step, chosen, |operand| match registers.repeat(operand) {
-            Repeat::ALWAYS => (operand, Repeat::ALWAYS),
-            _ => (operand, Repeat::NEVER),
-        });
-        self.links.push(Link(Action::Store, [(step.operand(), Repeat::NEVER); 2]));
+        self.link(step, chosen, |operand| registers.place(operand).stored());
+        self.links.push(Link(Action::Store, [own.stored(); 2]));
         run(registers, &self.links[start..], repeat.stored(block.batches()), None);
         self.links.truncate(start);
         self.held = held;
@@ -168,9 +161,8 @@ impl Chain {
     }
 
     fn store(&mut self) {
-        if let Some((operand, is_stored @ false)) = &mut self.held {
-            self.links.push(Link(Action::Store, [(*operand, Repeat::NEVER); 2]));
-            *is_stored = true;
+        if let Some(place) = self.held.as_mut().and_then(|held| held.1.take()) {
+            self.links.push(Link(Action::Store, [place; 2]));
         }
     }
 
@@ -192,7 +184,7 @@ impl Chain {
         into: Destination<'_>,
     ) {
         let block = Block::Tile(*tile);
-        if self.held == Some((result, false)) && tile.shape()[0].is_multiple_of(L::LANES) {
+        if self.held.is_some_and(|held| held.0 == result) && tile.shape()[0].is_multiple_of(L::LANES) {
             run(registers, &self.links, block.batches(), Some((tile, into)));
             return self.clear();
         }
@@ -214,20 +206,14 @@ fn run<L: Simd>(
     into: Option<(&Tile, Destination<'_>)>,
 ) {
     let (blocks, mut writer) =
-        (registers.all(), into.map(|(tile, into)| Writer::new::<L>(tile, into)));
+        (registers.batches(), into.map(|(tile, into)| Writer::new::<L>(tile, into)));
     vectorize!(L, move || {
         for batch in 0..batches {
             let mut values = [L::splat(0.0); BATCH];
             for Link(action, [first, second]) in links {
-                macro_rules! at {
-                    ($place:ident, $chunks:ident) => {
-                        blocks[$place.0.register()].$chunks::<BATCH>().0
-                            [$place.0.first_batch() + $place.1.batch(batch)]
-                    };
-                }
                 macro_rules! each {
                     (|$own:pat_param $(, $other:ident in $place:ident)*| $value:expr) => {{
-                        $(let $other = &at!($place, as_chunks);)*
+                        $(let $other = &blocks[$place.batch(batch)];)*
                         for index in 0..BATCH {
                             let $own = values[index];
                             $(let $other = $other[index];)*
@@ -238,7 +224,7 @@ fn run<L: Simd>(
                 match action {
                     Action::Load => each!(|_, a in first| a),
                     Action::Store => {
-                        let into = &mut at!(first, as_chunks_mut);
+                        let into = &mut blocks[first.batch(batch)];
                         for index in 0..BATCH {
                             into[index] = values[index];
                         }
@@ -301,17 +287,24 @@ impl<'a> Writer<'a> {
         let ([width, runs, rows], [mut vector, mut run, mut row]) = (self.shape, self.next);
         let Destination { row_stride, slice_stride, .. } = self.into;
         let mut start = row * row_stride + run * slice_stride;
-        for index in 0..BATCH {
-            if row < rows {
-                values[index]
-                    .store(&mut self.into.samples[start + vector * L::LANES..][..L::LANES]);
-            }
-            vector += 1;
-            if vector == width {
-                (row, run) = if run + 1 == runs { (row + 1, 0) } else { (row, run + 1) };
-                (start, vector) = (row * row_stride + run * slice_stride, 0);
-            }
+        macro_rules! in_pieces_of {
+            ($len:expr) => {
+                for piece in values.chunks_exact($len) {
+                    if row < rows {
+                        let into = &mut self.into.samples[start + vector * L::LANES..][..$len * L::LANES];
+                        for index in 0..$len {
+                            piece[index].store(&mut into[index * L::LANES..]);
+                        }
+                    }
+                    vector += $len;
+                    if vector == width {
+                        (row, run) = if run + 1 == runs { (row + 1, 0) } else { (row, run + 1) };
+                        (start, vector) = (row * row_stride + run * slice_stride, 0);
+                    }
+                }
+            };
         }
+        if width % BATCH == 0 { in_pieces_of!(BATCH) } else { in_pieces_of!(1) }
         self.next = [vector, run, row];
     }
 }

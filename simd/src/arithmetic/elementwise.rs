@@ -6,7 +6,7 @@ use noiseloom_kernels::{with_binary, with_unary};
 
 use crate::context::Context;
 use crate::lanes::{Simd, vectorize};
-use crate::registers::Registers;
+use crate::registers::Others;
 use crate::settling::Settling;
 use crate::tape::Step;
 
@@ -22,7 +22,7 @@ macro_rules! each {
 /// Computes a step that is a function of values.
 pub fn elementwise<L: Simd>(
     context: &Context<'_>,
-    registers: &Registers<L>,
+    registers: Others<'_, L>,
     step: &Step,
     into: &mut [L],
 ) {

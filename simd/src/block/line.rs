@@ -40,11 +40,13 @@ pub struct Line<L> {
     pub remainders: Vec<L>,
     /// Whether every anchor is 0.
     is_at_origin: bool,
+    /// What is added to every position, for [`span`](Self::span).
+    pub displacement: [f32; 3],
 }
 
 impl<L> Default for Line<L> {
     fn default() -> Self {
-        Self { key: ([0; 3], 0), anchors: Vec::new(), remainders: Vec::new(), is_at_origin: true }
+        Self { key: ([0; 3], 0), anchors: Vec::new(), remainders: Vec::new(), is_at_origin: true, displacement: [0.0; 3] }
     }
 }
 
@@ -90,8 +92,13 @@ impl<L: Simd> Line<L> {
                 octave.strides[axis][world].splat(),
             );
         }
-        let local = L::load(&floats(&self.remainders)[first..])
-            * L::splat(active.field.map.local[axis][world]);
+        let row = &active.field.map.local[axis];
+        let mut local = L::load(&floats(&self.remainders)[first..]) * L::splat(row[world]);
+        if self.displacement != [0.0; 3] {
+            for (by, coefficient) in self.displacement.into_iter().zip(&row[3..]) {
+                local = local + L::splat(by * coefficient);
+            }
+        }
         let span = wide.base().moved(local, L::splat(octave.ratio_along(axis))).locate(axis);
         match &octave.tile {
             None => span,

@@ -95,15 +95,24 @@ impl Real for Floats {
     /// The permutation reads three bits of the index; the fourth is the hash's sign.
     #[inline(always)]
     fn pick(table: &'static SignedTable, hash: Ints) -> Self {
-        let index = hash.shift_right_unsigned(28);
-        let entry =
-            Self(intrinsic!(_mm256_permutevar8x32_ps(Self::load(table.entries()).0, index.0)));
+        let entry = Self::load(table.entries()).permuted(hash.shift_right_unsigned(28));
         Self::from_bits(entry.to_bits() ^ hash & Ints::splat(i32::MIN))
+    }
+
+    /// Rounding is symmetric, so the sign is applied once.
+    #[inline(always)]
+    fn dot_picks<const D: usize>(tables: &'static [SignedTable; D], hash: Ints, factors: [Self; D]) -> Self {
+        let (index, mut dot) = (hash.shift_right_unsigned(28), factors[0]);
+        for axis in 0..D {
+            let term = Self::load(tables[axis].entries()).permuted(index) * factors[axis];
+            dot = if axis == 0 { term } else { dot + term };
+        }
+        Self::from_bits(dot.to_bits() ^ hash & Ints::splat(i32::MIN))
     }
 
     #[inline(always)]
     fn grouped<R>(code: impl FnOnce() -> R) -> R {
-        #[target_feature(enable = "avx2,fma")]
+        #[target_feature(enable = "popcnt,avx2,fma")]
         #[inline]
         fn run<R>(code: impl FnOnce() -> R) -> R {
             code()
@@ -181,7 +190,13 @@ impl Floats {
     #[inline(always)]
     fn moved(self, bytes: [u8; 8]) -> (Self, Ints) {
         let order = intrinsic!(_mm256_cvtepi8_epi32(_mm_cvtsi64_si128(i64::from_le_bytes(bytes))));
-        (Self(intrinsic!(_mm256_permutevar8x32_ps(self.0, order))), Ints(order))
+        (self.permuted(Ints(order)), Ints(order))
+    }
+
+    /// The lanes that the lowest three bits of each index number.
+    #[inline(always)]
+    fn permuted(self, index: Ints) -> Self {
+        Self(intrinsic!(_mm256_permutevar8x32_ps(self.0, index.0)))
     }
 }
 
@@ -208,6 +223,12 @@ impl Simd for Floats {
         // A selection reads only the sign of each lane of its mask.
         let (moved, order) = self.moved(MOVES[bits as usize % 256][1]);
         Self::select(Bits(Self::from_bits(order).0), rest, moved)
+    }
+
+    #[inline(always)]
+    fn gather_near(from: &[f32], index: Ints) -> Self {
+        let (low, high) = (Self::load(from).permuted(index), Self::load(&from[8..]).permuted(index));
+        Self::select(Bits(Self::from_bits(index.shift_left(28)).0), high, low)
     }
 
     inline_methods! {

@@ -94,7 +94,7 @@ impl Real for Floats {
 
     #[inline(always)]
     fn grouped<R>(code: impl FnOnce() -> R) -> R {
-        #[target_feature(enable = "avx2,fma,avx512f,avx512dq")]
+        #[target_feature(enable = "popcnt,avx2,fma,avx512f,avx512dq")]
         #[inline]
         fn run<R>(code: impl FnOnce() -> R) -> R {
             code()
@@ -131,6 +131,8 @@ impl Simd for Floats {
             let high = _mm512_add_epi32(low, _mm512_set1_epi32(8));
             [Self(_mm512_permutex2var_ps(self.0, low, other.0)), Self(_mm512_permutex2var_ps(self.0, high, other.0))]
         });
+        fn gather_near(from: &[f32], index: Ints) -> Self =
+            Self(intrinsic!(_mm512_permutex2var_ps(Self::load(from).0, index.0, Self::load(&from[16..]).0)));
         fn compress(self, bits: u32) -> Self = Self(intrinsic!(_mm512_mask_compress_ps(self.0, bits as __mmask16, self.0)));
         fn expand(self, bits: u32, rest: Self) -> Self = Self(intrinsic!(_mm512_mask_expand_ps(rest.0, bits as __mmask16, self.0)));
     }

@@ -26,12 +26,12 @@ pub(crate) use vectorize;
 #[cfg(target_arch = "x86_64")]
 macro_rules! as_function {
     ($L:ty, $code:expr) => {{
-        #[target_feature(enable = "avx2,fma,avx512f,avx512dq")]
+        #[target_feature(enable = "popcnt,avx2,fma,avx512f,avx512dq")]
         #[inline(never)]
         fn avx512<R>(code: impl FnOnce() -> R) -> R {
             code()
         }
-        #[target_feature(enable = "avx2,fma")]
+        #[target_feature(enable = "popcnt,avx2,fma")]
         #[inline(never)]
         fn avx2<R>(code: impl FnOnce() -> R) -> R {
             code()

@@ -41,6 +41,12 @@ pub trait Simd: Real + Pod {
     /// The lanes of both in turn, starting with the first of `self`.
     fn interleave(self, other: Self) -> [Self; 2];
 
+    /// [`gather`](Real::gather), where `from` has two vectors and every index is inside those.
+    #[inline(always)]
+    fn gather_near(from: &[f32], index: Self::Int) -> Self {
+        Self::gather(from, index)
+    }
+
     /// The lanes whose bits are set, moved to the front in their order. The rest are not defined.
     #[inline(always)]
     fn compress(self, bits: u32) -> Self {

@@ -9,6 +9,8 @@ use super::{InstructionSet, MAX_LANES, Simd, Supported, WithLanes, floats, porta
 
 static TABLE: SignedTable = gradient_table(&DIRECTIONS_3D, 0, 0.0);
 
+static TABLES: [SignedTable; 2] = [gradient_table(&DIRECTIONS_3D, 1, 0.0), gradient_table(&DIRECTIONS_3D, 2, 0.0)];
+
 #[rustfmt::skip]
 const AWKWARD: [f32; 2 * MAX_LANES] = [
     -2.5, -1.0, -1e-9, -0.0, 0.0, 0.5, 1.0, 2.5, 1e-40, -1e-40, f32::MIN_POSITIVE, 0.999_999_94, -0.999_999_94, 8_388_607.5, -8_388_607.5,
@@ -57,9 +59,11 @@ fn primitives<F: Real>(a: F, b: F) -> Vec<F> {
         F::gather(&AWKWARD, (i * j + i).shift_right(25)),
         F::gather(&AWKWARD[..1], j),
         F::gather(&[], i),
+        F::dot_picks(&TABLES, i * j, [a.min(one).max(-one), b.min(one).max(-one)]),
     ];
     reals
         .into_iter()
+        .chain(F::gather_rows(AWKWARD.as_chunks().0, (i * j + i).shift_right(28)))
         .chain([a.divide(F::select(b.equal(zero), one, b))])
         .chain(masks.map(|mask| F::select(mask, one, zero)))
         .chain(
@@ -130,7 +134,16 @@ fn every_lane_type_matches_the_scalar_primitives() {
                     assert_eq!(actual, expected, "{} lanes: {a:e} and {b:e}", L::LANES);
                     assert_eq!(L::bitmask(lanes.less(L::splat(b))) >> lane & 1 == 1, a < b);
                 }
-                assert_eq!(lanes.least(), first.iter().copied().fold(f32::MAX, f32::min));
+                for bits in (0..1 << L::LANES).step_by(1 + L::LANES / 16 * 36) {
+                    let is_set = |lane: &usize| bits >> lane & 1 == 1;
+                    let (packed, rest) = (lanes.compress(bits), L::splat(7.0));
+                    let kept = (0..L::LANES).filter(is_set).map(|lane| first[lane]);
+                    assert!(kept.zip(packed.lanes()).all(|(kept, &lane)| kept == lane));
+                    let back = (0..L::LANES).map(|at| if is_set(&at) { first[at] } else { 7.0 });
+                    assert_eq!(packed.expand(bits, rest).lanes(), Vec::from_iter(back));
+                }
+                let index = lanes.to_bits().shift_right(20) & L::Int::splat(2 * L::LANES as i32 - 1);
+                assert_eq!(L::gather_near(&AWKWARD, index).lanes(), L::gather(&AWKWARD, index).lanes());
             }
         }
     }

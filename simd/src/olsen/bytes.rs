@@ -65,7 +65,7 @@ impl WithLanes for FillBytes<'_> {
                 pyramid.write(
                     ladder,
                     levels.active(),
-                    part,
+                    (part, [1; 4]),
                     lane,
                     Bytes(ladder.gain),
                     into.at(first),

@@ -75,16 +75,17 @@ impl<'a> GridRoute<'a> {
     }
 
     fn cost<L: Simd>(&self) -> f64 {
-        let (cells, lane) = (self.cells(self.size), lane_axis(self.size));
+        let whole_cells = self.whole_cells();
+        let (cells, lane) = (self.largest_level(self.size, whole_cells), lane_axis(self.size));
         let rows: f64 =
             (0..4).filter(|&axis| axis != lane).map(|axis| cells[axis] as f64).product();
         let per_row = 30.0 + 20.0 * cells[lane].div_ceil(L::LANES) as f64;
         let gathers = if cells[lane].abs_diff(self.size[lane]) <= 2 {
             0.0
         } else {
-            5.0 * self.size[lane] as f64
+            2.0 * self.size[lane] as f64
         };
-        let taps = if self.reads_whole_cells() { 0 } else { 40 * self.size.iter().sum::<usize>() };
+        let taps = if whole_cells.is_some() { 0 } else { 40 * self.size.iter().sum::<usize>() };
         let runs = (1 + self.active.detail.active - self.active.detail.whole())
             * self.active.detail.active;
         rows * (per_row + gathers) + (taps + 400 * self.ladder.dimensions * runs) as f64
@@ -101,32 +102,42 @@ impl<'a> GridRoute<'a> {
         })
     }
 
-    /// Whether the samples are neighbouring cells of the finest level.
-    fn reads_whole_cells(&self) -> bool {
+    /// How far apart the samples are along each axis, if each is a cell of the finest level and they
+    /// are neighbours or an even number of cells apart.
+    fn whole_cells(&self) -> Option<[usize; 4]> {
         let (source, grid) = (self.active.source, &self.grid);
-        let is_whole = |&world: &usize| {
-            grid.origin[world].wrapping_add(source.map.offset[world]) % FIXED_ONE == 0
-                && (grid.step[world] == FIXED_ONE || grid.size[world] == 1)
+        let along = |world: usize| {
+            let step = if grid.size[world] == 1 { FIXED_ONE } else { grid.step[world] };
+            let is_whole = grid.origin[world].wrapping_add(source.map.offset[world]) % FIXED_ONE == 0;
+            (is_whole && (step == FIXED_ONE || step % (2 * FIXED_ONE) == 0)).then_some((step / FIXED_ONE) as usize)
         };
-        self.active.detail.whole() == self.ladder.levels()
-            && self.axes.iter().flatten().all(is_whole)
-            && source.has_world_cells()
+        let [x, y, z] = self.axes.map(|world| world.map_or(Some(1), along));
+        let is_finest = self.active.detail.whole() == self.ladder.levels() && source.has_world_cells();
+        is_finest.then_some([x?, y?, z?, 1])
+    }
+
+    /// About the most cells that any level has for this many samples.
+    fn largest_level(&self, size: [usize; 4], whole_cells: Option<[usize; 4]>) -> [usize; 4] {
+        match whole_cells {
+            Some(spacing) => array::from_fn(|axis| size[axis].saturating_mul(spacing[axis].div_ceil(2))),
+            None => self.cells(size),
+        }
     }
 
     /// Fills `values` with the grid's samples, x fastest.
     pub fn fill<L: Simd>(&self, memory: &mut Resampler<L>, values: &mut [f32]) {
         let levels = Levels::new(self.ladder, self.active.seed, self.active.detail);
         let (lane, format) = (lane_axis(self.size), Values(self.ladder.gain));
-        let (mut into, reads_whole_cells) =
-            (BoxOutput::packed(values, self.size), self.reads_whole_cells());
+        let (mut into, whole_cells) =
+            (BoxOutput::packed(values, self.size), self.whole_cells());
         let mut write = |piece: Piece| {
             let into = into.at(piece.first);
-            if reads_whole_cells {
+            if let Some(spacing) = whole_cells {
                 let first = array::from_fn(|axis| match axis < self.ladder.dimensions {
                     true => i64::from(self.place(axis, piece.first[axis]).next.0) - 1,
                     false => 0,
                 });
-                let window = Window { first, size: piece.size };
+                let window = (Window { first, size: piece.size }, spacing);
                 memory.pyramid.write(self.ladder, levels.active(), window, lane, format, into);
             } else {
                 let shape = RowLayout { size: piece.size, lane };
@@ -135,7 +146,7 @@ impl<'a> GridRoute<'a> {
             }
         };
         let memory_of = |size: [usize; 4]| {
-            let cells = if reads_whole_cells { size } else { self.cells(size) };
+            let cells = self.largest_level(size, whole_cells);
             with_margins(array::from_fn(|axis| cells[axis].max(size[axis])), self.ladder.dimensions)
         };
         Piece { first: [0; 4], size: self.size }.for_each_part(lane, &memory_of, &mut write);

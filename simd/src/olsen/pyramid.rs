@@ -107,7 +107,7 @@ impl<L: Simd> Pyramid<L> {
         vectorize!(L, || {
             self.rows.flatten(RowLayout { size: windows[0].size, lane });
             for (level, window) in levels.iter().zip(&windows[1..]) {
-                let last = self.start_level(ladder, level, window);
+                let last = self.start_level(ladder, level, window, [1; 4]);
                 let (from, into) = self.rows.reshape(last.shape);
                 let (strides, width) =
                     (last.shape.strides::<L>().0, last.shape.pitch::<L>() * L::LANES);
@@ -118,26 +118,28 @@ impl<L: Simd> Pyramid<L> {
         },);
     }
 
-    /// Writes a window of the last of `levels`, of which there is at least one.
+    /// Writes a window of the last of `levels`, of which there is at least one. Its cells are
+    /// `spacing` apart, which along each axis is 1 or even.
     pub(super) fn write<F: Format>(
         &mut self,
         ladder: &Ladder,
         levels: &[Level<f32>],
-        window: Window,
+        (window, spacing): (Window, [usize; 4]),
         lane: usize,
         format: F,
         into: BoxOutput<'_, F::Sample>,
     ) {
         let (level, above) = levels.split_last().expect("the caller has a level");
-        self.descend(ladder, above, window.parents(ladder.dimensions), lane);
+        let size = std::array::from_fn(|axis| (window.size[axis] - 1) * spacing[axis] + 1);
+        self.descend(ladder, above, Window { size, ..window }.parents(ladder.dimensions), lane);
         vectorize!(L, || {
-            let last = self.start_level(ladder, level, &window);
+            let last = self.start_level(ladder, level, &window, spacing);
             last.run(&self.rows.cells, &self.keys, format, into, window.size[lane]);
         },);
     }
 
     /// Does all of a level's work but its last pass.
-    fn start_level(&mut self, ladder: &Ladder, level: &Level<f32>, window: &Window) -> LastPass {
+    fn start_level(&mut self, ladder: &Ladder, level: &Level<f32>, window: &Window, spacing: [usize; 4]) -> LastPass {
         vectorize!(L, || {
             let (lane, last_axis, mut parents) =
                 (self.rows.shape.lane, ladder.dimensions - 1, None);
@@ -147,12 +149,12 @@ impl<L: Simd> Pyramid<L> {
                     keys[0] = L::splat(0.0);
                     continue;
                 }
-                fill_keys(keys, window.first[axis], level, axis);
-                let starts_odd = window.first[axis] & 1 == 1;
+                fill_keys(keys, window.first[axis], spacing[axis], level, axis);
+                let own = Parents { even: usize::from(window.first[axis] & 1 == 0), spacing: spacing[axis] };
                 if axis == last_axis && axis != lane {
-                    parents = Some((axis, Parents { even: usize::from(!starts_odd) }));
+                    parents = Some((axis, own));
                 } else {
-                    self.rows.double(axis, window.size[axis], starts_odd);
+                    self.rows.double(axis, window.size[axis], own);
                 }
             }
             let (shape, strides) =
@@ -162,20 +164,22 @@ impl<L: Simd> Pyramid<L> {
     }
 }
 
-/// The keys of the cells from `first` on.
+/// The keys of the cells from `first` on, `spacing` apart.
 #[inline(always)]
-fn fill_keys<L: Simd>(keys: &mut [L], first: i64, level: &Level<f32>, axis: usize) {
+fn fill_keys<L: Simd>(keys: &mut [L], first: i64, spacing: usize, level: &Level<f32>, axis: usize) {
     let period = i64::from(level.last[axis].0 as u32) + 1;
     let mut start =
         if period & (period - 1) == 0 { first & (period - 1) } else { first.rem_euclid(period) };
     let mut indices: &mut [u32] = bytemuck::cast_slice_mut(keys);
     while !indices.is_empty() {
-        let run;
-        (run, indices) = indices.split_at_mut((period - start).min(indices.len() as i64) as usize);
+        let (run, before_wrap) = (std::mem::take(&mut indices), ((period - start) as u64).div_ceil(spacing as u64));
+        let (run, rest) = run.split_at_mut(before_wrap.min(run.len() as u64) as usize);
         for (offset, index) in run.iter_mut().enumerate() {
-            *index = start as u32 + offset as u32;
+            *index = start as u32 + (offset * spacing) as u32;
         }
-        start = 0;
+        if !rest.is_empty() {
+            (indices, start) = (rest, (start + (run.len() * spacing) as i64) % period);
+        }
     }
     let salt = L::Int::splat(level.salts[axis].0);
     for index in keys {
@@ -208,7 +212,7 @@ impl LastPass {
         let Self { shape, mut strides, parents, half_worth } = *self;
         let (axis, parents, layer) = match parents {
             Some((axis, parents)) => (axis, parents, std::mem::take(&mut strides[axis])),
-            None => (0, Parents { even: 0 }, 0),
+            None => (0, Parents { even: 0, spacing: 1 }, 0),
         };
         let ([a, b, c], pitch, half_worth) =
             (shape.row_axes(), shape.pitch::<L>(), L::splat(half_worth));

@@ -2,10 +2,10 @@
 
 use noiseloom_kernels::olsen::{MEAN, between, blur};
 
-use crate::lanes::{Simd, floats, floats_mut, reserve};
+use crate::lanes::{MAX_LANES, Simd, floats, reserve};
 
 /// Vectors after the last row, which passes along the lanes may read or write.
-const SLACK: usize = 2;
+const SLACK: usize = 3;
 
 /// The size of an array, and the axis that its rows run along. The other axes keep their order.
 #[derive(Clone, Copy, Default)]
@@ -54,16 +54,59 @@ pub struct Taps {
     pub shares: Vec<f32>,
 }
 
+/// Reads the cells of a row at some indices, a vector at a time.
+struct Picker<L> {
+    /// For each vector, its lowest index and the others' distances from that, by their bits.
+    vectors: Vec<(usize, L)>,
+    /// Whether each vector's cells lie within two vectors of the row.
+    is_near: bool,
+}
+
+impl<L: Simd> Picker<L> {
+    #[inline(always)]
+    fn set(&mut self, len: usize, index: impl Fn(usize) -> usize) {
+        self.vectors.clear();
+        self.is_near = true;
+        for first in (0..len).step_by(L::LANES) {
+            let mut indices = [0; MAX_LANES];
+            for lane in 0..L::LANES {
+                indices[lane] = index((first + lane).min(len - 1));
+            }
+            let lowest = indices[..L::LANES].iter().copied().min().unwrap_or(0);
+            let distances = indices.map(|index| index.saturating_sub(lowest) as u32);
+            self.is_near &= distances.iter().all(|&distance| distance < 2 * L::LANES as u32);
+            self.vectors.push((lowest, L::load(bytemuck::cast_slice(&distances))));
+        }
+    }
+
+    /// Makes each row of `into` from the picked cells of one of `from`, and the cells after those.
+    #[inline(always)]
+    fn apply(&self, (from, pitch): (&[f32], usize), into: &mut [L], blend: impl Fn(usize, L, L) -> L) {
+        for (row, into) in into.chunks_exact_mut(self.vectors.len()).enumerate() {
+            for (vector, (into, &(lowest, distances))) in into.iter_mut().zip(&self.vectors).enumerate() {
+                let (from, index) = (&from[row * pitch + lowest..], distances.to_bits());
+                *into = if self.is_near {
+                    let from = &from[..2 * L::LANES + 1];
+                    blend(vector, L::gather_near(from, index), L::gather_near(&from[1..], index))
+                } else {
+                    blend(vector, L::gather(from, index), L::gather(&from[1..], index))
+                };
+            }
+        }
+    }
+}
+
 /// The array, and the memory that the next pass writes. What pads a row holds any finite number.
 pub struct Rows<L> {
     pub shape: RowLayout,
     pub cells: Vec<L>,
     pub spare: Vec<L>,
+    picker: Picker<L>,
 }
 
 impl<L> Default for Rows<L> {
     fn default() -> Self {
-        Self { shape: RowLayout::default(), cells: Vec::new(), spare: Vec::new() }
+        Self { shape: RowLayout::default(), cells: Vec::new(), spare: Vec::new(), picker: Picker { vectors: Vec::new(), is_near: true } }
     }
 }
 
@@ -82,14 +125,18 @@ impl<L: Simd> Rows<L> {
         self.reshape(shape).1.fill(L::splat(MEAN));
     }
 
-    /// Doubles and blurs along an axis, giving `size` cells of which the first has an odd index or
-    /// an even one. The array holds exactly their parents.
+    /// Doubles and blurs along an axis, giving `size` cells. The array holds exactly their parents.
     #[inline(always)]
-    pub fn double(&mut self, axis: usize, size: usize, starts_odd: bool) {
+    pub fn double(&mut self, axis: usize, size: usize, parents: Parents) {
         let old = self.shape;
-        let even = usize::from(!starts_odd);
+        let even = parents.even;
         if axis != old.lane {
-            return self.across(axis, size, Parents { even });
+            return self.across(axis, size, parents);
+        } else if parents.spacing > 1 {
+            // With an even spacing, the near parent is on the same side of every cell.
+            let is_second = parents.layers(0)[0] > parents.layers(0)[1];
+            self.picker.set(size, |index| (index * parents.spacing + even) / 2);
+            return self.along(size, #[inline(always)] |_, a, b| if is_second { blur(b, a) } else { blur(a, b) });
         }
         let (from_pitch, into_pitch) = (old.pitch::<L>() * L::LANES, size.div_ceil(L::LANES));
         let (rows, pairs) = (old.strides::<L>().1 / old.pitch::<L>(), into_pitch.div_ceil(2));
@@ -117,24 +164,27 @@ impl<L: Simd> Rows<L> {
         }
         let (from_pitch, into_pitch) = (old.pitch::<L>() * L::LANES, size.div_ceil(L::LANES));
         let rows = old.strides::<L>().1 / old.pitch::<L>();
-        let is_run = taps.cells.iter().copied().eq(0..size);
+        if !taps.cells.iter().copied().eq(0..size) {
+            self.picker.set(size, |index| taps.cells[index]);
+            return self.along(size, #[inline(always)] |vector, low, high| between(low, high, L::load(&taps.shares[vector * L::LANES..])));
+        }
         let (from, into) = self.reshape(old.with(axis, size));
         for (row, into) in into.chunks_exact_mut(into_pitch).take(rows).enumerate() {
             let from = &floats(from)[row * from_pitch..];
-            if is_run {
-                let pairs = from.chunks_exact(L::LANES).zip(from[1..].chunks_exact(L::LANES));
-                let shares = taps.shares.chunks_exact(L::LANES);
-                for (result, ((low, high), share)) in into.iter_mut().zip(pairs.zip(shares)) {
-                    *result = between(L::load(low), L::load(high), L::load(share));
-                }
-            } else {
-                let taps = taps.cells.iter().zip(&taps.shares);
-                for (result, (&cell, &share)) in floats_mut(into).iter_mut().zip(taps) {
-                    let pair = &from[cell..cell + 2];
-                    *result = between(pair[0], pair[1], share);
-                }
+            let pairs = from.chunks_exact(L::LANES).zip(from[1..].chunks_exact(L::LANES));
+            let shares = taps.shares.chunks_exact(L::LANES);
+            for (result, ((low, high), share)) in into.iter_mut().zip(pairs.zip(shares)) {
+                *result = between(L::load(low), L::load(high), L::load(share));
             }
         }
+    }
+
+    /// Makes each of `size` cells of a row from the one that the picker has and the one after that.
+    #[inline(always)]
+    fn along(&mut self, size: usize, blend: impl Fn(usize, L, L) -> L) {
+        let (pitch, shape) = (self.shape.pitch::<L>() * L::LANES, self.shape.with(self.shape.lane, size));
+        self.reshape(shape);
+        self.picker.apply((floats(&self.spare), pitch), &mut self.cells[..shape.strides::<L>().1], blend);
     }
 
     /// Makes each of `size` layers across an axis from two of the old ones.
@@ -167,13 +217,16 @@ pub trait Blend {
 #[derive(Clone, Copy)]
 pub struct Parents {
     pub even: usize,
+    /// How far the cells are apart. It is 1 or even.
+    pub spacing: usize,
 }
 
 impl Blend for Parents {
     #[inline(always)]
     fn layers(&self, index: usize) -> [usize; 2] {
         // Counted from the first parent's odd child, two cells lie between each pair of parents.
-        let (pair, is_second) = ((index + self.even) / 2, (index + self.even) % 2);
+        let child = index * self.spacing + self.even;
+        let (pair, is_second) = (child / 2, child % 2);
         [pair + is_second, pair + 1 - is_second]
     }
 

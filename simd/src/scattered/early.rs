@@ -7,7 +7,7 @@ use noiseloom_kernels::interval::Interval;
 use super::packing::Packing;
 use crate::cover::{LaneBits, all_lanes};
 use crate::lanes::{Simd, reserve, vectorize};
-use crate::registers::Registers;
+use crate::registers::{Input, Others};
 use crate::tape::Operand;
 
 /// Sums of octaves seldom reach more than this share of their range.
@@ -19,13 +19,11 @@ pub struct Thresholds<L> {
     uniform: Option<Interval<f32>>,
     ends: [Vec<L>; 2],
     spare: Vec<L>,
-    /// The vectors that a test has just decided.
-    decided: Vec<u16>,
 }
 
 impl<L> Default for Thresholds<L> {
     fn default() -> Self {
-        Self { uniform: None, ends: Default::default(), spare: Vec::new(), decided: Vec::new() }
+        Self { uniform: None, ends: Default::default(), spare: Vec::new() }
     }
 }
 
@@ -34,7 +32,7 @@ impl<L: Simd> Thresholds<L> {
     pub fn set(
         &mut self,
         sequel: &Sequel<Operand>,
-        registers: &Registers<L>,
+        registers: Others<'_, L>,
         vectors: &[u16],
         len: usize,
     ) {
@@ -53,16 +51,22 @@ impl<L: Simd> Thresholds<L> {
         vectorize!(L, || {
             for (index, link) in links.iter().rev().enumerate() {
                 let link = link.map(|operand| registers.input(operand));
-                for vector in vectors.iter().map(|&vector| usize::from(vector)) {
-                    let after = match index {
-                        0 => shared.splat(),
-                        _ => Interval { low: lows[vector], high: highs[vector] },
+                macro_rules! each {
+                    (|$vector:ident| $link:expr, $after:expr) => {
+                        for $vector in vectors.iter().map(|&vector| usize::from(vector)) {
+                            Interval { low: lows[$vector], high: highs[$vector] } = $link.undo($after);
+                        }
                     };
-                    let link = link.map(
-                        #[inline(always)]
-                        |input| input.get(vector),
-                    );
-                    Interval { low: lows[vector], high: highs[vector] } = link.undo(after);
+                }
+                if let Some(link) = link.map(Input::uniform).transpose() {
+                    // What depends on the operand alone is then done once.
+                    let link = link.map(L::splat);
+                    each!(|at| link, Interval { low: lows[at], high: highs[at] });
+                } else {
+                    each!(|at| link.map(#[inline(always)] |input| input.get(at)), match index {
+                        0 => shared.splat(),
+                        _ => Interval { low: lows[at], high: highs[at] },
+                    });
                 }
             }
         });
@@ -90,42 +94,44 @@ impl<L: Simd> Thresholds<L> {
     }
 
     /// Takes out of `open` the vectors whose needed lanes are decided, whatever the octaves from
-    /// `next` on add. Their totals become the end of `range` that lies on their side.
-    pub fn retire(
-        &mut self,
-        open: &mut Vec<u16>,
-        masks: Option<&[LaneBits]>,
-        (totals, weights): (&mut [L], Option<&[L]>),
-        next: &Coefficients<f32>,
-        range: Interval<f32>,
-    ) {
-        let (decided, uniform, [lows, highs]) =
-            (reserve(&mut self.decided, open.len()), self.uniform, &self.ends);
+    /// `next` on add. Their totals stay on their side of the thresholds, and within `range`.
+    pub fn retire(&self, open: &mut Vec<u16>, masks: Option<&[LaneBits]>, (totals, weights): (&mut [L], Option<&[L]>), next: &Coefficients<f32>, range: Interval<f32>) {
+        let (vectors, len) = (&mut open[..], totals.len());
         let kept = vectorize!(L, || {
-            let (next, shared) = (next.splat::<L>(), uniform.unwrap_or_default().splat());
-            macro_rules! sides {
-                ($vector:ident) => {{
-                    let weight =
-                        if let Some(weights) = weights { weights[$vector] } else { L::splat(1.0) };
-                    let outlook = Sum { total: totals[$vector], weight }.outlook(&next);
-                    let Interval { low, high } = match uniform {
-                        Some(_) => shared,
-                        None => Interval { low: lows[$vector], high: highs[$vector] },
-                    };
-                    (outlook.high.less_or_equal(low), high.less_or_equal(outlook.low))
-                }};
+            let (next, mut kept) = (next.splat::<L>(), 0);
+            macro_rules! each {
+                (|$vector:ident| $thresholds:expr, $outlook:expr $(, |$below:ident| $total:expr)?) => {
+                    for index in 0..vectors.len() {
+                        let $vector = usize::from(vectors[index]);
+                        let (Interval { low, high }, outlook): (Interval<L>, Interval<L>) = ($thresholds, $outlook);
+                        let below = outlook.high.less_or_equal(low);
+                        let is_open = !L::bitmask(below | high.less_or_equal(outlook.low)) as LaneBits
+                            & masks.map_or(all_lanes::<L>(), |masks| masks[$vector]) != 0;
+                        $(if !is_open {
+                            let $below = below;
+                            totals[$vector] = $total;
+                        })?
+                        vectors[kept] = $vector as u16;
+                        kept += usize::from(is_open);
+                    }
+                };
             }
-            let mut kept = 0;
-            for index in 0..open.len() {
-                let vector = usize::from(open[index]);
-                let (below, above) = sides!(vector);
-                let needed = masks.map_or(all_lanes::<L>(), |masks| masks[vector]);
-                (open[kept], decided[index - kept]) = (vector as u16, vector as u16);
-                kept += usize::from(!L::bitmask(below | above) & u32::from(needed) != 0);
-            }
-            for vector in decided[..open.len() - kept].iter().map(|&vector| usize::from(vector)) {
-                totals[vector] =
-                    L::select(sides!(vector).0, L::splat(range.low), L::splat(range.high));
+            // Without weights, the total so far is itself among the sums that may come.
+            let rest = Sum::new(L::splat(0.0)).outlook(&next);
+            match (weights, self.uniform) {
+                (None, Some(shared)) => each!(|at| shared.splat(), Interval::point(totals[at]).plus(rest)),
+                (None, None) => {
+                    let (lows, highs) = (&self.ends[0][..len], &self.ends[1][..len]);
+                    each!(|at| Interval { low: lows[at], high: highs[at] }, Interval::point(totals[at]).plus(rest));
+                }
+                (Some(weights), shared) => each!(
+                    |at| match shared {
+                        Some(shared) => shared.splat(),
+                        None => Interval { low: self.ends[0][at], high: self.ends[1][at] },
+                    },
+                    Sum { total: totals[at], weight: weights[at] }.outlook(&next),
+                    |below| L::select(below, L::splat(range.low), L::splat(range.high))
+                ),
             }
             kept
         });

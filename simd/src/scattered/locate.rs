@@ -11,7 +11,7 @@ use super::packing::Packing;
 use crate::block::Block;
 use crate::context::Context;
 use crate::lanes::{Simd, floats, reserve, vectorize};
-use crate::registers::{Input, Registers};
+use crate::registers::{Input, Others};
 use crate::tape::Step;
 
 /// Where the block's samples lie for the last step that sampled.
@@ -39,7 +39,7 @@ impl<L: Simd> Locator<L> {
     pub fn locate(
         &mut self,
         context: &Context<'_>,
-        registers: &Registers<L>,
+        registers: Others<'_, L>,
         step: &Step,
         block: &Block<'_, L>,
     ) {

@@ -189,12 +189,13 @@ impl<L: Simd> FusedPass<'_, L> {
             local: &[&[L]; 3],
             ratio: T,
             vectors: [usize; 2],
-        ) -> [Span<T>; 3] {
+        ) -> ([Span<T>; 3], [T::Int; 4]) {
             for axis in 0..K::DIMENSIONS {
                 at[axis].offset =
                     T::read(local[axis], vectors).add_exact_product(ratio, at[axis].offset);
             }
-            K::locate(&at)
+            let cell = K::locate(&at);
+            (cell, K::hashes(&cell))
         }
 
         let bases = LatticeCoordinate::splat_all(self.bases);
@@ -223,8 +224,8 @@ impl<L: Simd> FusedPass<'_, L> {
         let mut place = 0;
         while place < open.len() {
             let (vectors, later) = (vectors_from(place), vectors_from(place + T::VECTORS));
-            let cell = std::mem::replace(&mut next, locate::<K, L, T>(bases, &local, ratio, later));
-            let mut noise = kernel.sample_cell(&cell, scale);
+            let (cell, hashes) = std::mem::replace(&mut next, locate::<K, L, T>(bases, &local, ratio, later));
+            let mut noise = kernel.sample_hashed(&cell, hashes, scale);
             if is_ridged {
                 branch();
                 noise = -noise.abs();

@@ -15,21 +15,20 @@ pub struct Packing {
 
 impl Packing {
     /// Takes the samples whose bits are set.
-    pub fn set(&mut self, masks: &[LaneBits]) {
+    pub fn set<L: Simd>(&mut self, masks: &[LaneBits]) {
         self.vectors.resize(masks.len(), 0);
-        let mut count = 0;
-        for (vector, &mask) in masks.iter().enumerate() {
-            self.vectors[count] = vector as u16;
-            count += usize::from(mask != 0);
-        }
+        let (vectors, picks) = (&mut self.vectors[..], reserve(&mut self.picks, masks.len()));
+        let (count, samples) = vectorize!(L, || {
+            let (mut count, mut samples) = (0, 0);
+            for (vector, &mask) in masks.iter().enumerate() {
+                (vectors[count], picks[count]) = (vector as u16, [mask, samples]);
+                count += usize::from(mask != 0);
+                samples += mask.count_ones() as u16;
+            }
+            (count, samples)
+        });
         self.vectors.truncate(count);
-        self.picks.clear();
-        self.samples = 0;
-        self.picks.extend(self.vectors.iter().map(|&vector| {
-            let (mask, before) = (masks[usize::from(vector)], self.samples);
-            self.samples += mask.count_ones() as usize;
-            [mask, before as u16]
-        }));
+        self.samples = samples.into();
     }
 
     /// The vectors that they fill.

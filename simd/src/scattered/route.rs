@@ -17,7 +17,7 @@ use crate::block::prefetch::Wanted;
 use crate::context::Context;
 use crate::cover::LaneBits;
 use crate::lanes::{Simd, floats_mut, reserve, vectorize};
-use crate::registers::Registers;
+use crate::registers::Others;
 use crate::tape::{Operand, Step};
 
 /// The memory for sampling at any positions.
@@ -71,7 +71,7 @@ impl<L: Simd> Scattered<L> {
         wanted: &mut Wanted,
         (step, sample): (&Step, &Sample<Operand>),
         masks: Option<&[LaneBits]>,
-        sequel: Option<(&Sequel<Operand>, &Registers<L>)>,
+        sequel: Option<(&Sequel<Operand>, Others<'_, L>)>,
         into: &mut [L],
     ) {
         let (program, subject) = (context.instance.program, sample.query.subject);
@@ -89,7 +89,7 @@ impl<L: Simd> Scattered<L> {
         sums.open.clear();
         match masks {
             Some(masks) => {
-                packing.set(masks);
+                packing.set::<L>(masks);
                 sums.open.extend(&packing.vectors);
             }
             None => sums.open.extend(0..into.len() as u16),

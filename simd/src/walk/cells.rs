@@ -87,10 +87,11 @@ impl<L: Simd> CellColumns<L> {
     pub fn fill<const D: usize>(
         &mut self,
         kernel: Nearest<D>,
-        active: &ActiveField<'_>,
+        (active, displacement): (&ActiveField<'_>, [f32; 3]),
         tile: &Tile,
         into: Destination<'_>,
     ) {
+        self.lines.iter_mut().for_each(|line| line.displacement = displacement);
         let ([width, _, slices], along) = (tile.shape(), tile.axes[1]);
         for part in tile.pieces(along, ROWS) {
             let (shape @ [_, rows, _], above) =

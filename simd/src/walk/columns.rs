@@ -37,8 +37,8 @@ pub struct Columns<L> {
     pub part: usize,
     /// The first sample and the size of the last tile, along its lanes and slices.
     footprint: Option<[(i64, u32); 2]>,
-    /// The width, slices and row axis that `Walks::pays` last judged, and its verdict.
-    pub verdict: Option<([usize; 3], bool)>,
+    /// What is added to every position.
+    pub displacement: [f32; 3],
     lines: [Line<L>; 3],
     /// For each octave, the spans of each vector along the lanes.
     lanes: Vec<WeightedSpan<L>>,
@@ -61,7 +61,7 @@ impl<L> Default for Columns<L> {
             field: 0,
             part: VALUE,
             footprint: None,
-            verdict: None,
+            displacement: [0.0; 3],
             lines: Default::default(),
             lanes: Vec::new(),
             slices: Vec::new(),
@@ -92,7 +92,7 @@ struct Formulas<L> {
 
 impl<L: Simd> Columns<L> {
     pub fn forget(&mut self) {
-        (self.footprint, self.verdict) = (None, None);
+        self.footprint = None;
     }
 
     /// Computes a field, or one of its slopes, on a tile.
@@ -151,6 +151,7 @@ impl<L: Simd> Columns<L> {
         let starts = tile.axes.map(|axis| tile.section.coordinate(axis, tile.first[axis]));
         for axis in 0..formulas.dimensions {
             let world = tile.axes[axis];
+            self.lines[axis].displacement = self.displacement;
             self.lines[axis].set(
                 &tile.section,
                 world,

@@ -2,13 +2,15 @@
 
 mod cells;
 mod columns;
+mod lines;
+mod route;
 mod spans;
 
 use noiseloom_compiler::program::Code;
 use noiseloom_compiler::program::query::VALUE;
 use noiseloom_compiler::request::ActiveField;
-use noiseloom_graph::from_fixed;
 use noiseloom_kernels::cellular::Nearest;
+use noiseloom_kernels::factored::Factored;
 use noiseloom_kernels::separable::Separable;
 use noiseloom_kernels::{Kernel, WithKernel};
 
@@ -16,11 +18,13 @@ use crate::block::prefetch::{Address, Lookahead, Wanted};
 use crate::block::{Destination, Tile};
 use crate::context::Context;
 use crate::cover::LaneBits;
-use crate::lanes::Simd;
+use crate::lanes::{Simd, vectorize};
 use crate::scratch::grow;
-use crate::tape::Step;
+use crate::tape::{Operand, Step};
 use cells::CellColumns;
-use columns::{Columns, GROUP};
+use columns::Columns;
+use lines::Lines;
+use route::Route;
 
 /// The most octaves whose fields keep their columns from tile to tile, which bounds the memory.
 const KEPT_OCTAVES: usize = 512;
@@ -51,12 +55,12 @@ impl<L: Simd> FieldColumns<L> {
         self.all[..used].iter_mut().flatten().for_each(Columns::forget);
     }
 
-    fn get(&mut self, field: usize, part: usize) -> &mut Columns<L> {
+    fn get(&mut self, field: usize, part: usize, displacement: [f32; 3]) -> &mut Columns<L> {
         let columns = &mut self.all[field.min(self.shared)][part];
-        if columns.field != field {
+        if columns.field != field || columns.displacement != displacement {
             columns.forget();
         }
-        (columns.field, columns.part) = (field, part);
+        (columns.field, columns.part, columns.displacement) = (field, part, displacement);
         columns
     }
 }
@@ -65,37 +69,56 @@ impl<L: Simd> FieldColumns<L> {
 pub struct Walks<L> {
     columns: FieldColumns<L>,
     cells: CellColumns<L>,
+    lines: Lines<L>,
+    /// For each field, the last choice for its value and the last for its slopes.
+    choices: Vec<[Option<Choice>; 2]>,
+    /// The values that are the same at every position, by their places.
+    uniforms: Vec<f32>,
 }
+
+/// The width, the slices and the axes of a tile, and the route there.
+type Choice = (([usize; 2], [usize; 3]), Option<Route>);
 
 impl<L> Default for Walks<L> {
     fn default() -> Self {
-        Self { columns: FieldColumns::default(), cells: CellColumns::default() }
+        Self {
+            columns: FieldColumns::default(),
+            cells: CellColumns::default(),
+            lines: Lines::default(),
+            choices: Vec::new(),
+            uniforms: Vec::new(),
+        }
     }
 }
 
 impl<L: Simd> Walks<L> {
-    /// Prepares for a request.
-    pub fn start(&mut self, code: &Code) {
+    /// Prepares for a request. `uniforms` is indexed by value.
+    pub fn start(&mut self, context: &Context<'_>, uniforms: &[f32]) {
+        let code = &context.instance.program.code;
         self.columns.start(code);
+        self.choices.clear();
+        self.choices.resize(code.fields.len(), [None; 2]);
+        self.uniforms.clear();
+        self.uniforms.extend(context.plan.uniforms.iter().map(|value| uniforms[value.index()]));
     }
 
-    /// Whether a step can take the grid path here, and is faster for it. It is not when lanes are
-    /// mostly empty, or few samples share a cell.
+    fn route(&mut self, context: &Context<'_>, step: &Step, tile: &Tile) -> Option<Route> {
+        let ((field, part), [width, _, slices]) = (step.grid_path()?, tile.shape());
+        let (choice, judged) = (&mut self.choices[field][usize::from(part != VALUE)], ([width, slices], tile.axes));
+        choice.take_if(|choice| choice.0 != judged);
+        let choose = || Route::choose::<L>(&context.instance.field(field, context.detail), part == VALUE, tile);
+        choice.get_or_insert_with(|| (judged, choose())).1
+    }
+
+    /// Whether a step can take a grid path here, and is faster for it.
     pub fn pays(&mut self, context: &Context<'_>, step: &Step, tile: &Tile) -> bool {
-        let Some((field, part)) = step.grid_path() else { return false };
-        let [width, _, slices] = tile.shape();
-        let judged = [width, slices, tile.axes[1]];
-        match &mut self.columns.get(field, part).verdict {
-            Some((shape, pays)) if *shape == judged => *pays,
-            verdict => {
-                verdict
-                    .insert((
-                        judged,
-                        pays::<L>(&context.instance.field(field, context.detail), tile),
-                    ))
-                    .1
-            }
-        }
+        self.route(context, step, tile).is_some()
+    }
+
+    /// See [`Route::favourite_rows`].
+    pub fn favourite_rows(context: &Context<'_>, step: &Step, tile: &Tile) -> Option<(usize, bool)> {
+        let (field, part) = step.grid_path()?;
+        Route::favourite_rows(&context.instance.field(field, context.detail), part == VALUE, tile)
     }
 
     /// Computes a step for the rows of a tile that have a bit in `masks`, or for all, unless it is
@@ -118,7 +141,7 @@ impl<L: Simd> Walks<L> {
             let first = masks.iter().position(|&mask| mask != 0).unwrap_or(0);
             let end = masks.iter().rposition(|&mask| mask != 0).map_or(0, |last| last + 1);
             rows = first * L::LANES / row_len..(end * L::LANES).div_ceil(row_len).min(count);
-            let samples: u32 = masks[first..end].iter().map(|mask| mask.count_ones()).sum();
+            let samples: u32 = vectorize!(L, || masks[first..end].iter().map(|mask| mask.count_ones()).sum());
             if samples as usize * SPARSEST < rows.len() * row_len || rows.is_empty() {
                 return false;
             }
@@ -146,15 +169,21 @@ impl<L: Simd> Walks<L> {
         tile: &Tile,
         into: Destination<'_>,
     ) {
-        let (field, part) = step.grid_path().expect("the grid path pays");
+        let ((field, part), route) = step.grid_path().zip(self.route(context, step, tile)).expect("a grid path pays");
+        let displacement = std::array::from_fn(|axis| match step.instruction.operands()[axis] {
+            Operand::Uniform(place) => self.uniforms[place as usize],
+            Operand::Register(_) => unreachable!("only a uniform displacement keeps a grid"),
+        });
         let mut active = context.instance.field(field, context.detail);
-        let columns = self.columns.get(field, part);
+        let columns = self.columns.get(field, part, displacement);
         if part != VALUE {
             active.start = 0.0;
         }
         active.field.kernel.dispatch(Walk {
             columns,
             cells: &mut self.cells,
+            lines: &mut self.lines,
+            route,
             active: &active,
             tile,
             // Its own destination is fetched two rows ahead.
@@ -167,38 +196,11 @@ impl<L: Simd> Walks<L> {
     }
 }
 
-fn pays<L: Simd>(active: &ActiveField<'_>, tile: &Tile) -> bool {
-    let (local, dimensions) = (&active.field.map.local, active.field.kernel.dimensions);
-    if (0..dimensions).any(|axis| local[axis][tile.axes[axis]] == 0.0) {
-        return false;
-    }
-    if active.field.kernel.cells.is_some() {
-        // A tile has at least this many rows, unless the section has fewer.
-        return cells::pays::<L>(active, tile, tile.section.size[tile.axes[1]].min(4) as usize);
-    }
-    // Operations for each vector, as counted in the Perlin kernels.
-    let [width, _, slices] = tile.shape();
-    let new_planes = |axis: usize, ratio: f32, samples: usize| {
-        let world_axis = tile.axes[axis];
-        let cells_per_sample = (local[axis][world_axis] * ratio).abs()
-            * from_fixed(tile.section.step[world_axis]) as f32;
-        (cells_per_sample + 2.0 / samples as f32).min(2.0)
-    };
-    let rows = tile.section.size[tile.axes[1]] as usize;
-    let (mut grid, mut scattered) = (0.0, 0.0);
-    for octave in active.octaves {
-        let plane =
-            if dimensions == 2 { 22.0 } else { 16.0 + 26.0 * new_planes(2, octave.ratio, slices) };
-        grid += 8.0 + plane * new_planes(1, octave.ratio, rows) + 50.0 / (rows * slices) as f32;
-        scattered += if dimensions == 2 { 75.0 } else { 175.0 };
-    }
-    let vectors = (width.div_ceil(L::LANES) * slices).next_multiple_of(GROUP);
-    grid * ((vectors * L::LANES) as f32) < scattered * (width * slices) as f32
-}
-
 struct Walk<'a, L> {
     columns: &'a mut Columns<L>,
     cells: &'a mut CellColumns<L>,
+    lines: &'a mut Lines<L>,
+    route: Route,
     active: &'a ActiveField<'a>,
     tile: &'a Tile,
     into: Destination<'a>,
@@ -213,10 +215,18 @@ impl<L: Simd> WithKernel for Walk<'_, L> {
     }
 
     fn with_nearest<const D: usize>(self, kernel: Nearest<D>) {
-        self.cells.fill(kernel, self.active, self.tile, self.into);
+        self.cells.fill(kernel, (self.active, self.columns.displacement), self.tile, self.into);
     }
 
-    fn with_separable<K: Separable>(self, _: K) {
-        self.columns.fill::<K>(self.active, self.tile, self.into, self.ahead);
+    fn with_factored<K: Factored>(self, _: K) {
+        let Route::Lines(course) = self.route else { unreachable!("this kernel only goes along lines") };
+        self.lines.fill::<K>(self.active, (course, self.columns.displacement), self.tile, self.into);
+    }
+
+    fn with_separable<K: Separable>(self, kernel: K) {
+        match self.route {
+            Route::Upright => self.columns.fill::<K>(self.active, self.tile, self.into, self.ahead),
+            Route::Lines(_) => self.with_factored(kernel),
+        }
     }
 }

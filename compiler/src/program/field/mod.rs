@@ -58,6 +58,19 @@ impl Field {
         self.octaves[0].tile.is_some()
     }
 
+    /// The world axis that each lattice axis follows, if each follows a different one and no other.
+    /// In 2D the third is the one that is left.
+    pub fn followed_axes(&self) -> Option<[usize; 3]> {
+        let only = |row: &[f32; 6]| {
+            let mut read = (0..3).filter(|&axis| row[axis] != 0.0);
+            read.next().filter(|_| read.next().is_none())
+        };
+        let [x, y, z] = &self.map.local;
+        let (x, y) = (only(x)?, only(y)?);
+        let rest = (x != y).then(|| 3 - x - y)?;
+        (self.kernel.dimensions == 2 || only(z)? == rest).then_some([x, y, rest])
+    }
+
     /// A limit on its derivatives along the first octave's lattice axes, or `None` if it is flat
     /// between its steps.
     pub(crate) fn slope(&self) -> Option<f32> {

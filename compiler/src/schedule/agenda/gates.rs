@@ -57,7 +57,7 @@ pub struct Gate {
 /// One for each value of the program.
 pub fn find(scope: &Scope<'_>, windows: &[Interval<f32>]) -> Vec<Option<Gate>> {
     let mut gates = vec![None; scope.table_len()];
-    if !scope.program.skips {
+    if !scope.may_skip {
         return gates;
     }
     let mut finder =

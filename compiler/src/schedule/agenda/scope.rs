@@ -16,6 +16,8 @@ pub struct Scope<'a> {
     /// What the stage loads or computes, in the program's order.
     pub values: Vec<Value>,
     pub results: &'a [Value],
+    /// False if it is sure that nothing can be skipped.
+    pub may_skip: bool,
     /// Indexed by value.
     facts: Vec<Facts>,
 }
@@ -42,7 +44,7 @@ impl<'a> Scope<'a> {
             Vec::from_iter(loads.iter().map(|load| load.0).chain(computed.iter().copied()));
         values.sort();
         let facts = vec![Facts::default(); program.code.instructions.len()];
-        let mut scope = Self { program, values: Vec::new(), results, facts };
+        let mut scope = Self { program, values: Vec::new(), results, may_skip: program.skips, facts };
         loads.iter().for_each(|&(value, buffer)| scope.facts[value.index()].buffer = Some(buffer));
         results.iter().for_each(|result| scope.facts[result.index()].reads += 1);
         for &value in &values {

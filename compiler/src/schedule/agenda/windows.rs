@@ -29,7 +29,7 @@ pub fn is_decided<F: Real>(bounds: Interval<F>, window: Interval<f32>) -> F::Mas
 
 /// A window for each value of the program.
 pub fn find(scope: &Scope<'_>, needs_only_sign: bool) -> Vec<Interval<f32>> {
-    if !scope.program.skips {
+    if !scope.may_skip {
         return vec![WHOLE; scope.table_len()];
     }
     let (empty, mut cutter) = (Interval { low: f32::MAX, high: f32::MIN }, Cutter::new(scope));
@@ -113,6 +113,12 @@ impl<'a> Cutter<'a> {
         self.bounds[operand] = own;
         Interval { low: low.unwrap_or(WHOLE.low), high: high.unwrap_or(WHOLE.high) }
     }
+}
+
+/// Whether anything could be skipped on account of an instruction.
+pub fn may_decide(instruction: &Instruction) -> bool {
+    has_flat_ends(instruction)
+        || matches!(instruction, Instruction::Param(_) | Instruction::Select(_) | Instruction::Binary(Binary::Min | Binary::Max, _))
 }
 
 fn has_flat_ends(instruction: &Instruction) -> bool {
