@@ -9,9 +9,10 @@ use crate::{Facts, Kernel, factored};
 #[derive(Clone, Copy)]
 pub struct Perlin<const D: usize>;
 
-static GRADIENTS_2D: [SignedTable; 2] =
+// As statics of this crate, other crates could not keep them out of their loops.
+const GRADIENTS_2D: [SignedTable; 2] =
     [gradient_table(&DIRECTIONS_2D, 0, 0.0), gradient_table(&DIRECTIONS_2D, 1, 0.0)];
-static GRADIENTS_3D: [SignedTable; 3] = [
+const GRADIENTS_3D: [SignedTable; 3] = [
     gradient_table(&DIRECTIONS_3D, 0, 0.0),
     gradient_table(&DIRECTIONS_3D, 1, 0.0),
     gradient_table(&DIRECTIONS_3D, 2, 0.0),

@@ -126,16 +126,17 @@ impl Tape {
         let (mut steps, mut free, mut registers) = (Vec::<Step>::new(), Vec::new(), 0);
         // A chain reads its operands while it writes, so they are free only after its last link.
         let (mut read_by_run, mut run_start, mut last_link) = (Vec::new(), 0, None::<usize>);
-        let (mut coordinates, mut last_mapping) = (0, None);
+        let (mut coordinates, mut last_mapping, mut last_guard) = (0, None, None);
         for (index, &task) in tasks.iter().enumerate() {
             let (value, instruction) = (task.value, instruction(task));
             let joins_run = |it: &Instruction<_>| can_link(it) || it.operands().is_empty();
+            // A guard's first use may test what the links before it compute.
+            let is_new_guard = task.guard > last_guard;
+            last_guard = last_guard.max(task.guard);
             let starts_run = index - run_start == MAX_LINKS
                 || !joins_run(&instruction)
-                || steps.last().is_some_and(|last| {
-                    last.guard != task.guard
-                        || !last.is_link && !last.instruction.operands().is_empty()
-                });
+                || is_new_guard
+|| steps.last().is_some_and(|last| !last.is_link && !last.instruction.operands().is_empty());
             if starts_run {
                 free.append(&mut read_by_run);
                 (run_start, last_link) = (index, None);

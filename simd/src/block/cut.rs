@@ -28,22 +28,27 @@ impl Tile {
         self
     }
 
-    /// Cuts across the rows, into pieces of about `samples` in each row.
-    fn columns(self, samples: u32) -> impl Iterator<Item = Self> {
+    /// The width and the slices to aim for, for about `samples` in each row.
+    fn column_size(self, samples: u32) -> [u32; 2] {
         let [lanes, _, slices] = self.axes;
         let width = (samples / self.size[slices]).max(WIDTH * samples / COLUMNS);
-        self.pieces(slices, (samples / width.min(self.size[lanes])).max(1))
-            .flat_map(move |slab| slab.pieces(lanes, width))
+        [width, (samples / width.min(self.size[lanes])).max(1)]
     }
 
     /// Visits each column of about `samples` in each row.
     pub fn for_each_column(self, samples: u32, visit: &mut dyn FnMut(Self)) {
-        self.columns(samples).for_each(visit);
+        let ([lanes, _, slices], [width, depth]) = (self.axes, self.column_size(samples));
+        for slab in self.pieces(slices, depth) {
+            slab.pieces(lanes, width).for_each(&mut *visit);
+        }
     }
 
     /// The first of those columns.
-    pub fn first_column(self, samples: u32) -> Self {
-        self.columns(samples).next().unwrap_or(self)
+    pub fn first_column(mut self, samples: u32) -> Self {
+        for (axis, target) in [self.axes[0], self.axes[2]].into_iter().zip(self.column_size(samples)) {
+            self.size[axis] = pieces(self.size[axis], target).next().map_or(0, |piece| piece.1);
+        }
+        self
     }
 
     /// Cuts along `axis`, into pieces of about `target` samples.
