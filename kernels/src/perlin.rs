@@ -9,7 +9,7 @@ use crate::{Facts, Kernel, factored};
 #[derive(Clone, Copy)]
 pub struct Perlin<const D: usize>;
 
-// As statics of this crate, other crates could not keep them out of their loops.
+// Another crate could not tell that a static never changes, and would read it again in a loop.
 const GRADIENTS_2D: [SignedTable; 2] =
     [gradient_table(&DIRECTIONS_2D, 0, 0.0), gradient_table(&DIRECTIONS_2D, 1, 0.0)];
 const GRADIENTS_3D: [SignedTable; 3] = [

@@ -227,7 +227,7 @@ impl WithLanes for FillPoints<'_, '_> {
                 let (len, space) = (outputs[0].len(), instance.program.space);
                 // Half a block, since the points and their converted coordinates need room in L1 too.
                 let tape = plan.fused();
-                let block = tape.block() as usize / 2;
+                let block = tape.block().min(2048) as usize / 2;
                 for start in (0..len).step_by(block) {
                     let count = block.min(len - start);
                     let range = first + start..first + start + count;

@@ -224,9 +224,10 @@ impl Tape {
     }
 
     /// The samples of a block. A few registers of the usual size fit in L1; a tape with very many
-    /// gets smaller ones.
+    /// gets smaller ones. One that skips steps gets larger ones, which spread the cost of deciding.
     pub fn block(&self) -> u32 {
-        ((1 << 20) / self.registers.max(1)).clamp(64, 2048) as u32
+        let usual = if self.has_choices && self.axes.count() == 3 { 4096 } else { 2048 };
+((1 << 20) / self.registers.max(1)).clamp(64, usual) as u32
     }
 
     /// How many bricks a block has, of those that terrain would like.

@@ -10,7 +10,7 @@ use crate::lanes::MAX_LANES;
 /// The columns of a tile. The grid path keeps 16 bytes for each, per octave.
 pub const COLUMNS: u32 = 256;
 /// The width of a tile that has slices.
-const WIDTH: u32 = 64;
+const WIDTH: u32 = 32;
 
 /// The starts and lengths of nearly equal pieces of about `target` samples, in whole vectors.
 pub fn pieces(len: u32, target: u32) -> impl Iterator<Item = (u32, u32)> + Clone {

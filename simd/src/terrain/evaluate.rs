@@ -16,6 +16,9 @@ use crate::registers::Input;
 /// The most cells of a block, as a tile or as bricks.
 const CELLS: usize = (TILE[0] * TILE[1] * TILE[2]) as usize;
 
+/// The bricks of a block, unless each needs a lane of the forecast.
+const BRICKS: usize = 16;
+
 pub struct Evaluation<'a, 'b> {
     pub context: &'a Context<'a>,
     pub plan: &'a TerrainPlan,
@@ -31,9 +34,7 @@ impl Evaluation<'_, '_> {
         // A walk keeps its planes from one tile to the next above it.
         cubes.sort_unstable_by_key(|&[x, y, z]| [x, z, y]);
         let (context, tape, section) = (self.context, self.plan.plan.last_stage(), self.pillar);
-        let mut tiles = cubes.iter().flat_map(|&first| {
-            Tile { section, first, size: [side; 3], axes: [0, 1, 2] }.pieces(1, TILE[1])
-        });
+        let mut tiles = cubes.iter().map(|&first| Tile { section, first, size: [side; 3], axes: [0, 1, 2] });
         if !self.culling {
             return tiles.for_each(|tile| self.sample_tile(machine, tile, Skips::Nothing));
         }
@@ -83,8 +84,8 @@ impl Evaluation<'_, '_> {
         let (context, tape) = (self.context, self.plan.plan.last_stage());
         let (skips, count) = match (self.culling, self.plan.can_drop) {
             (true, true) => (Skips::BrickByBrick, L::LANES),
-            (true, false) => (Skips::ByValue, CELLS / BRICK_CELLS / 2),
-            (false, _) => (Skips::Nothing, CELLS / BRICK_CELLS / 2),
+            (true, false) => (Skips::ByValue, BRICKS),
+            (false, _) => (Skips::Nothing, BRICKS),
         };
         for firsts in bricks.chunks(tape.bricks(count)) {
             if skips == Skips::BrickByBrick {

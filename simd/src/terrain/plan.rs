@@ -9,7 +9,7 @@ use crate::plan::Plan;
 use crate::tape::Step;
 
 /// The size of the tiles that the grid paths sample whole.
-pub const TILE: [u32; 3] = [16, 8, 16];
+pub const TILE: [u32; 3] = [16; 3];
 
 /// A terrain's program as tapes, with the way to sample it.
 #[derive(Clone, Debug)]
@@ -35,7 +35,7 @@ impl TerrainPlan {
         let walked: usize = tape.steps.iter().filter(|step| step.on_grid).map(octaves).sum();
         let longest = tape.steps.iter().filter(|step| !step.on_grid).map(octaves).max();
         Self {
-            is_dense: longest.unwrap_or(0) <= 2 * walked && tape.block() >= TILE.iter().product(),
+            is_dense: longest.unwrap_or(0) <= 2 * walked && 2 * tape.block() >= TILE.iter().product(),
             can_drop: !droppable(program, schedule.last_stage()).is_empty(),
             plan,
         }

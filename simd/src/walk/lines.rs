@@ -1,7 +1,7 @@
 //! The grid path of factored noise, with any lattice axis in the lanes.
 //!
 //! It goes along one of the kernel's last two axes, a cell at a time. Inside a cell the keys stay
-//! the same, so the compiler takes the hashes and all earlier steps out of the loop.
+//! the same, so the compiler computes the hashes and all earlier steps only once.
 
 use noiseloom_compiler::request::ActiveField;
 use noiseloom_graph::from_fixed;
@@ -141,24 +141,31 @@ impl<L: Simd> Lines<L> {
                         };
                     }
                 }
-                macro_rules! with_shape {
-                    ($shape:expr) => {{
-                        let mut sample = 0;
-                        while sample < len {
-                            let (keys, cell) = (splat::<L>(own, sample).keys, own[0][sample % SIDE].to_bits());
-                            loop {
-                                factors[inner] = Factor { keys, ..splat(own, sample) };
-                                let (noise, [total, weight]) = (K::combine(&factors, coefficients.scale), &mut sums[sample]);
-                                let sum = Sum { total: *total, weight: *weight }.add($shape, noise, &coefficients);
-                                (*total, *weight, sample) = (sum.total, sum.weight, sample + 1);
-                                if sample == len || own[0][sample % SIDE].to_bits() != cell {
-                                    break;
-                                }
-                            }
+                let mut sample = 0;
+                while sample < len {
+                    let (keys, cell) = (splat::<L>(own, sample).keys, own[0][sample % SIDE].to_bits());
+                    macro_rules! noise {
+                        () => {{
+                            factors[inner] = Factor { keys, ..splat(own, sample) };
+                            K::combine(&factors, coefficients.scale)
+                        }};
+                    }
+                    // The first sample stands apart, so that the others reuse what it has computed.
+                    let mut noise = noise!();
+                    loop {
+                        let [total, weight] = &mut sums[sample];
+                        if shape == Shape::Plain {
+                            *total = *total + noise;
+                        } else {
+                            Sum { total: *total, weight: *weight } = Sum { total: *total, weight: *weight }.add(shape, noise, &coefficients);
                         }
-                    }};
+                        sample += 1;
+                        if sample == len || own[0][sample % SIDE].to_bits() != cell {
+                            break;
+                        }
+                        noise = noise!();
+                    }
                 }
-                if shape == Shape::Plain { with_shape!(Shape::Plain) } else { with_shape!(shape) }
             }
             let into = &mut into[line * strides[across] + first_lane::<L>(vector, width)..];
             for (sample, sum) in sums.iter().enumerate() {
