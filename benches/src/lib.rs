@@ -9,6 +9,7 @@
 //!
 //! To add benchmarks, write a module that returns rows and list it in [`rows`].
 
+mod cliffs;
 mod fields;
 #[cfg(feature = "vulkan")]
 mod gpu;
@@ -17,6 +18,7 @@ mod olsen;
 mod peers;
 mod scaling;
 mod terrain;
+mod worlds;
 
 use std::hint::black_box;
 use std::time::{Duration, Instant};
@@ -49,7 +51,9 @@ pub struct Row {
 /// Every benchmark.
 pub fn rows() -> Vec<Row> {
     let groups = [
+        worlds::rows(),
         fields::rows(),
+        cliffs::rows(),
         nodes::rows(),
         scaling::rows(),
         terrain::rows(),

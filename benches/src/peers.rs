@@ -7,11 +7,13 @@ mod workload;
 
 pub use workload::{Fbm, PeerBasis};
 
-// SAFETY: these match `peers/src/lib.rs`, which the same compiler builds, so the ABI is the same.
+// SAFETY: these match `peers/src`, which the same compiler builds, so the ABI is the same.
 unsafe extern "Rust" {
     pub safe fn quick_grid(fbm: &Fbm, side: usize, out: &mut [f32]);
     pub safe fn quick_points(fbm: &Fbm, points: [&[f32]; 3], out: &mut [f32]);
     pub safe fn quick_warped(dimensions: usize, side: usize, out: &mut [f32]);
     pub safe fn quick_world(out: &mut [f32]);
+    pub safe fn quick_overworld(scratch: &mut [f32], out: &mut [f32]);
+    pub safe fn quick_biomes(scratch: &mut [f32], out: &mut [f32]);
     pub safe fn lite_points(fbm: &Fbm, points: [&[f32]; 3], out: &mut [f32]);
 }

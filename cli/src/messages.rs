@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressFinish};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::commands::BitsDiffer;
 use crate::excerpt::excerpt;
@@ -55,8 +55,11 @@ pub fn escaped(text: impl Display) -> String {
 
 /// Shows on a terminal, until it is dropped, that work of unknown length goes on.
 pub fn spinner(work: &'static str) -> ProgressBar {
-    let spinner =
-        ProgressBar::new_spinner().with_message(work).with_finish(ProgressFinish::AndClear);
+    let style = ProgressStyle::with_template("{spinner} {msg}, {elapsed}").expect("it is valid");
+    let spinner = ProgressBar::new_spinner()
+        .with_style(style)
+        .with_message(work)
+        .with_finish(ProgressFinish::AndClear);
     spinner.enable_steady_tick(Duration::from_millis(100));
     spinner
 }

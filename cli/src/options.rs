@@ -39,6 +39,16 @@ impl RegionFlags {
         checked(Region3::new([x, y, z.unwrap_or(0.0)], size, self.step))
     }
 
+    /// The same grid, moved along both axes of a plane, or else along x and z.
+    pub fn moved(&self, size: Size, [a, b]: [f64; 2]) -> Self {
+        let ([x, y], z) = self.origin.unwrap_or_default();
+        let origin = match size {
+            Size::Flat(_) => ([x + a, y + b], z),
+            Size::Volume(_) => ([x + a, y], Some(z.unwrap_or(0.0) + b)),
+        };
+        Self { origin: Some(origin), ..*self }
+    }
+
     /// The same grid, starting this many samples lower.
     pub fn lowered(&self, samples: u32) -> Self {
         let ([x, y], z) = self.origin.unwrap_or_default();

@@ -34,6 +34,9 @@ pub struct Source {
     /// The plane of a 2D region: xy, xz or yz [default: the output's own, such as xz for a heightmap]
     #[arg(long)]
     pub plane: Option<Plane>,
+    /// Compute every node at every sample; the values are the same
+    #[arg(long)]
+    no_skip: bool,
 }
 
 impl Source {
@@ -52,6 +55,9 @@ impl Source {
         let mut stack = self.as_saved()?;
         if let Some(name) = &self.output {
             stack = stack.output(name).map_err(|error| format!("--output: {error}"))?;
+        }
+        if self.no_skip {
+            stack = stack.without_skipping().map_err(|error| self.blame(error))?;
         }
         for (name, value) in &self.set {
             stack = stack.with_param(name, *value).map_err(|error| format!("--set: {error}"))?;

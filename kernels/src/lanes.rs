@@ -129,7 +129,11 @@ pub trait Real:
 
     /// The sum, in order, of each table's [`pick`](Self::pick) times a factor.
     #[inline(always)]
-    fn dot_picks<const D: usize>(tables: &'static [SignedTable; D], hash: Self::Int, factors: [Self; D]) -> Self {
+    fn dot_picks<const D: usize>(
+        tables: &'static [SignedTable; D],
+        hash: Self::Int,
+        factors: [Self; D],
+    ) -> Self {
         let mut dot = Self::pick(&tables[0], hash) * factors[0];
         for axis in 1..D {
             dot = dot + Self::pick(&tables[axis], hash) * factors[axis];

@@ -115,7 +115,12 @@ impl<K: Separable> Factored for K {
     #[inline(always)]
     fn combine<F: Real>([x, y, z]: &[Factor<F>; 3], _: F) -> F {
         let (low, high) = (plane::<K, F>(x, y.keys[0], z), plane::<K, F>(x, y.keys[1], z));
-        along_y(K::HAS_SLOPES, [low.value, high.value], [low.slopes[0], high.slopes[0]], &weights(y))
+        along_y(
+            K::HAS_SLOPES,
+            [low.value, high.value],
+            [low.slopes[0], high.slopes[0]],
+            &weights(y),
+        )
     }
 }
 

@@ -63,12 +63,21 @@ fn hash_of<F: Real, const D: usize>(corner: &[Side<F>; D]) -> F::Int {
 }
 
 #[inline(always)]
-pub fn bump<F: Real, const D: usize>(gradients: &'static [SignedTable; D], falloff: F, corner: [Side<F>; D]) -> F {
+pub fn bump<F: Real, const D: usize>(
+    gradients: &'static [SignedTable; D],
+    falloff: F,
+    corner: [Side<F>; D],
+) -> F {
     hashed_bump(gradients, falloff, corner, hash_of(&corner))
 }
 
 #[inline(always)]
-fn hashed_bump<F: Real, const D: usize>(gradients: &'static [SignedTable; D], falloff: F, corner: [Side<F>; D], hash: F::Int) -> F {
+fn hashed_bump<F: Real, const D: usize>(
+    gradients: &'static [SignedTable; D],
+    falloff: F,
+    corner: [Side<F>; D],
+    hash: F::Int,
+) -> F {
     let mut offsets = [falloff; D];
     for axis in 0..D {
         offsets[axis] = corner[axis].offset;
@@ -130,7 +139,12 @@ impl Kernel for Simplex2 {
     }
 
     #[inline(always)]
-    fn sample_hashed<F: Real>(self, cell @ [x, y, _]: &[Span<F>; 3], hashes: [F::Int; 4], scale: F) -> F {
+    fn sample_hashed<F: Real>(
+        self,
+        cell @ [x, y, _]: &[Span<F>; 3],
+        hashes: [F::Int; 4],
+        scale: F,
+    ) -> F {
         let (a, b) = (x.offset, y.offset);
 
         // r² = 2/3 (a² - ab + b²), so these falloffs are 3/2 of the true ones.
@@ -174,8 +188,16 @@ impl Simplex3 {
         [
             [Side::low(x), Side::low(y), Side::low(z)],
             [Side::high(x), Side::high(y), Side::high(z)],
-            [Side::high_if(a.equal(most), x), Side::high_if(b.equal(most), y), Side::high_if(c.equal(most), z)],
-            [Side::high_if(least.less(a), x), Side::high_if(least.less(b), y), Side::high_if(least.less(c), z)],
+            [
+                Side::high_if(a.equal(most), x),
+                Side::high_if(b.equal(most), y),
+                Side::high_if(c.equal(most), z),
+            ],
+            [
+                Side::high_if(least.less(a), x),
+                Side::high_if(least.less(b), y),
+                Side::high_if(least.less(c), z),
+            ],
         ]
     }
 }
@@ -206,7 +228,12 @@ impl Kernel for Simplex3 {
     }
 
     #[inline(always)]
-    fn sample_hashed<F: Real>(self, cell @ [x, y, z]: &[Span<F>; 3], hashes: [F::Int; 4], scale: F) -> F {
+    fn sample_hashed<F: Real>(
+        self,
+        cell @ [x, y, z]: &[Span<F>; 3],
+        hashes: [F::Int; 4],
+        scale: F,
+    ) -> F {
         let (a, b, c) = (x.offset, y.offset, z.offset);
         let (most, least) = Self::extremes(cell);
 

@@ -141,7 +141,9 @@ impl Covers {
         let summary = vectorize!(L, || {
             match within {
                 Cover::Nothing => own.fill(0),
-                Cover::Some(first) => own.iter_mut().zip(&earlier[first..]).for_each(|(own, it)| *own &= it),
+                Cover::Some(first) => {
+                    own.iter_mut().zip(&earlier[first..]).for_each(|(own, it)| *own &= it)
+                }
                 Cover::All => {}
             }
             own.iter().fold((0, all_lanes::<L>()), |(any, all), mask| (any | mask, all & mask))

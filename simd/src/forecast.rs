@@ -128,8 +128,12 @@ impl<L: Simd> Forecast<L> {
                 {
                     passes.push(match *guard {
                         Guard::Passes(within, test) => {
-                            let (own, within) = (bounds[test.value.0.index()], within.map_or(Passes::ALL, |it| passes[it]));
-                            let may_fail = Test { is_negated: !test.is_negated, ..test }.may_pass(own);
+                            let (own, within) = (
+                                bounds[test.value.0.index()],
+                                within.map_or(Passes::ALL, |it| passes[it]),
+                            );
+                            let may_fail =
+                                Test { is_negated: !test.is_negated, ..test }.may_pass(own);
                             Passes {
                                 ever: within.ever & L::bitmask(test.may_pass(own)),
                                 always: within.always & !L::bitmask(may_fail),

@@ -236,7 +236,7 @@ impl<L: Simd> Machine<L> {
             | Instruction::Piece(..)
             | Instruction::Fade(..) => {
                 let (others, into) = registers.write(step, block);
-elementwise(context, others, step, into);
+                elementwise(context, others, step, into);
             }
         }
     }
@@ -263,6 +263,13 @@ elementwise(context, others, step, into);
         }
         scattered.locator.locate(context, others, step, block);
         let sequel = step.sequel.as_deref().filter(|_| skips != Skips::Nothing);
-        scattered.sample(context, wanted, (step, sample), masks, sequel.map(|it| (it, others)), into);
+        scattered.sample(
+            context,
+            wanted,
+            (step, sample),
+            masks,
+            sequel.map(|it| (it, others)),
+            into,
+        );
     }
 }

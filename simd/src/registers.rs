@@ -261,9 +261,14 @@ impl<L: Simd> Registers<L> {
     pub fn store(&mut self, result: Operand, tile: &Tile, into: Destination<'_>) {
         match result {
             Operand::Register(register) if self.place(result).repeat != Repeat::ALWAYS => {
-                tile.scatter::<L>(floats(self.spread(register as usize, &Block::Tile(*tile))), into);
+                tile.scatter::<L>(
+                    floats(self.spread(register as usize, &Block::Tile(*tile))),
+                    into,
+                );
             }
-            Operand::Register(_) | Operand::Uniform(_) => tile.fill::<L>(floats(self.input(result).vectors)[0], into),
+            Operand::Register(_) | Operand::Uniform(_) => {
+                tile.fill::<L>(floats(self.input(result).vectors)[0], into)
+            }
         }
     }
 

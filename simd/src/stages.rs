@@ -101,7 +101,12 @@ impl<L: Simd> Machine<L> {
     }
 
     /// Whether a step gains from the grid's regularity here, judged by the part's first column.
-    fn walks_grid(&mut self, context: &Context<'_>, step: &Step, (part, samples): (Tile, u32)) -> bool {
+    fn walks_grid(
+        &mut self,
+        context: &Context<'_>,
+        step: &Step,
+        (part, samples): (Tile, u32),
+    ) -> bool {
         if step.grid_path().is_none() {
             return step.on_grid;
         }
@@ -135,8 +140,11 @@ impl<L: Simd> Machine<L> {
     ) {
         let (mut whole, mut row) = (array.tile(section, tape.axes), COLUMNS);
         // The first field that has a grid path turns the tiles, unless flat ones skip more.
-        let favourite = tape.steps.iter().find_map(|step| Walks::<L>::favourite_rows(context, step, &whole));
-        if let Some((rows, keeps)) = favourite.filter(|_| !tape.has_choices || whole.shape()[1] == 1) {
+        let favourite =
+            tape.steps.iter().find_map(|step| Walks::<L>::favourite_rows(context, step, &whole));
+        if let Some((rows, keeps)) =
+            favourite.filter(|_| !tape.has_choices || whole.shape()[1] == 1)
+        {
             if rows == whole.axes[2] {
                 whole.axes.swap(1, 2);
             }
@@ -148,17 +156,22 @@ impl<L: Simd> Machine<L> {
             row = COLUMNS / 4;
         }
         let row = row.min(tape.block());
-        whole.split_at_anchors(self.scattered_offset(context, tape, (whole, row)), &mut |mut part| {
-            let mut samples = row;
-            if !tape.has_choices && !tape.steps.iter().any(|step| self.walks_grid(context, step, (part, row))) {
-                // Blocks in the order of the array are quicker to lay out and store.
-                part.axes[1..].sort_by_key(|&axis| std::cmp::Reverse(axis));
-                samples = tape.block();
-            }
-            part.for_each_column(samples, &mut |column| {
-                self.run_column(context, tape, column, array, &mut results)
-            });
-        });
+        whole.split_at_anchors(
+            self.scattered_offset(context, tape, (whole, row)),
+            &mut |mut part| {
+                let mut samples = row;
+                if !tape.has_choices
+                    && !tape.steps.iter().any(|step| self.walks_grid(context, step, (part, row)))
+                {
+                    // Blocks in the order of the array are quicker to lay out and store.
+                    part.axes[1..].sort_by_key(|&axis| std::cmp::Reverse(axis));
+                    samples = tape.block();
+                }
+                part.for_each_column(samples, &mut |column| {
+                    self.run_column(context, tape, column, array, &mut results)
+                });
+            },
+        );
     }
 
     fn run_column(

@@ -136,7 +136,9 @@ impl Tape {
             let starts_run = index - run_start == MAX_LINKS
                 || !joins_run(&instruction)
                 || is_new_guard
-|| steps.last().is_some_and(|last| !last.is_link && !last.instruction.operands().is_empty());
+                || steps
+                    .last()
+                    .is_some_and(|last| !last.is_link && !last.instruction.operands().is_empty());
             if starts_run {
                 free.append(&mut read_by_run);
                 (run_start, last_link) = (index, None);
@@ -182,8 +184,11 @@ impl Tape {
             operands[value.index()] = steps[index].operand();
             for (place, &read) in instruction.operands().iter().enumerate() {
                 let is_repeated = instruction.operands()[..place].contains(&read);
-                if let Operand::Register(register) = operands[read.index()] && readers[read.index()].0 == index && !is_repeated {
- read_by_run.push(register as usize);
+                if let Operand::Register(register) = operands[read.index()]
+                    && readers[read.index()].0 == index
+                    && !is_repeated
+                {
+                    read_by_run.push(register as usize);
                 }
             }
         }
@@ -227,7 +232,7 @@ impl Tape {
     /// gets smaller ones. One that skips steps gets larger ones, which spread the cost of deciding.
     pub fn block(&self) -> u32 {
         let usual = if self.has_choices && self.axes.count() == 3 { 4096 } else { 2048 };
-((1 << 20) / self.registers.max(1)).clamp(64, usual) as u32
+        ((1 << 20) / self.registers.max(1)).clamp(64, usual) as u32
     }
 
     /// How many bricks a block has, of those that terrain would like.
@@ -253,10 +258,15 @@ fn can_walk_grid(program: &Program, instruction: Instruction, axes: Axes) -> boo
     let (code, Some(sample)) = (&program.code, instruction.sample()) else { return false };
     let is_rigid = instruction.operands().iter().all(|it| program.axes[it.index()] == Axes::NONE);
     match (sample.plain(), instruction.sloped_field()) {
-        (Some((Subject::Field(field), _)), _) => is_rigid && follows_grid(&code.fields[field], axes),
+        (Some((Subject::Field(field), _)), _) => {
+            is_rigid && follows_grid(&code.fields[field], axes)
+        }
         (Some((Subject::Source(source), _)), _) => code.sources[source].pyramid().is_some(),
         (None, field) => field.map(|field| &code.fields[field]).is_some_and(|field| {
-            let is_separable = matches!(field.kernel.grid_path(), Some(GridPath::Factored { is_separable: true, .. }));
+            let is_separable = matches!(
+                field.kernel.grid_path(),
+                Some(GridPath::Factored { is_separable: true, .. })
+            );
             is_rigid && is_separable && field.shape == Shape::Plain && follows_grid(field, axes)
         }),
     }

@@ -2,9 +2,11 @@
 //!
 //! This module serves the CLI and the tests, and is no part of the stable API.
 
+mod branching;
 mod cases;
 mod random;
 
+pub use branching::branching_graph;
 pub use cases::{Case, cases};
 pub use noiseloom_compiler::Passes;
 pub use random::{Random, random_graph};

@@ -124,12 +124,13 @@ fn poison_scratch() {
 #[test]
 fn no_pass_changes_a_bit() {
     let all = Passes::default();
-    let none = Passes { fold: false, merge: false, prune: false, hoist: false };
+    let none = Passes { fold: false, merge: false, prune: false, hoist: false, skip: false };
     let choices = [
         Passes { fold: false, ..all },
         Passes { merge: false, ..all },
         Passes { prune: false, ..all },
         Passes { hoist: false, ..all },
+        Passes { skip: false, ..all },
         none,
     ];
     let random = (0..150).map(|seed| random_graph(seed).unwrap().compile().unwrap());

@@ -27,9 +27,10 @@ const MAIN: &str = "void main() {
 }";
 
 fn assert_has_cpu_bounds(runner: &mut Runner, stack: &Stack, random: &mut Random) {
+    // With skipping, a shader takes some guarded noise at its whole range.
+    let passes = Passes { skip: false, ..Passes::default() };
     let program =
-        &noiseloom_compiler::compile(stack.graph(), Target::Volume(&[0]), Passes::default())
-            .unwrap();
+        &noiseloom_compiler::compile(stack.graph(), Target::Volume(&[0]), passes).unwrap();
     let (schedule, origins) = (&Schedule::new(program, false), &program.lattice_origins(5));
     let params = &Vec::from_iter(program.param_ranges.iter().map(|range| range.high));
     let instance = Instance { program, seed: 5, origins, params, datum: 0 };

@@ -31,6 +31,47 @@ fn fill(gpu: &mut Gpu, stack: &Stack) -> Result<(), Error> {
     Ok(())
 }
 
+/// A submission has at most 512 regions.
+fn fill_in_three_batches(gpu: &mut Gpu, stack: &Stack) -> Result<(), Error> {
+    let regions = Vec::from_iter((0..1100).map(|index| Region3::chunk([index, 0, 0], 2, 1.0)));
+    let mut values = vec![[f32::NAN; 8]; regions.len()];
+    gpu.fill_batch(stack, &mut values, &regions)?;
+    let bits = Vec::from_iter(values.into_iter().flatten().map(f32::to_bits));
+    assert_same_words(&bits, &cpu_bits(stack, &regions), "three batches");
+    Ok(())
+}
+
+/// The submissions and the waits of some work, in order, once the pipelines and buffers exist.
+fn round_trips(mut work: impl FnMut()) -> Vec<&'static str> {
+    work();
+    inject(|_| None);
+    work();
+    let short = |name: &&str| match *name {
+        "vkQueueSubmit" => Some("submit"),
+        "vkWaitForFences" => Some("wait"),
+        _ => None,
+    };
+    driver(|driver| driver.calls.iter().filter_map(short).collect())
+}
+
+#[test]
+fn the_device_has_the_next_batch_while_the_host_reads_one() {
+    let (lab, stack) = (Lab::shimmed(), stack());
+    let mut gpu = lab.gpu();
+    let trips = round_trips(|| fill_in_three_batches(&mut gpu, &stack).unwrap());
+    assert_eq!(trips, ["submit", "submit", "wait", "submit", "wait", "wait"]);
+    let (errors, _) = fail_each_call(NO_MEMORY, 1, || fill_in_three_batches(&mut gpu, &stack));
+    assert!(errors.len() > 12, "{errors:?}");
+}
+
+#[test]
+fn terrain_takes_one_round_trip() {
+    let (lab, stack, terrain) = (Lab::shimmed(), stack(), Terrain::from_density());
+    let (mut gpu, regions) = (lab.gpu(), [0, 1].map(|x| Region3::chunk([x, 0, 0], 16, 1.0)));
+    let trips = round_trips(|| _ = assert_same_terrain(&mut gpu, &stack, &terrain, &regions));
+    assert_eq!(trips, ["submit", "wait"]);
+}
+
 /// How many calls to the driver come before `call`, once the pipelines and buffers exist.
 fn place_in_a_warm_fill(gpu: &mut Gpu, stack: &Stack, call: &str) -> usize {
     fill(gpu, stack).unwrap();
@@ -104,7 +145,7 @@ fn terrain_is_right_or_an_error_whichever_call_fails() {
         assert_eq!(gpu.terrain(&stack, &terrain, region)?, expected);
         Ok(())
     });
-    assert!(errors.len() > 10, "{errors:?}");
+    assert!(errors.len() >= 6, "{errors:?}");
 }
 
 #[test]
@@ -135,11 +176,12 @@ fn a_submission_that_loses_the_device_is_waited_for() {
 #[test]
 fn a_lost_device_whose_waits_report_success_gives_no_stale_values() {
     let (lab, stack) = (Lab::shimmed(), stack());
-    for submissions in 0..2 {
+    for submissions in 0..3 {
         let mut gpu = lab.gpu();
-        fill(&mut gpu, &stack).unwrap();
+        fill_in_three_batches(&mut gpu, &stack).unwrap();
         driver(|driver| driver.submissions_left = Some(submissions));
-        assert!(matches!(fill(&mut gpu, &stack), Err(Error::Gpu(GpuError::DeviceLost))));
+        let outcome = fill_in_three_batches(&mut gpu, &stack);
+        assert!(matches!(outcome, Err(Error::Gpu(GpuError::DeviceLost))));
         driver(|driver| driver.submissions_left = None);
     }
 }

@@ -128,7 +128,7 @@ fn each_plane_and_a_single_output_have_the_bits_of_the_cpu() {
 fn an_unoptimised_program_gives_the_same_bits() {
     let (lab, stack) = (Lab::new(), small_stack());
     let (mut gpu, regions) = (lab.gpu(), random_regions::<3>(&mut Random::new(2)));
-    let off = Passes { fold: false, merge: false, prune: false, hoist: false };
+    let off = Passes { fold: false, merge: false, prune: false, hoist: false, skip: false };
     assert_same_fields(&mut gpu, &with_passes(&stack, off).unwrap(), &regions);
 }
 

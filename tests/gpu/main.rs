@@ -20,6 +20,7 @@ mod readers;
 mod recording;
 mod refusals;
 mod shim;
+mod skipping;
 mod spirv;
 mod standalone;
 mod support;

@@ -9,6 +9,7 @@ use std::process::Command;
 
 use ash::khr::pipeline_executable_properties as executables;
 use ash::vk;
+use noiseloom::Compile;
 use noiseloom::vulkan::internal::verified_sources;
 use noiseloom_shader::passes::Work;
 use noiseloom_vk::{FloatControls, Rounding, compile};
@@ -86,6 +87,11 @@ impl Radeon {
     }
 
     fn assembly(&self, module: &[u32]) -> Result<String, vk::Result> {
+        Ok(self.compile(module)?.0)
+    }
+
+    /// The assembly, and the compiler's figures by their names.
+    fn compile(&self, module: &[u32]) -> Result<(String, HashMap<String, u64>), vk::Result> {
         let controls = FloatControls { round_to_even: Rounding::Alone, preserve_specials: true };
         let (code, device) = (controls.declared_in(module), &self.device);
         // SAFETY: other tests validate such modules, and each text has a buffer of its size.
@@ -94,7 +100,10 @@ impl Radeon {
             let module = device.create_shader_module(&info, None)?;
             let stage = vk::PipelineShaderStageCreateInfo::default().module(module).name(c"main");
             let info = vk::ComputePipelineCreateInfo::default()
-                .flags(vk::PipelineCreateFlags::CAPTURE_INTERNAL_REPRESENTATIONS_KHR)
+                .flags(
+                    vk::PipelineCreateFlags::CAPTURE_INTERNAL_REPRESENTATIONS_KHR
+                        | vk::PipelineCreateFlags::CAPTURE_STATISTICS_KHR,
+                )
                 .stage(stage.stage(vk::ShaderStageFlags::COMPUTE))
                 .layout(self.layout);
             let made = device.create_compute_pipelines(vk::PipelineCache::null(), &[info], None);
@@ -109,9 +118,17 @@ impl Radeon {
             last.p_data = bytes.as_mut_ptr().cast();
             let fill = self.executables.fp().get_pipeline_executable_internal_representations_khr;
             fill(device.handle(), &which, &mut count, texts.as_mut_ptr()).result()?;
+            let figures = self.executables.get_pipeline_executable_statistics(&which)?;
+            let named = |it: &vk::PipelineExecutableStatisticKHR<'_>| {
+                (it.name_as_c_str().unwrap().to_string_lossy().into_owned(), it.value.u64)
+            };
+            let figures = figures.iter().map(named).collect();
             device.destroy_pipeline(pipeline, None);
             device.destroy_shader_module(module, None);
-            Ok(CStr::from_bytes_until_nul(&bytes).unwrap().to_string_lossy().into_owned())
+            Ok((
+                CStr::from_bytes_until_nul(&bytes).unwrap().to_string_lossy().into_owned(),
+                figures,
+            ))
         }
     }
 }
@@ -213,5 +230,44 @@ fn an_octave_of_simplex_noise_stays_within_its_instructions() {
         let octave = vectors(blocks.next().unwrap());
         println!("{octave} vector instructions an octave");
         assert!(blocks.next().is_none() && (100..=135).contains(&octave), "{octave}");
+    });
+}
+
+/// Run with `--nocapture` to see the figures.
+#[test]
+fn no_pass_of_a_whole_world_has_scratch_or_over_128_registers() {
+    Radeon::run("no_pass_of_a_whole_world_has_scratch_or_over_128_registers", |radeon| {
+        let (terrain, materials) =
+            (Work::Terrain { culling: true }, Work::Materials { culling: true });
+        let mut passes = Vec::new();
+        for name in ["overworld", "overworld-40", "biomes"] {
+            let stack = example(name);
+            let alone =
+                |output: &str| stack.output(output).unwrap().to_graph().unwrap().compile().unwrap();
+            let works = match name {
+                "biomes" => vec![(stack.clone(), Work::Fields)],
+                _ => vec![
+                    (stack.clone(), Work::Fields),
+                    (alone("filled"), terrain),
+                    (alone("block"), materials),
+                ],
+            };
+            for (stack, work) in works {
+                let numbered = sources(&stack, work).into_iter().enumerate();
+                passes.extend(
+                    numbered.map(|(index, source)| (format!("{name} {work:?} {index}"), source)),
+                );
+            }
+        }
+        let faults = passes.par_iter().with_max_len(1).filter_map(|(name, source)| {
+            let (_, figures) = radeon.compile(&compile(source).unwrap()).unwrap();
+            let line = format!(
+                "{name}: {} registers, {} bytes",
+                figures["VGPRs"], figures["Scratch size"]
+            );
+            println!("{line}");
+            (figures["VGPRs"] > 128 || figures["Scratch size"] > 0).then_some(line)
+        });
+        assert_eq!(faults.collect::<Vec<_>>(), [""; 0]);
     });
 }

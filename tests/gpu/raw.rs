@@ -152,6 +152,7 @@ fn nothing_depends_on_old_scratch_and_no_output_is_left_out_with_any_pass_off() 
         Passes { merge: false, ..all },
         Passes { prune: false, ..all },
         Passes { hoist: false, ..all },
+        Passes { skip: false, ..all },
     ]
     .map(|passes| (passes, producer.with_stack(&with_passes(&stack, passes).unwrap())));
     for (passes, producer) in &producers {

@@ -1,6 +1,10 @@
 //! Runs jobs on a queue and reads their results back.
+//!
+//! A batch is one submission, and the host reads each while the device works on the next. Fields are
+//! copied to memory that the host can read. Terrain is written straight there, since only the device
+//! knows how much of each slot a chunk takes.
 
-use std::ops::Range;
+use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -14,9 +18,10 @@ use vulkano::memory::allocator::{
 };
 
 use crate::batch::layout;
+use crate::error::During;
 use crate::resources::allocate;
 use crate::submissions::{field_submissions, first_submission};
-use crate::submit::{STAMP_BYTES, Submitter};
+use crate::submit::{Delivery, Pending, Submitter, TURNS};
 use crate::{
     Backend, Batch, Binding, Context, DeviceInfo, GpuError, Job, Pipelines, Recording, Slot,
     Status, Workspace,
@@ -30,7 +35,7 @@ pub struct Timings {
     pub compile: Duration,
     /// The passes, by the device's own timestamps, or `None` if it has none or nothing ran.
     pub device: Option<Duration>,
-    /// Copying the results to the caller's memory.
+    /// Copying the results to the caller's memory. In a large call it overlaps the passes.
     pub readback: Duration,
 }
 
@@ -46,13 +51,18 @@ pub struct Runner {
     submitter: Submitter,
     memory: Arc<StandardMemoryAllocator>,
     workspace: Option<Workspace>,
-    /// The output, then the status.
-    bindings: [Option<Binding>; 2],
-    staging: Option<Subbuffer<[u8]>>,
+    /// What the passes write fields to.
+    output: Option<Binding>,
+    landings: [Landing; TURNS],
 }
 
-const OUTPUT: usize = 0;
-const STATUS: usize = 1;
+/// Where the host reads one batch.
+#[derive(Debug, Default)]
+struct Landing {
+    results: Option<Binding>,
+    /// Each chunk's status, and in the last word the stamp.
+    status: Option<Binding>,
+}
 
 /// Cached memory is much faster to read, but not every device has any.
 const READABLE: MemoryTypeFilter = MemoryTypeFilter {
@@ -61,7 +71,7 @@ const READABLE: MemoryTypeFilter = MemoryTypeFilter {
     not_preferred_flags: MemoryPropertyFlags::DEVICE_LOCAL,
 };
 
-/// An allocation for one buffer. A runner has four, and vulkano's shared blocks take 256 MiB each.
+/// An allocation for one buffer. A runner has few, and vulkano's shared blocks take 256 MiB each.
 fn dedicated(memory_type_filter: MemoryTypeFilter) -> AllocationCreateInfo {
     let allocate_preference = MemoryAllocatePreference::AlwaysAllocate;
     AllocationCreateInfo { memory_type_filter, allocate_preference, ..Default::default() }
@@ -78,8 +88,8 @@ impl Runner {
             submitter: Submitter::new(queue)?,
             memory: Arc::new(StandardMemoryAllocator::new_default(device)),
             workspace: None,
-            bindings: [None, None],
-            staging: None,
+            output: None,
+            landings: Default::default(),
         })
     }
 
@@ -96,7 +106,8 @@ impl Runner {
         let grid = Grid { origin: [0; 3], step: [1; 3], size: [8; 3], spacing: 0.0 };
         let capacity =
             job.terrain.map(|_| u64::from(layout(&grid).empty_words(job.materials())) * 4);
-        self.run(job, pipelines, &[Slot { grid, offset: 0, capacity }])?;
+        let batch = (vec![Slot { grid, offset: 0, capacity }], ());
+        self.run(job, pipelines, [batch].into_iter(), |_, (), _, _| Ok(()))?;
         self.timings = Timings::default();
         Ok(())
     }
@@ -111,24 +122,18 @@ impl Runner {
     ) -> Result<(), GpuError> {
         let outputs = job.main.instance.program.code.outputs.len();
         let mut done = vec![0; grids.len()];
-        for (slots, regions) in field_submissions(job, grids) {
-            let samples: u64 = slots.iter().map(|slot| slot.grid.len()).sum();
-            self.run(job, pipelines, &slots)?;
-
-            let all = 0..samples * outputs as u64 * 4;
-            self.read(OUTPUT, &[all], |mut words| {
-                for (slot, region) in slots.iter().zip(regions) {
-                    let range = done[region]..done[region] + slot.grid.len() as usize;
-                    for buffer in &mut buffers[region * outputs..][..outputs] {
-                        let own;
-                        (own, words) = words.split_at(range.len());
-                        buffer[range.clone()].copy_from_slice(bytemuck::cast_slice(own));
-                    }
-                    done[region] = range.end;
+        self.run(job, pipelines, field_submissions(job, grids), |slots, regions, mut words, _| {
+            for (slot, region) in slots.iter().zip(regions) {
+                let range = done[region]..done[region] + slot.grid.len() as usize;
+                for buffer in &mut buffers[region * outputs..][..outputs] {
+                    let own;
+                    (own, words) = words.split_at(range.len());
+                    buffer[range.clone()].copy_from_slice(bytemuck::cast_slice(own));
                 }
-            })?;
-        }
-        Ok(())
+                done[region] = range.end;
+            }
+            Ok(())
+        })
     }
 
     /// Hands the index, state and payload of each checked chunk to `receive`.
@@ -139,41 +144,77 @@ impl Runner {
         chunks: &[Grid],
         mut receive: impl FnMut(usize, ChunkState, &[u32]),
     ) -> Result<(), GpuError> {
-        let mut done = 0;
-        while done < chunks.len() {
-            let slots = first_submission(job, &chunks[done..]);
-            self.run(job, pipelines, &slots)?;
-
-            let all = 0..(slots.len() * size_of::<Status>()) as u64;
-            let statuses: Vec<Status> =
-                self.read(STATUS, &[all], |words| bytemuck::cast_slice(words).to_vec())?;
-            let used = |(slot, status): (&Slot, Status)| {
-                let state = status.state().filter(|_| Some(status.bytes()) <= slot.capacity)?;
-                Some((state, slot.offset..slot.offset + status.bytes()))
-            };
-            let used: Option<(Vec<_>, Vec<_>)> = slots.iter().zip(statuses).map(used).collect();
-            let (states, ranges) = used.ok_or_else(|| GpuError::Failed {
-                action: "generate terrain",
-                cause: "the device wrote an impossible status".into(),
-            })?;
-            self.read(OUTPUT, &ranges, |mut words| {
-                for (state, range) in states.into_iter().zip(&ranges) {
-                    let payload;
-                    (payload, words) = words.split_at((range.end - range.start) as usize / 4);
-                    receive(done, state, payload);
-                    done += 1;
-                }
-            })?;
-        }
-        Ok(())
+        let mut planned = 0;
+        let batches = std::iter::from_fn(|| {
+            let (first, slots) = (planned, first_submission(job, &chunks[planned..]));
+            planned += slots.len();
+            (!slots.is_empty()).then_some((slots, first))
+        });
+        self.run(job, pipelines, batches, |slots, first, words, statuses| {
+            for (index, (slot, status)) in (first..).zip(slots.iter().zip(statuses)) {
+                let state = status.state().filter(|_| Some(status.bytes()) <= slot.capacity);
+                let state = state.ok_or_else(|| GpuError::Failed {
+                    action: "generate terrain",
+                    cause: "the device wrote an impossible status".into(),
+                })?;
+                receive(
+                    index,
+                    state,
+                    &words[slot.offset as usize / 4..][..status.bytes() as usize / 4],
+                );
+            }
+            Ok(())
+        })
     }
 
-    fn run(
+    /// Shows `consume` each batch's slots and label, the words of its output and its statuses.
+    fn run<T>(
+        &mut self,
+        job: &Job<'_>,
+        pipelines: &Pipelines,
+        batches: impl Iterator<Item = (Vec<Slot>, T)>,
+        mut consume: impl FnMut(&[Slot], T, &[u32], &[Status]) -> Result<(), GpuError>,
+    ) -> Result<(), GpuError> {
+        let (mut batches, mut in_flight) =
+            (batches.zip((0..TURNS).cycle()).fuse(), VecDeque::new());
+        let mut work = || loop {
+            if in_flight.len() < TURNS
+                && let Some(((slots, label), turn)) = batches.next()
+            {
+                in_flight.push_back((
+                    self.submit(job, pipelines, &slots, turn)?,
+                    slots,
+                    label,
+                    turn,
+                ));
+                continue;
+            }
+            let Some((pending, slots, label, turn)) = in_flight.pop_front() else { return Ok(()) };
+            if let Some([passes, copy]) = self.submitter.wait(pending)? {
+                *self.timings.device.get_or_insert_default() += passes;
+                self.timings.readback += copy;
+            }
+            let (start, Landing { results, status }) = (Instant::now(), &self.landings[turn]);
+            let [results, status] = [results, status].map(words_of);
+            let (results, status) =
+                (results.read().during("read a buffer")?, status.read().during("read a buffer")?);
+            let statuses = &status[..slots.len() * size_of::<Status>() / 4];
+            consume(&slots, label, &results, bytemuck::cast_slice(statuses))?;
+            self.timings.readback += start.elapsed();
+        };
+        let outcome = work();
+        // After an error, what is in flight must still end before its buffers are used again.
+        in_flight.into_iter().for_each(|(pending, ..)| _ = self.submitter.wait(pending));
+        outcome
+    }
+
+    fn submit(
         &mut self,
         job: &Job<'_>,
         pipelines: &Pipelines,
         slots: &[Slot],
-    ) -> Result<(), GpuError> {
+        turn: usize,
+    ) -> Result<Pending, GpuError> {
         let batch = Batch::new(job, slots, self.context.limits().storage_range)?;
         let old = self.workspace.as_ref().map(Workspace::size);
         let size = old.unwrap_or_default().max(batch.workspace);
@@ -182,54 +223,43 @@ impl Runner {
             let memory = dedicated(MemoryTypeFilter::PREFER_DEVICE);
             self.workspace = Some(self.context.workspace(self.memory.clone(), memory, size)?);
         }
-        let sizes = [batch.output_bytes(), (slots.len() * size_of::<Status>()) as u64];
-        for (binding, bytes) in self.bindings.iter_mut().zip(sizes) {
-            // The old buffer goes first, so that the two never need memory at once.
+        let Self { context, memory, landings, .. } = self;
+        let make_room = |binding: &mut Option<Binding>, bytes: u64, filter: MemoryTypeFilter| {
+            // The old buffer goes first, so that the two seldom need memory at once.
             binding.take_if(|binding| binding.buffer.size() < bytes);
             if binding.is_none() {
-                let usage = BufferUsage::STORAGE_BUFFER | BufferUsage::TRANSFER_SRC;
-                let memory = dedicated(MemoryTypeFilter::PREFER_DEVICE);
-                let buffer = allocate(self.memory.clone(), usage, memory, bytes)?;
-                *binding = Some(self.context.bind(buffer, usize::MAX)?);
+                let usage = BufferUsage::STORAGE_BUFFER
+                    | BufferUsage::TRANSFER_SRC
+                    | BufferUsage::TRANSFER_DST;
+                *binding = Some(context.bind(
+                    allocate(memory.clone(), usage, dedicated(filter), bytes)?,
+                    usize::MAX,
+                )?);
             }
-        }
-        let (Some(workspace), [Some(output), Some(status)]) = (&self.workspace, &self.bindings)
-        else {
+            Ok::<_, GpuError>(())
+        };
+        let (bytes, Landing { results, status }) = (batch.output_bytes(), &mut landings[turn]);
+        make_room(results, bytes, READABLE)?;
+        make_room(status, (slots.len() * size_of::<Status>() + 4) as u64, READABLE)?;
+        let stamp = words_of(status);
+        let mut delivery =
+            Delivery { turn, copy: None, stamp: stamp.clone().slice(stamp.len() - 1..) };
+        let (output, status) = match job.terrain {
+            Some(_) => (&*results, status.as_ref()),
+            None => {
+                make_room(&mut self.output, bytes, MemoryTypeFilter::PREFER_DEVICE)?;
+                delivery.copy = Some(words_of(results).into_bytes().slice(..bytes));
+                (&self.output, None)
+            }
+        };
+        let (Some(workspace), Some(output)) = (&self.workspace, output) else {
             unreachable!("each was made above")
         };
-        let status = job.terrain.map(|_| status);
-        let recording = Recording {
-            context: &self.context,
-            batch: &batch,
-            pipelines,
-            workspace,
-            output,
-            status,
-        };
-        if let Some(time) = self.submitter.run(&recording)? {
-            *self.timings.device.get_or_insert_default() += time;
-        }
-        Ok(())
+        let recording = Recording { context, batch: &batch, pipelines, workspace, output, status };
+        self.submitter.submit(&recording, delivery)
     }
+}
 
-    /// Shows `consume` byte ranges, end to end, of a binding that `run` has written.
-    fn read<T>(
-        &mut self,
-        binding: usize,
-        ranges: &[Range<u64>],
-        consume: impl FnOnce(&[u32]) -> T,
-    ) -> Result<T, GpuError> {
-        let start = Instant::now();
-        let bytes: u64 = ranges.iter().map(|range| range.end - range.start).sum();
-        let (usage, room) = (BufferUsage::TRANSFER_DST, bytes + STAMP_BYTES);
-        let staging = match self.staging.take().filter(|staging| staging.size() >= room) {
-            Some(staging) => staging,
-            None => allocate(self.memory.clone(), usage, dedicated(READABLE), room)?,
-        };
-        let staging = self.staging.insert(staging).clone().slice(..room).reinterpret();
-        let source = &self.bindings[binding].as_ref().expect("`run` came first").buffer;
-        let result = self.submitter.download(source, ranges, &staging, consume)?;
-        self.timings.readback += start.elapsed();
-        Ok(result)
-    }
+fn words_of(binding: &Option<Binding>) -> Subbuffer<[u32]> {
+    binding.as_ref().expect("submitting makes room first").buffer.clone().reinterpret()
 }

@@ -14,6 +14,9 @@ use crate::{Job, Slot};
 const SUBMISSION_WORK: u64 = 1 << 28;
 /// The output and scratch of one submission. Every device's storage range holds this much.
 const SUBMISSION_BYTES: u64 = 1 << 27;
+/// The fields of one submission. Nothing overlaps the first one's passes or the last one's readback,
+/// so a large call should have many.
+const FIELD_BYTES: u64 = 1 << 24;
 /// The regions of one submission, which bounds its table.
 const SUBMISSION_REGIONS: usize = 512;
 
@@ -24,8 +27,9 @@ pub fn field_submissions(
 ) -> impl Iterator<Item = (Vec<Slot>, Vec<usize>)> {
     let outputs = job.main.instance.program.code.outputs.len() as u64;
     let bytes_per_sample = (outputs + job.main.schedule.buffers.len() as u64) * 4;
-    let limit =
-        (SUBMISSION_WORK / Cost::new(job).of_sample()).min(SUBMISSION_BYTES / bytes_per_sample);
+    let limit = (SUBMISSION_WORK / Cost::new(job).of_sample())
+        .min(SUBMISSION_BYTES / bytes_per_sample)
+        .min(FIELD_BYTES / (outputs * 4));
     let bytes_of =
         move |grid: &Grid| grid.len() * bytes_per_sample + pyramid_bytes(&job.main, grid);
     let cut = move |(&grid, region): (&Grid, usize)| {

@@ -1,6 +1,7 @@
 //! The benchmark workloads, written with quick-noise and fastnoise-lite at their best.
 
 mod workload;
+mod worlds;
 
 use fastnoise_lite::{CellularDistanceFunction, FastNoiseLite, FractalType, NoiseType};
 use quick_noise::simd::{SimdSliceIterExt, StaticSimd};

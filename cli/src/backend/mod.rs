@@ -122,6 +122,17 @@ pub struct Timings {
     pub readback: Duration,
 }
 
+impl Timings {
+    /// Those of two calls together.
+    pub fn plus(self, other: Self) -> Self {
+        Self {
+            compile: self.compile + other.compile,
+            device: self.device.zip(other.device).map(|(a, b)| a + b),
+            readback: self.readback + other.readback,
+        }
+    }
+}
+
 /// The outcome of comparing a back end's bits with the reference's.
 #[derive(Default)]
 pub struct Verdict {

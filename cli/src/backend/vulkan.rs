@@ -2,7 +2,7 @@
 //! feature.
 
 use noiseloom::vulkan::{DeviceInfo, DeviceKind, Gpu};
-use noiseloom::{Bricks, Region, Region3, Stack, Terrain};
+use noiseloom::{Bricks, Fingerprint, Region, Region3, Stack, Terrain};
 
 use super::{Description, Timings, Verdict};
 use crate::Result;
@@ -11,19 +11,34 @@ pub fn devices() -> Result<Vec<Description>> {
     Ok(Gpu::devices()?.iter().map(describe).collect())
 }
 
-pub struct Device(Box<Gpu>);
+pub struct Device {
+    gpu: Box<Gpu>,
+    /// The stack of the last call, whose shaders are ready.
+    compiled: Option<Fingerprint>,
+}
 
 impl Device {
     pub fn open(index: usize) -> Result<Self> {
-        Ok(Self(Box::new(Gpu::open(index)?)))
+        Ok(Self { gpu: Box::new(Gpu::open(index)?), compiled: None })
+    }
+
+    /// A driver can take minutes over a large stack's shaders, so its first call shows a spinner.
+    fn with_progress(
+        &mut self,
+        stack: &Stack,
+        call: impl FnOnce(&mut Gpu) -> Result<(), noiseloom::Error>,
+    ) -> Result {
+        let is_new = self.compiled.replace(stack.fingerprint()) != Some(stack.fingerprint());
+        let _spinner = is_new.then(|| crate::messages::spinner("compiling shaders"));
+        Ok(call(&mut self.gpu)?)
     }
 
     pub fn description(&self) -> Description {
-        describe(self.0.info())
+        describe(self.gpu.info())
     }
 
     pub fn timings(&self) -> Timings {
-        let noiseloom::vulkan::Timings { compile, device, readback, .. } = self.0.timings();
+        let noiseloom::vulkan::Timings { compile, device, readback, .. } = self.gpu.timings();
         Timings { compile, device, readback }
     }
 
@@ -33,7 +48,7 @@ impl Device {
         buffers: &mut [&mut [f32]],
         region: Region<D>,
     ) -> Result {
-        Ok(self.0.fill_outputs(stack, buffers, region)?)
+        self.with_progress(stack, |gpu| gpu.fill_outputs(stack, buffers, region))
     }
 
     pub fn fill_terrain(
@@ -43,12 +58,12 @@ impl Device {
         terrain: &Terrain,
         regions: &[Region3],
     ) -> Result {
-        Ok(self.0.fill_terrain(stack, chunks, terrain, regions)?)
+        self.with_progress(stack, |gpu| gpu.fill_terrain(stack, chunks, terrain, regions))
     }
 
     pub fn verify(&mut self) -> Result<Verdict> {
         let _spinner = crate::messages::spinner("compiling and comparing");
-        let outcome = self.0.verify()?;
+        let outcome = self.gpu.verify()?;
         Ok(Verdict {
             words: outcome.compared,
             mismatches: outcome.mismatches.iter().map(ToString::to_string).collect(),

@@ -146,7 +146,11 @@ impl<const D: usize> Kernel for Nearest<D> {
 
     #[inline(always)]
     fn sample_cell<F: Real>(self, cell: &[Span<F>; 3], scale: F) -> F {
-        let mut least = Least::<F, D> { radius: self.cells.radius(), squared: None, vector: [F::splat(0.0); 3] };
+        let mut least = Least::<F, D> {
+            radius: self.cells.radius(),
+            squared: None,
+            vector: [F::splat(0.0); 3],
+        };
         visit_contenders::<F, D>(cell, &mut least);
         let again = measure::<F, D>(Metric::Squared, &least.vector);
         self.finish(least.squared.unwrap_or(again).with_slopes_of(again), scale)

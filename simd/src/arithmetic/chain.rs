@@ -95,7 +95,8 @@ impl Chain {
         };
         let operands =
             if chosen.is_some() { chosen.as_slice() } else { step.instruction.operands() };
-        let repeat = operands.iter().fold(Repeat::ALWAYS, |all, &it| all.with(registers.place(it).repeat));
+        let repeat =
+            operands.iter().fold(Repeat::ALWAYS, |all, &it| all.with(registers.place(it).repeat));
         let own = registers.claim(step, repeat);
         if repeat == Repeat::NEVER {
             self.link(step, chosen, |operand| registers.place(operand));
@@ -184,7 +185,9 @@ impl Chain {
         into: Destination<'_>,
     ) {
         let block = Block::Tile(*tile);
-        if self.held.is_some_and(|held| held.0 == result) && tile.shape()[0].is_multiple_of(L::LANES) {
+        if self.held.is_some_and(|held| held.0 == result)
+            && tile.shape()[0].is_multiple_of(L::LANES)
+        {
             run(registers, &self.links, block.batches(), Some((tile, into)));
             return self.clear();
         }
@@ -291,7 +294,8 @@ impl<'a> Writer<'a> {
             ($len:expr) => {
                 for piece in values.chunks_exact($len) {
                     if row < rows {
-                        let into = &mut self.into.samples[start + vector * L::LANES..][..$len * L::LANES];
+                        let into =
+                            &mut self.into.samples[start + vector * L::LANES..][..$len * L::LANES];
                         for index in 0..$len {
                             piece[index].store(&mut into[index * L::LANES..]);
                         }
@@ -304,7 +308,11 @@ impl<'a> Writer<'a> {
                 }
             };
         }
-        if width % BATCH == 0 { in_pieces_of!(BATCH) } else { in_pieces_of!(1) }
+        if width % BATCH == 0 {
+            in_pieces_of!(BATCH)
+        } else {
+            in_pieces_of!(1)
+        }
         self.next = [vector, run, row];
     }
 }

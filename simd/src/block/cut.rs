@@ -45,7 +45,9 @@ impl Tile {
 
     /// The first of those columns.
     pub fn first_column(mut self, samples: u32) -> Self {
-        for (axis, target) in [self.axes[0], self.axes[2]].into_iter().zip(self.column_size(samples)) {
+        for (axis, target) in
+            [self.axes[0], self.axes[2]].into_iter().zip(self.column_size(samples))
+        {
             self.size[axis] = pieces(self.size[axis], target).next().map_or(0, |piece| piece.1);
         }
         self

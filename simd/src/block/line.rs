@@ -46,7 +46,13 @@ pub struct Line<L> {
 
 impl<L> Default for Line<L> {
     fn default() -> Self {
-        Self { key: ([0; 3], 0), anchors: Vec::new(), remainders: Vec::new(), is_at_origin: true, displacement: [0.0; 3] }
+        Self {
+            key: ([0; 3], 0),
+            anchors: Vec::new(),
+            remainders: Vec::new(),
+            is_at_origin: true,
+            displacement: [0.0; 3],
+        }
     }
 }
 

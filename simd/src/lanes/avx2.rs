@@ -101,7 +101,11 @@ impl Real for Floats {
 
     /// Rounding is symmetric, so the sign is applied once.
     #[inline(always)]
-    fn dot_picks<const D: usize>(tables: &'static [SignedTable; D], hash: Ints, factors: [Self; D]) -> Self {
+    fn dot_picks<const D: usize>(
+        tables: &'static [SignedTable; D],
+        hash: Ints,
+        factors: [Self; D],
+    ) -> Self {
         let (index, mut dot) = (hash.shift_right_unsigned(28), factors[0]);
         for axis in 0..D {
             let term = Self::load(tables[axis].entries()).permuted(index) * factors[axis];
@@ -227,7 +231,8 @@ impl Simd for Floats {
 
     #[inline(always)]
     fn gather_near(from: &[f32], index: Ints) -> Self {
-        let (low, high) = (Self::load(from).permuted(index), Self::load(&from[8..]).permuted(index));
+        let (low, high) =
+            (Self::load(from).permuted(index), Self::load(&from[8..]).permuted(index));
         Self::select(Bits(Self::from_bits(index.shift_left(28)).0), high, low)
     }
 

@@ -9,7 +9,8 @@ use super::{InstructionSet, MAX_LANES, Simd, Supported, WithLanes, floats, porta
 
 static TABLE: SignedTable = gradient_table(&DIRECTIONS_3D, 0, 0.0);
 
-static TABLES: [SignedTable; 2] = [gradient_table(&DIRECTIONS_3D, 1, 0.0), gradient_table(&DIRECTIONS_3D, 2, 0.0)];
+static TABLES: [SignedTable; 2] =
+    [gradient_table(&DIRECTIONS_3D, 1, 0.0), gradient_table(&DIRECTIONS_3D, 2, 0.0)];
 
 #[rustfmt::skip]
 const AWKWARD: [f32; 2 * MAX_LANES] = [
@@ -142,8 +143,12 @@ fn every_lane_type_matches_the_scalar_primitives() {
                     let back = (0..L::LANES).map(|at| if is_set(&at) { first[at] } else { 7.0 });
                     assert_eq!(packed.expand(bits, rest).lanes(), Vec::from_iter(back));
                 }
-                let index = lanes.to_bits().shift_right(20) & L::Int::splat(2 * L::LANES as i32 - 1);
-                assert_eq!(L::gather_near(&AWKWARD, index).lanes(), L::gather(&AWKWARD, index).lanes());
+                let index =
+                    lanes.to_bits().shift_right(20) & L::Int::splat(2 * L::LANES as i32 - 1);
+                assert_eq!(
+                    L::gather_near(&AWKWARD, index).lanes(),
+                    L::gather(&AWKWARD, index).lanes()
+                );
             }
         }
     }

@@ -108,18 +108,23 @@ impl<'a> GridRoute<'a> {
         let (source, grid) = (self.active.source, &self.grid);
         let along = |world: usize| {
             let step = if grid.size[world] == 1 { FIXED_ONE } else { grid.step[world] };
-            let is_whole = grid.origin[world].wrapping_add(source.map.offset[world]) % FIXED_ONE == 0;
-            (is_whole && (step == FIXED_ONE || step % (2 * FIXED_ONE) == 0)).then_some((step / FIXED_ONE) as usize)
+            let is_whole =
+                grid.origin[world].wrapping_add(source.map.offset[world]) % FIXED_ONE == 0;
+            (is_whole && (step == FIXED_ONE || step % (2 * FIXED_ONE) == 0))
+                .then_some((step / FIXED_ONE) as usize)
         };
         let [x, y, z] = self.axes.map(|world| world.map_or(Some(1), along));
-        let is_finest = self.active.detail.whole() == self.ladder.levels() && source.has_world_cells();
+        let is_finest =
+            self.active.detail.whole() == self.ladder.levels() && source.has_world_cells();
         is_finest.then_some([x?, y?, z?, 1])
     }
 
     /// About the most cells that any level has for this many samples.
     fn largest_level(&self, size: [usize; 4], whole_cells: Option<[usize; 4]>) -> [usize; 4] {
         match whole_cells {
-            Some(spacing) => array::from_fn(|axis| size[axis].saturating_mul(spacing[axis].div_ceil(2))),
+            Some(spacing) => {
+                array::from_fn(|axis| size[axis].saturating_mul(spacing[axis].div_ceil(2)))
+            }
             None => self.cells(size),
         }
     }
@@ -128,8 +133,7 @@ impl<'a> GridRoute<'a> {
     pub fn fill<L: Simd>(&self, memory: &mut Resampler<L>, values: &mut [f32]) {
         let levels = Levels::new(self.ladder, self.active.seed, self.active.detail);
         let (lane, format) = (lane_axis(self.size), Values(self.ladder.gain));
-        let (mut into, whole_cells) =
-            (BoxOutput::packed(values, self.size), self.whole_cells());
+        let (mut into, whole_cells) = (BoxOutput::packed(values, self.size), self.whole_cells());
         let mut write = |piece: Piece| {
             let into = into.at(piece.first);
             if let Some(spacing) = whole_cells {

@@ -139,7 +139,13 @@ impl<L: Simd> Pyramid<L> {
     }
 
     /// Does all of a level's work but its last pass.
-    fn start_level(&mut self, ladder: &Ladder, level: &Level<f32>, window: &Window, spacing: [usize; 4]) -> LastPass {
+    fn start_level(
+        &mut self,
+        ladder: &Ladder,
+        level: &Level<f32>,
+        window: &Window,
+        spacing: [usize; 4],
+    ) -> LastPass {
         vectorize!(L, || {
             let (lane, last_axis, mut parents) =
                 (self.rows.shape.lane, ladder.dimensions - 1, None);
@@ -150,7 +156,10 @@ impl<L: Simd> Pyramid<L> {
                     continue;
                 }
                 fill_keys(keys, window.first[axis], spacing[axis], level, axis);
-                let own = Parents { even: usize::from(window.first[axis] & 1 == 0), spacing: spacing[axis] };
+                let own = Parents {
+                    even: usize::from(window.first[axis] & 1 == 0),
+                    spacing: spacing[axis],
+                };
                 if axis == last_axis && axis != lane {
                     parents = Some((axis, own));
                 } else {
@@ -172,7 +181,8 @@ fn fill_keys<L: Simd>(keys: &mut [L], first: i64, spacing: usize, level: &Level<
         if period & (period - 1) == 0 { first & (period - 1) } else { first.rem_euclid(period) };
     let mut indices: &mut [u32] = bytemuck::cast_slice_mut(keys);
     while !indices.is_empty() {
-        let (run, before_wrap) = (std::mem::take(&mut indices), ((period - start) as u64).div_ceil(spacing as u64));
+        let (run, before_wrap) =
+            (std::mem::take(&mut indices), ((period - start) as u64).div_ceil(spacing as u64));
         let (run, rest) = run.split_at_mut(before_wrap.min(run.len() as u64) as usize);
         for (offset, index) in run.iter_mut().enumerate() {
             *index = start as u32 + (offset * spacing) as u32;

@@ -81,9 +81,16 @@ impl<L: Simd> Picker<L> {
 
     /// Makes each row of `into` from the picked cells of one of `from`, and the cells after those.
     #[inline(always)]
-    fn apply(&self, (from, pitch): (&[f32], usize), into: &mut [L], blend: impl Fn(usize, L, L) -> L) {
+    fn apply(
+        &self,
+        (from, pitch): (&[f32], usize),
+        into: &mut [L],
+        blend: impl Fn(usize, L, L) -> L,
+    ) {
         for (row, into) in into.chunks_exact_mut(self.vectors.len()).enumerate() {
-            for (vector, (into, &(lowest, distances))) in into.iter_mut().zip(&self.vectors).enumerate() {
+            for (vector, (into, &(lowest, distances))) in
+                into.iter_mut().zip(&self.vectors).enumerate()
+            {
                 let (from, index) = (&from[row * pitch + lowest..], distances.to_bits());
                 *into = if self.is_near {
                     let from = &from[..2 * L::LANES + 1];
@@ -106,7 +113,12 @@ pub struct Rows<L> {
 
 impl<L> Default for Rows<L> {
     fn default() -> Self {
-        Self { shape: RowLayout::default(), cells: Vec::new(), spare: Vec::new(), picker: Picker { vectors: Vec::new(), is_near: true } }
+        Self {
+            shape: RowLayout::default(),
+            cells: Vec::new(),
+            spare: Vec::new(),
+            picker: Picker { vectors: Vec::new(), is_near: true },
+        }
     }
 }
 
@@ -136,7 +148,11 @@ impl<L: Simd> Rows<L> {
             // With an even spacing, the near parent is on the same side of every cell.
             let is_second = parents.layers(0)[0] > parents.layers(0)[1];
             self.picker.set(size, |index| (index * parents.spacing + even) / 2);
-            return self.along(size, #[inline(always)] |_, a, b| if is_second { blur(b, a) } else { blur(a, b) });
+            return self.along(
+                size,
+                #[inline(always)]
+                |_, a, b| if is_second { blur(b, a) } else { blur(a, b) },
+            );
         }
         let (from_pitch, into_pitch) = (old.pitch::<L>() * L::LANES, size.div_ceil(L::LANES));
         let (rows, pairs) = (old.strides::<L>().1 / old.pitch::<L>(), into_pitch.div_ceil(2));
@@ -166,7 +182,11 @@ impl<L: Simd> Rows<L> {
         let rows = old.strides::<L>().1 / old.pitch::<L>();
         if !taps.cells.iter().copied().eq(0..size) {
             self.picker.set(size, |index| taps.cells[index]);
-            return self.along(size, #[inline(always)] |vector, low, high| between(low, high, L::load(&taps.shares[vector * L::LANES..])));
+            return self.along(
+                size,
+                #[inline(always)]
+                |vector, low, high| between(low, high, L::load(&taps.shares[vector * L::LANES..])),
+            );
         }
         let (from, into) = self.reshape(old.with(axis, size));
         for (row, into) in into.chunks_exact_mut(into_pitch).take(rows).enumerate() {
@@ -182,9 +202,14 @@ impl<L: Simd> Rows<L> {
     /// Makes each of `size` cells of a row from the one that the picker has and the one after that.
     #[inline(always)]
     fn along(&mut self, size: usize, blend: impl Fn(usize, L, L) -> L) {
-        let (pitch, shape) = (self.shape.pitch::<L>() * L::LANES, self.shape.with(self.shape.lane, size));
+        let (pitch, shape) =
+            (self.shape.pitch::<L>() * L::LANES, self.shape.with(self.shape.lane, size));
         self.reshape(shape);
-        self.picker.apply((floats(&self.spare), pitch), &mut self.cells[..shape.strides::<L>().1], blend);
+        self.picker.apply(
+            (floats(&self.spare), pitch),
+            &mut self.cells[..shape.strides::<L>().1],
+            blend,
+        );
     }
 
     /// Makes each of `size` layers across an axis from two of the old ones.

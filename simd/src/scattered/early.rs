@@ -54,7 +54,8 @@ impl<L: Simd> Thresholds<L> {
                 macro_rules! each {
                     (|$vector:ident| $link:expr, $after:expr) => {
                         for $vector in vectors.iter().map(|&vector| usize::from(vector)) {
-                            Interval { low: lows[$vector], high: highs[$vector] } = $link.undo($after);
+                            Interval { low: lows[$vector], high: highs[$vector] } =
+                                $link.undo($after);
                         }
                     };
                 }
@@ -63,10 +64,16 @@ impl<L: Simd> Thresholds<L> {
                     let link = link.map(L::splat);
                     each!(|at| link, Interval { low: lows[at], high: highs[at] });
                 } else {
-                    each!(|at| link.map(#[inline(always)] |input| input.get(at)), match index {
-                        0 => shared.splat(),
-                        _ => Interval { low: lows[at], high: highs[at] },
-                    });
+                    each!(
+                        |at| link.map(
+                            #[inline(always)]
+                            |input| input.get(at)
+                        ),
+                        match index {
+                            0 => shared.splat(),
+                            _ => Interval { low: lows[at], high: highs[at] },
+                        }
+                    );
                 }
             }
         });
@@ -95,7 +102,14 @@ impl<L: Simd> Thresholds<L> {
 
     /// Takes out of `open` the vectors whose needed lanes are decided, whatever the octaves from
     /// `next` on add. Their totals stay on their side of the thresholds, and within `range`.
-    pub fn retire(&self, open: &mut Vec<u16>, masks: Option<&[LaneBits]>, (totals, weights): (&mut [L], Option<&[L]>), next: &Coefficients<f32>, range: Interval<f32>) {
+    pub fn retire(
+        &self,
+        open: &mut Vec<u16>,
+        masks: Option<&[LaneBits]>,
+        (totals, weights): (&mut [L], Option<&[L]>),
+        next: &Coefficients<f32>,
+        range: Interval<f32>,
+    ) {
         let (vectors, len) = (&mut open[..], totals.len());
         let kept = vectorize!(L, || {
             let (next, mut kept) = (next.splat::<L>(), 0);
@@ -119,10 +133,15 @@ impl<L: Simd> Thresholds<L> {
             // Without weights, the total so far is itself among the sums that may come.
             let rest = Sum::new(L::splat(0.0)).outlook(&next);
             match (weights, self.uniform) {
-                (None, Some(shared)) => each!(|at| shared.splat(), Interval::point(totals[at]).plus(rest)),
+                (None, Some(shared)) => {
+                    each!(|at| shared.splat(), Interval::point(totals[at]).plus(rest))
+                }
                 (None, None) => {
                     let (lows, highs) = (&self.ends[0][..len], &self.ends[1][..len]);
-                    each!(|at| Interval { low: lows[at], high: highs[at] }, Interval::point(totals[at]).plus(rest));
+                    each!(
+                        |at| Interval { low: lows[at], high: highs[at] },
+                        Interval::point(totals[at]).plus(rest)
+                    );
                 }
                 (Some(weights), shared) => each!(
                     |at| match shared {

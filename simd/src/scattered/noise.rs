@@ -224,7 +224,8 @@ impl<L: Simd> FusedPass<'_, L> {
         let mut place = 0;
         while place < open.len() {
             let (vectors, later) = (vectors_from(place), vectors_from(place + T::VECTORS));
-            let (cell, hashes) = std::mem::replace(&mut next, locate::<K, L, T>(bases, &local, ratio, later));
+            let (cell, hashes) =
+                std::mem::replace(&mut next, locate::<K, L, T>(bases, &local, ratio, later));
             let mut noise = kernel.sample_hashed(&cell, hashes, scale);
             if is_ridged {
                 branch();

@@ -34,7 +34,8 @@ impl Evaluation<'_, '_> {
         // A walk keeps its planes from one tile to the next above it.
         cubes.sort_unstable_by_key(|&[x, y, z]| [x, z, y]);
         let (context, tape, section) = (self.context, self.plan.plan.last_stage(), self.pillar);
-        let mut tiles = cubes.iter().map(|&first| Tile { section, first, size: [side; 3], axes: [0, 1, 2] });
+        let mut tiles =
+            cubes.iter().map(|&first| Tile { section, first, size: [side; 3], axes: [0, 1, 2] });
         if !self.culling {
             return tiles.for_each(|tile| self.sample_tile(machine, tile, Skips::Nothing));
         }

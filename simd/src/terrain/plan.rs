@@ -35,7 +35,8 @@ impl TerrainPlan {
         let walked: usize = tape.steps.iter().filter(|step| step.on_grid).map(octaves).sum();
         let longest = tape.steps.iter().filter(|step| !step.on_grid).map(octaves).max();
         Self {
-            is_dense: longest.unwrap_or(0) <= 2 * walked && 2 * tape.block() >= TILE.iter().product(),
+            is_dense: longest.unwrap_or(0) <= 2 * walked
+                && 2 * tape.block() >= TILE.iter().product(),
             can_drop: !droppable(program, schedule.last_stage()).is_empty(),
             plan,
         }

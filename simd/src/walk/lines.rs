@@ -33,7 +33,9 @@ pub struct Course {
 impl Course {
     /// The course for a kernel with these last axes, in a tile of a section.
     pub fn new(worlds: [usize; 3], [last, before]: [usize; 2], tile: &Tile) -> Self {
-        let len = |axis: usize| if worlds[axis] == tile.axes[0] { 0 } else { tile.section.size[worlds[axis]] };
+        let len = |axis: usize| {
+            if worlds[axis] == tile.axes[0] { 0 } else { tile.section.size[worlds[axis]] }
+        };
         Self { worlds, inner: if len(last) >= len(before).min(4) { last } else { before } }
     }
 
@@ -41,10 +43,13 @@ impl Course {
     pub fn pays<L: Simd>(self, active: &ActiveField<'_>, tile: &Tile, len: u32) -> bool {
         // A new cell costs about as much as a whole sample, and a step inside one a fifth of that.
         let (world, [width, ..]) = (self.worlds[self.inner], tile.shape());
-        let rate = active.field.map.local[self.inner][world].abs() * from_fixed(tile.section.step[world]) as f32;
+        let rate = active.field.map.local[self.inner][world].abs()
+            * from_fixed(tile.section.step[world]) as f32;
         let cost = |ratio: f32| 0.2 + (rate * ratio + 1.0 / len as f32).min(1.0);
         let grid: f32 = active.octaves.iter().map(|octave| cost(octave.ratio)).sum();
-        !L::IS_FALLBACK && grid * (width.next_multiple_of(L::LANES) as f32) < 0.9 * (active.octaves.len() * width) as f32
+        !L::IS_FALLBACK
+            && grid * (width.next_multiple_of(L::LANES) as f32)
+                < 0.9 * (active.octaves.len() * width) as f32
     }
 }
 
@@ -65,7 +70,13 @@ impl<L> Default for Lines<L> {
 
 impl<L: Simd> Lines<L> {
     /// Computes a field on a tile.
-    pub fn fill<K: Factored>(&mut self, active: &ActiveField<'_>, (course, displacement): (Course, [f32; 3]), tile: &Tile, into: Destination<'_>) {
+    pub fn fill<K: Factored>(
+        &mut self,
+        active: &ActiveField<'_>,
+        (course, displacement): (Course, [f32; 3]),
+        tile: &Tile,
+        into: Destination<'_>,
+    ) {
         let mut strides = [1; 3];
         (strides[tile.axes[1]], strides[tile.axes[2]]) = (into.row_stride, into.slice_stride);
         let pieces = |axis: usize| {
@@ -73,11 +84,14 @@ impl<L: Simd> Lines<L> {
             (0..len).step_by(SIDE).map(move |start| (start, (SIDE as u32).min(len - start)))
         };
         let mut part = *tile;
-        for (x, y, z) in pieces(2).flat_map(|z| pieces(1).flat_map(move |y| pieces(0).map(move |x| (x, y, z)))) {
+        for (x, y, z) in
+            pieces(2).flat_map(|z| pieces(1).flat_map(move |y| pieces(0).map(move |x| (x, y, z))))
+        {
             let (before, mut first) = (part, 0);
             part = *tile;
             for (world, piece) in tile.axes.into_iter().zip([x, y, z]) {
-                (part, first) = (part.slab(world, piece), first + piece.0 as usize * strides[world]);
+                (part, first) =
+                    (part.slab(world, piece), first + piece.0 as usize * strides[world]);
             }
             for (axis, world) in course.worlds.into_iter().enumerate().take(K::DIMENSIONS) {
                 if first == 0 || before.first[world] != part.first[world] {
@@ -96,7 +110,12 @@ impl<L: Simd> Lines<L> {
         }
     }
 
-    fn find_factors<K: Factored>(&mut self, active: &ActiveField<'_>, part: &Tile, (axis, world): (usize, usize)) {
+    fn find_factors<K: Factored>(
+        &mut self,
+        active: &ActiveField<'_>,
+        part: &Tile,
+        (axis, world): (usize, usize),
+    ) {
         let (line, len) = (&mut self.lines[axis], part.size[world] as usize);
         line.set(&part.section, world, part.first[world], len as u32, &active.field.map);
         let all = reserve(&mut self.factors[axis], active.octaves.len());
@@ -104,8 +123,12 @@ impl<L: Simd> Lines<L> {
             for (octave, factors) in all.iter_mut().enumerate() {
                 for vector in 0..len.div_ceil(L::LANES) {
                     let place = vector * L::LANES;
-                    let first = if world == part.axes[0] { first_lane::<L>(vector, len) } else { place };
-                    let (span, scale) = (line.span(active, octave, (axis, world), first), active.coefficients[octave].scale);
+                    let first =
+                        if world == part.axes[0] { first_lane::<L>(vector, len) } else { place };
+                    let (span, scale) = (
+                        line.span(active, octave, (axis, world), first),
+                        active.coefficients[octave].scale,
+                    );
                     let Factor { keys, weights } = K::factor(axis, &span, L::splat(scale));
                     for index in 0..4 {
                         L::from_bits(keys[index]).store(&mut factors[index][place..]);
@@ -118,12 +141,21 @@ impl<L: Simd> Lines<L> {
 
     /// Goes along the axis with the place `WHICH` among the kernel's last axes.
     #[inline(always)]
-    fn walk<K: Factored, const WHICH: usize>(&mut self, active: &ActiveField<'_>, course: Course, part: &Tile, into: &mut [f32], strides: [usize; 3]) {
+    fn walk<K: Factored, const WHICH: usize>(
+        &mut self,
+        active: &ActiveField<'_>,
+        course: Course,
+        part: &Tile,
+        into: &mut [f32],
+        strides: [usize; 3],
+    ) {
         let (inner, lanes, shape) = (K::LAST_AXES[WHICH], part.axes[0], active.field.shape);
         let (along, across) = (course.worlds[inner], 3 - lanes - course.worlds[inner]);
         let [width, len, lines] = [lanes, along, across].map(|world| part.size[world] as usize);
         let sums = reserve(&mut self.sums, len);
-        for (line, vector) in (0..lines).flat_map(|line| (0..width.div_ceil(L::LANES)).map(move |it| (line, it))) {
+        for (line, vector) in
+            (0..lines).flat_map(|line| (0..width.div_ceil(L::LANES)).map(move |it| (line, it)))
+        {
             for sum in sums.iter_mut() {
                 sum[0] = L::splat(active.start);
             }
@@ -143,7 +175,8 @@ impl<L: Simd> Lines<L> {
                 }
                 let mut sample = 0;
                 while sample < len {
-                    let (keys, cell) = (splat::<L>(own, sample).keys, own[0][sample % SIDE].to_bits());
+                    let (keys, cell) =
+                        (splat::<L>(own, sample).keys, own[0][sample % SIDE].to_bits());
                     macro_rules! noise {
                         () => {{
                             factors[inner] = Factor { keys, ..splat(own, sample) };
@@ -157,7 +190,12 @@ impl<L: Simd> Lines<L> {
                         if shape == Shape::Plain {
                             *total = *total + noise;
                         } else {
-                            Sum { total: *total, weight: *weight } = Sum { total: *total, weight: *weight }.add(shape, noise, &coefficients);
+                            Sum { total: *total, weight: *weight } =
+                                Sum { total: *total, weight: *weight }.add(
+                                    shape,
+                                    noise,
+                                    &coefficients,
+                                );
                         }
                         sample += 1;
                         if sample == len || own[0][sample % SIDE].to_bits() != cell {
@@ -170,7 +208,11 @@ impl<L: Simd> Lines<L> {
             let into = &mut into[line * strides[across] + first_lane::<L>(vector, width)..];
             for (sample, sum) in sums.iter().enumerate() {
                 let (total, into) = (flush(sum[0]), &mut into[sample * strides[along]..]);
-                if width >= L::LANES { total.store(into) } else { total.store_some(&mut into[..width]) }
+                if width >= L::LANES {
+                    total.store(into)
+                } else {
+                    total.store_some(&mut into[..width])
+                }
             }
         }
     }

@@ -104,9 +104,12 @@ impl<L: Simd> Walks<L> {
 
     fn route(&mut self, context: &Context<'_>, step: &Step, tile: &Tile) -> Option<Route> {
         let ((field, part), [width, _, slices]) = (step.grid_path()?, tile.shape());
-        let (choice, judged) = (&mut self.choices[field][usize::from(part != VALUE)], ([width, slices], tile.axes));
+        let (choice, judged) =
+            (&mut self.choices[field][usize::from(part != VALUE)], ([width, slices], tile.axes));
         choice.take_if(|choice| choice.0 != judged);
-        let choose = || Route::choose::<L>(&context.instance.field(field, context.detail), part == VALUE, tile);
+        let choose = || {
+            Route::choose::<L>(&context.instance.field(field, context.detail), part == VALUE, tile)
+        };
         choice.get_or_insert_with(|| (judged, choose())).1
     }
 
@@ -116,7 +119,11 @@ impl<L: Simd> Walks<L> {
     }
 
     /// See [`Route::favourite_rows`].
-    pub fn favourite_rows(context: &Context<'_>, step: &Step, tile: &Tile) -> Option<(usize, bool)> {
+    pub fn favourite_rows(
+        context: &Context<'_>,
+        step: &Step,
+        tile: &Tile,
+    ) -> Option<(usize, bool)> {
         let (field, part) = step.grid_path()?;
         Route::favourite_rows(&context.instance.field(field, context.detail), part == VALUE, tile)
     }
@@ -141,7 +148,8 @@ impl<L: Simd> Walks<L> {
             let first = masks.iter().position(|&mask| mask != 0).unwrap_or(0);
             let end = masks.iter().rposition(|&mask| mask != 0).map_or(0, |last| last + 1);
             rows = first * L::LANES / row_len..(end * L::LANES).div_ceil(row_len).min(count);
-            let samples: u32 = vectorize!(L, || masks[first..end].iter().map(|mask| mask.count_ones()).sum());
+            let samples: u32 =
+                vectorize!(L, || masks[first..end].iter().map(|mask| mask.count_ones()).sum());
             if samples as usize * SPARSEST < rows.len() * row_len || rows.is_empty() {
                 return false;
             }
@@ -169,7 +177,8 @@ impl<L: Simd> Walks<L> {
         tile: &Tile,
         into: Destination<'_>,
     ) {
-        let ((field, part), route) = step.grid_path().zip(self.route(context, step, tile)).expect("a grid path pays");
+        let ((field, part), route) =
+            step.grid_path().zip(self.route(context, step, tile)).expect("a grid path pays");
         let displacement = std::array::from_fn(|axis| match step.instruction.operands()[axis] {
             Operand::Uniform(place) => self.uniforms[place as usize],
             Operand::Register(_) => unreachable!("only a uniform displacement keeps a grid"),
@@ -219,8 +228,15 @@ impl<L: Simd> WithKernel for Walk<'_, L> {
     }
 
     fn with_factored<K: Factored>(self, _: K) {
-        let Route::Lines(course) = self.route else { unreachable!("this kernel only goes along lines") };
-        self.lines.fill::<K>(self.active, (course, self.columns.displacement), self.tile, self.into);
+        let Route::Lines(course) = self.route else {
+            unreachable!("this kernel only goes along lines")
+        };
+        self.lines.fill::<K>(
+            self.active,
+            (course, self.columns.displacement),
+            self.tile,
+            self.into,
+        );
     }
 
     fn with_separable<K: Separable>(self, kernel: K) {

@@ -26,18 +26,29 @@ impl Route {
         let (is_upright, rows) = (worlds[..2] == tile.axes[..2], tile.section.size[tile.axes[1]]);
         let GridPath::Factored { last_axes, is_separable } = path else {
             // A tile has at least this many rows, unless the section has fewer.
-            return (is_upright && cells::pays::<L>(active, tile, rows.min(4) as usize)).then_some(Self::Upright);
+            return (is_upright && cells::pays::<L>(active, tile, rows.min(4) as usize))
+                .then_some(Self::Upright);
         };
         let course = Course::new(worlds, last_axes, tile);
-        let len = if worlds[course.inner] == tile.axes[1] { rows.min(8) } else { tile.size[tile.axes[2]] };
-        let lines = (is_value && course.pays::<L>(active, tile, len)).then_some(Self::Lines(course));
-        let upright = (is_separable && is_upright && columns_pay::<L>(active, tile)).then_some(Self::Upright);
+        let len = if worlds[course.inner] == tile.axes[1] {
+            rows.min(8)
+        } else {
+            tile.size[tile.axes[2]]
+        };
+        let lines =
+            (is_value && course.pays::<L>(active, tile, len)).then_some(Self::Lines(course));
+        let upright =
+            (is_separable && is_upright && columns_pay::<L>(active, tile)).then_some(Self::Upright);
         if course.inner == last_axes[0] { upright.or(lines) } else { lines.or(upright) }
     }
 
     /// The world axis that a field would have the rows of its tiles run along, and whether it then
     /// keeps what it has found from one tile to the next.
-    pub fn favourite_rows(active: &ActiveField<'_>, is_value: bool, tile: &Tile) -> Option<(usize, bool)> {
+    pub fn favourite_rows(
+        active: &ActiveField<'_>,
+        is_value: bool,
+        tile: &Tile,
+    ) -> Option<(usize, bool)> {
         let (worlds, path) = (active.field.followed_axes()?, active.field.kernel.grid_path()?);
         let is_along_lanes = worlds[0] == tile.axes[0];
         match path {
@@ -45,7 +56,9 @@ impl Route {
                 let inner = Course::new(worlds, last_axes, tile).inner;
                 Some((worlds[inner], is_separable && is_along_lanes && inner == last_axes[0]))
             }
-            GridPath::Factored { .. } | GridPath::Nearest => is_along_lanes.then_some((worlds[1], true)),
+            GridPath::Factored { .. } | GridPath::Nearest => {
+                is_along_lanes.then_some((worlds[1], true))
+            }
         }
     }
 }

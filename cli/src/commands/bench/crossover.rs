@@ -72,7 +72,12 @@ mod tests {
 
     fn crossover(times: &[f64]) -> Option<usize> {
         let race = |(index, &seconds): (usize, &f64)| Race {
-            amount: Amount { size: Size::Volume([8; 3]), chunks: Some(index), samples: 512 },
+            amount: Amount {
+                size: Size::Volume([8; 3]),
+                places: None,
+                chunks: Some(index),
+                samples: 512,
+            },
             cpu_seconds: 1.0,
             seconds,
             device_seconds: None,

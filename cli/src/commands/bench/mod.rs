@@ -6,9 +6,10 @@ mod workload;
 
 use std::time::Duration;
 
+use noiseloom::verify::Random;
 use noiseloom::{Stack, Threads};
 
-use crate::area::{Area, Size};
+use crate::area::Size;
 use crate::backend::{Backend, Choice, Kind, vulkan};
 use crate::messages::{note, print};
 use crate::options::{Chunk, RegionFlags};
@@ -31,6 +32,14 @@ pub struct Args {
     #[arg(long, value_name = "WxH[xD]", default_value = "64x64x64")]
     #[arg(value_parser = parse::size, allow_hyphen_values = true)]
     size: Size,
+    /// Measure over this many places around the origin, since a stack's cost depends on the place
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=4096))]
+    places: Option<u32>,
+    /// How far those places are from the origin at most, along each level axis
+    #[arg(long, value_name = "R", default_value = "20000", requires = "places")]
+    #[arg(value_parser = parse::finite::<f64>, allow_hyphen_values = true)]
+    reach: f64,
     /// Print an array of objects in place of the table
     #[arg(long)]
     json: bool,
@@ -80,29 +89,41 @@ impl Args {
                 Size::Volume([side; 3]),
                 self.chunks.unwrap_or(DEFAULT_CELLS.div_ceil(side.pow(3))),
             ),
-            false => (self.size, 1),
+            false => (self.size, self.places.unwrap_or(1)),
         };
         let area = self.placement.area(size)?;
         let samples = area.samples() * u64::from(count);
         if samples > MAX_SAMPLES {
-            let flag = if self.terrain { "--chunks" } else { "--size" };
+            let flag = match (self.terrain, self.places) {
+                (true, _) => "--chunks",
+                (false, Some(_)) => "--size and --places",
+                (false, None) => "--size",
+            };
             let limit = format!("a benchmark has at most {MAX_SAMPLES} samples");
             return Err(format!("{flag}: {limit}, not {samples}").into());
         }
         self.source.check_plane(area)?;
         let stack = self.source.load_terrain(&self.chunk)?;
-        area.bounds(&stack).map_err(|error| self.source.blame(error))?;
-        let workload = match area {
-            Area::Volume(_) if self.terrain => {
-                Workload::surface(&stack, self.chunk.terrain()?, &self.placement, side, count)?
-            }
-            _ => {
-                memory::check(samples as usize * size_of::<f32>())
-                    .map_err(|error| format!("--size: {error}"))?;
-                Workload::Field(area)
-            }
-        };
-        Ok((stack, workload))
+        let places = self.places(size);
+        let areas = places.iter().map(|place| place.area(size)).collect::<Result<Vec<_>>>()?;
+        for area in &areas {
+            area.bounds(&stack).map_err(|error| self.source.blame(error))?;
+        }
+        if self.terrain {
+            let workload = Workload::surface(&stack, self.chunk.terrain()?, &places, side, count)?;
+            return Ok((stack, workload));
+        }
+        memory::check(area.samples() as usize * size_of::<f32>())
+            .map_err(|error| format!("--size: {error}"))?;
+        Ok((stack, Workload::Fields(areas)))
+    }
+
+    /// The origin, or the scattered places, which are the same in every run.
+    fn places(&self, size: Size) -> Vec<RegionFlags> {
+        let Some(count) = self.places else { return vec![self.placement] };
+        let mut random = Random::new(1);
+        let mut offset = || (random.between(-1.0..1.0) * self.reach).trunc();
+        (0..count).map(|_| self.placement.moved(size, [offset(), offset()])).collect()
     }
 
     /// Every back end that the flags allow.

@@ -62,7 +62,8 @@ impl Agenda {
         is_last: bool,
     ) -> Self {
         let mut scope = Scope::new(program, values, loads, results);
-        scope.may_skip &= program.needs_only_sign || program.code.instructions.iter().any(windows::may_decide);
+        scope.may_skip &=
+            program.needs_only_sign || program.code.instructions.iter().any(windows::may_decide);
         let windows = windows::find(&scope, is_last && program.needs_only_sign);
         let gates = gates::find(&scope, &windows);
         let order = order::find(&scope, &gates);

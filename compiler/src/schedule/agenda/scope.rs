@@ -44,7 +44,8 @@ impl<'a> Scope<'a> {
             Vec::from_iter(loads.iter().map(|load| load.0).chain(computed.iter().copied()));
         values.sort();
         let facts = vec![Facts::default(); program.code.instructions.len()];
-        let mut scope = Self { program, values: Vec::new(), results, may_skip: program.skips, facts };
+        let mut scope =
+            Self { program, values: Vec::new(), results, may_skip: program.skips, facts };
         loads.iter().for_each(|&(value, buffer)| scope.facts[value.index()].buffer = Some(buffer));
         results.iter().for_each(|result| scope.facts[result.index()].reads += 1);
         for &value in &values {

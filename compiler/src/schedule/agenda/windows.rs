@@ -118,7 +118,12 @@ impl<'a> Cutter<'a> {
 /// Whether anything could be skipped on account of an instruction.
 pub fn may_decide(instruction: &Instruction) -> bool {
     has_flat_ends(instruction)
-        || matches!(instruction, Instruction::Param(_) | Instruction::Select(_) | Instruction::Binary(Binary::Min | Binary::Max, _))
+        || matches!(
+            instruction,
+            Instruction::Param(_)
+                | Instruction::Select(_)
+                | Instruction::Binary(Binary::Min | Binary::Max, _)
+        )
 }
 
 fn has_flat_ends(instruction: &Instruction) -> bool {
