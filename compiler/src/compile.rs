@@ -1,11 +1,12 @@
 //! Takes a graph through the steps that make a program.
 
 use noiseloom_graph::Graph;
+use noiseloom_kernels::curve::Curve;
 use noiseloom_kernels::interval::Interval;
 
 use crate::CompileError;
 use crate::bounds::{Loose, clamp_quotients, confine_displacements};
-use crate::limits::{self, MAX_INSTRUCTIONS};
+use crate::limits::{self, MAX_CURVE_POINTS, MAX_INSTRUCTIONS};
 use crate::lower::{Target, lower};
 use crate::optimize::{Passes, optimize};
 use crate::program::{Detail, Program};
@@ -14,6 +15,7 @@ use crate::request::safe_radius;
 /// Compiles what `target` asks of `graph`.
 pub fn compile(graph: &Graph, target: Target<'_>, passes: Passes) -> Result<Program, CompileError> {
     let code = optimize(lower(graph, target)?, passes);
+    limits::check("curve points", code.curves.iter().map(Curve::points).sum(), MAX_CURVE_POINTS)?;
     // Cells join two outputs that have passed the limit, with a few more instructions.
     if !matches!(target, Target::Cells { .. }) {
         limits::check("instructions", code.instructions.len(), MAX_INSTRUCTIONS)?;

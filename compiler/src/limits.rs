@@ -18,6 +18,9 @@ pub const MAX_DOMAINS: usize = 1 << 17;
 /// The most layers of all layers nodes together.
 pub const MAX_LAYERS: usize = 1 << 14;
 
+/// The most points of all curves together.
+pub const MAX_CURVE_POINTS: usize = 1 << 16;
+
 /// The most sources, such as Olsen noise.
 pub const MAX_SOURCES: usize = 1 << 10;
 

@@ -123,7 +123,7 @@ impl<L: Simd> Forecast<L> {
                 for guard in tape
                     .guards
                     .iter()
-                    .take(step.guard.map_or(0, |last| last + 1))
+                    .take(step.guard.get().map_or(0, |last| last + 1))
                     .skip(passes.len())
                 {
                     passes.push(match *guard {
@@ -146,8 +146,8 @@ impl<L: Simd> Forecast<L> {
                     });
                 }
                 let index = step.value.index();
-                bounds[index] = match step.buffer {
-                    _ if step.guard.is_some_and(|guard| passes[guard].ever == 0) => {
+                bounds[index] = match step.buffer.get() {
+                    _ if step.guard.get().is_some_and(|guard| passes[guard].ever == 0) => {
                         program.bounds[index].splat()
                     }
                     Some(buffer) => {
@@ -176,9 +176,9 @@ impl<L: Simd> Forecast<L> {
         vectorize!(L, move || {
             for step in tape.steps.iter().rev() {
                 let index = step.value.index();
-                needed[index] &= step.guard.map_or(u32::MAX, |guard| passes[guard].ever)
+                needed[index] &= step.guard.get().map_or(u32::MAX, |guard| passes[guard].ever)
                     & L::bitmask(!is_decided(bounds[index], step.window));
-                if needed[index] == 0 || step.buffer.is_some() {
+                if needed[index] == 0 || step.buffer.get().is_some() {
                     continue;
                 }
                 let wanted = wanted_operands(&instructions[index], bounds);

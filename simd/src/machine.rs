@@ -166,7 +166,7 @@ impl<L: Simd> Machine<L> {
                     all_bricks
                 }
             };
-            let mut cover = match step.guard {
+            let mut cover = match step.guard.get() {
                 _ if needed == 0 => Cover::Nothing,
                 Some(guard) if skips != Skips::Nothing => {
                     self.covers.of(tape, &self.registers, guard)
@@ -206,7 +206,7 @@ impl<L: Simd> Machine<L> {
         (cover, skips): (Cover, Skips),
     ) {
         let registers = &mut self.registers;
-        if let Some(buffer) = step.buffer {
+        if let Some(buffer) = step.buffer.get() {
             return registers.load(
                 step,
                 block,

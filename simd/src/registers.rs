@@ -97,7 +97,8 @@ pub struct Repeat {
 
 impl Repeat {
     pub const NEVER: Self = Self { shift: 0, mask: u32::MAX };
-    pub const ALWAYS: Self = Self { shift: 0, mask: 0 };
+    /// One number everywhere. The shift sets it apart from rows of one batch, whose lanes differ.
+    pub const ALWAYS: Self = Self { shift: 1, mask: 0 };
 
     /// Every row, of a power of two of batches, is the same.
     pub fn every_row(batches: usize) -> Self {

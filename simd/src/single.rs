@@ -67,7 +67,7 @@ impl Sampler {
         });
         let (program, schedule) = (instance.program, Schedule::new(instance.program, false));
         let agenda = &schedule.last_stage().agenda;
-        let tasks = agenda.tasks.iter().map(|task| (task.value, task.guard));
+        let tasks = agenda.tasks.iter().map(|task| (task.value, task.guard.get()));
         let is_constant = |value: Value| {
             matches!(program.code.instructions[value.index()], Instruction::Constant(_))
         };

@@ -4,7 +4,7 @@ use noiseloom_compiler::program::field::Field;
 use noiseloom_compiler::program::query::{Ask, Subject};
 use noiseloom_compiler::program::source::SourceKind;
 use noiseloom_compiler::program::{Code, Instruction, Program, Sampling, Value};
-use noiseloom_compiler::schedule::Stage;
+use noiseloom_compiler::schedule::{OptionalIndex, Stage};
 use noiseloom_compiler::schedule::agenda::{Guard, Sequel, Task};
 use noiseloom_compiler::schedule::culling::has_choices;
 use noiseloom_graph::{Axes, Binary, Unary};
@@ -31,16 +31,16 @@ pub enum Operand {
 pub struct Step {
     pub value: Value,
     /// The buffer to read it from. The instruction is then a constant that means nothing.
-    pub buffer: Option<usize>,
+    pub buffer: OptionalIndex,
     pub instruction: Instruction<Operand>,
     /// Never one of the operands.
     pub register: usize,
     /// The index of the guard outside which it is not needed.
-    pub guard: Option<usize>,
+    pub guard: OptionalIndex,
     pub window: Interval<f32>,
     pub sequel: Option<Box<Sequel<Operand>>>,
     /// Noise steps with the same number have the same local coordinates, as a warp's channels do.
-    pub coordinates: usize,
+    pub coordinates: u32,
     pub settling: Settling,
     /// Set for noise that can take a grid path.
     pub on_grid: bool,
@@ -74,7 +74,7 @@ impl Step {
 #[derive(Clone, Copy, Debug)]
 pub struct Shared {
     /// Steps with the same number follow each other.
-    pub number: usize,
+    pub number: u32,
     pub ask: Ask,
 }
 
@@ -102,7 +102,7 @@ impl Tape {
         let (code, agenda) = (&program.code, &stage.agenda);
         let is_varying = |value: Value| program.axes[value.index()] != Axes::NONE;
         let tasks = Vec::from_iter(agenda.tasks.iter().filter(|task| is_varying(task.value)));
-        let instruction = |task: &Task| match task.buffer {
+        let instruction = |task: &Task| match task.buffer.get() {
             Some(_) => Instruction::Constant(0),
             None => code.instructions[task.value.index()],
         };
@@ -123,7 +123,7 @@ impl Tape {
             readers[result.index()].0 = usize::MAX;
         }
 
-        let (mut steps, mut free, mut registers) = (Vec::<Step>::new(), Vec::new(), 0);
+        let (mut steps, mut free, mut registers) = (Vec::<Step>::with_capacity(tasks.len()), Vec::new(), 0);
         // A chain reads its operands while it writes, so they are free only after its last link.
         let (mut read_by_run, mut run_start, mut last_link) = (Vec::new(), 0, None::<usize>);
         let (mut coordinates, mut last_mapping, mut last_guard) = (0, None, None);
@@ -131,8 +131,8 @@ impl Tape {
             let (value, instruction) = (task.value, instruction(task));
             let joins_run = |it: &Instruction<_>| can_link(it) || it.operands().is_empty();
             // A guard's first use may test what the links before it compute.
-            let is_new_guard = task.guard > last_guard;
-            last_guard = last_guard.max(task.guard);
+            let is_new_guard = task.guard.get() > last_guard;
+            last_guard = last_guard.max(task.guard.get());
             let starts_run = index - run_start == MAX_LINKS
                 || !joins_run(&instruction)
                 || is_new_guard
@@ -155,7 +155,7 @@ impl Tape {
                 let mapping =
                     Some((map.offset, map.period, map.local, displacement, anchors, dimensions));
                 coordinates +=
-                    usize::from(std::mem::replace(&mut last_mapping, mapping) != mapping);
+                    u32::from(std::mem::replace(&mut last_mapping, mapping) != mapping);
             }
             let (register, operand) =
                 (free.pop().unwrap_or(registers), |it: Value| operands[it.index()]);
@@ -224,7 +224,7 @@ impl Tape {
             None => 50,
         };
         // A guarded step is taken to run at one sample in four.
-        let share = |step: &Step| cost(step) / if step.guard.is_some() { 4 } else { 1 };
+        let share = |step: &Step| cost(step) / if step.guard.get().is_some() { 4 } else { 1 };
         100 + self.steps.iter().map(share).sum::<u64>()
     }
 
@@ -288,7 +288,7 @@ fn share_queries(code: &Code, steps: &mut [Step]) {
     };
     let is_one_query =
         |a: &Step, b: &Step| query(a).zip(query(b)).is_some_and(|(a, b)| a.key() == b.key());
-    for (number, steps) in steps.chunk_by_mut(is_one_query).enumerate() {
+    for (number, steps) in (0..).zip(steps.chunk_by_mut(is_one_query)) {
         // A value is cheaper with its slopes than on a grid path without them.
         if steps.iter().any(|step| !step.on_grid) {
             steps.iter_mut().for_each(|step| step.on_grid = false);

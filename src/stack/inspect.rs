@@ -173,7 +173,8 @@ impl Stack {
         let skipped = if culling { "air and boxes of one material" } else { "air" };
         Ok(format!(
             "{of_density}{density_passes}\nmaterials\n  a second program chooses among {} in each solid cell, and \
-             skips {skipped}\n  on a GPU, its passes replace those from \"count bricks\" on\n\n\
+             skips {skipped}\n  the CPU joins both programs, and computes what they share once\n  \
+             on a GPU, its passes replace those from \"count bricks\" on\n\n\
              {of_material}{material_passes}",
             terrain.materials()
         ))

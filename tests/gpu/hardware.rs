@@ -38,8 +38,8 @@ fn results_are_read_back_through_uncached_or_incoherent_memory() {
         assert_same_fields(&mut lab.gpu(), &stack, &[Region3::chunk([0; 3], 3, 1.0)]);
         let (calls, allocations) = driver(|it| (it.calls.clone(), it.allocations.clone()));
         assert_eq!(calls.contains(&"vkInvalidateMappedMemoryRanges"), !is_coherent);
-        // Only what the host reads is in its memory, and a small request takes little of either.
-        assert_eq!(Vec::from_iter(allocations.iter().map(|it| it.1)), [0, 0, 0, 1]);
+        // Only the results and their status are in the host's memory, and a small request takes little of either.
+        assert_eq!(Vec::from_iter(allocations.iter().map(|it| it.1)), [0, 1, 1, 0]);
         assert!(allocations.iter().all(|it| it.0 < 1 << 16), "{allocations:?}");
     }
 }
@@ -88,13 +88,7 @@ fn each_step_of_two_calls_waits_for_the_one_before_it() {
     let commands = driver(|driver| driver.commands.clone());
     let is_step = |&at: &usize| !matches!(commands[at], Command::Barrier(..));
     let steps = Vec::from_iter((0..commands.len()).filter(is_step).chain([commands.len()]));
-    // A terrain's heightmap shares no memory with the bounds after it, so those may overlap.
-    let heightmap_and_bounds = [Command::Dispatch; 2];
-    let may_overlap = |at: usize| {
-        commands[at..].starts_with(&heightmap_and_bounds)
-            && commands.get(at + 3) == Some(&Command::DispatchIndirect)
-    };
-    for pair in steps.windows(2).filter(|pair| !may_overlap(pair[0])) {
+    for pair in steps.windows(2) {
         let (step, next) = (commands[pair[0]], commands.get(pair[1]).copied());
         let before = match step {
             Command::Dispatch | Command::DispatchIndirect => (shader.0, Access::SHADER_WRITE),
@@ -108,6 +102,8 @@ fn each_step_of_two_calls_waits_for_the_one_before_it() {
             (_, Some(Command::DispatchIndirect)) => &[shader, launch],
             (_, Some(Command::Dispatch)) => &[shader],
             (_, Some(Command::Copy)) => &[read],
+            // Terrain is already in the host's memory, and no pass writes the word that is filled.
+            (Command::Dispatch, Some(Command::Fill)) => &[host],
             _ => &[write],
         };
         for &after in after {

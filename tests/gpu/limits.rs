@@ -53,9 +53,10 @@ fn a_stack_that_is_too_large_for_a_shader_is_refused_by_every_route() {
 }
 
 #[test]
-fn an_export_with_too_large_a_table_or_too_many_parameters_is_refused() {
+fn an_export_holds_the_most_octaves_and_refuses_too_many_parameters() {
     let stack = sum(Noise::value().fbm(128).lacunarity(1.0), 32).compile().unwrap();
-    assert_refused(stack.to_glsl::<3>("a"), "exported table");
+    assert!(stack.to_glsl::<3>("a").unwrap().contains("a_at"));
+    assert!(crate::spirv::assert_exact(&stack.to_spirv::<3>().unwrap()) > 0);
     let param = |index: u32| Param::new(&format!("p{index}"), 0.0, 0.0..=1.0);
     let stack = (0..1025).fold(x(), |sum, index| sum + param(index)).compile().unwrap();
     assert_refused(stack.to_glsl::<3>("a"), "1024 parameters");

@@ -70,7 +70,7 @@ pub fn assert_exact(module: &[u32]) -> usize {
                 operations += 1;
             }
             [_, "=", "OpExtInst", _, _, function, ..] => {
-                let exact = ["FAbs", "Floor", "SMin", "UMin", "UMax", "FindUMsb", "FindILsb"];
+                let exact = ["FAbs", "Floor", "SMin", "SMax", "UMin", "UMax", "FindUMsb", "FindILsb"];
                 // A root is only an estimate, which integers then correct.
                 assert!(exact.contains(&function) || function == "Sqrt", "{function}");
             }
@@ -151,7 +151,7 @@ fn dispatches_and_barriers_depend_on_stages_and_storage_ranges_and_not_on_chunks
         let dispatches = steps.iter().filter(|step| matches!(step, Step::Dispatch { .. })).count();
         (dispatches, steps.iter().filter(|step| matches!(step, Step::Barrier(_))).count())
     };
-    assert_eq!([count(1, 4096), count(1000, 4096), count(300, 1 << 20)], [(6, 7), (6, 7), (8, 7)]);
+    assert_eq!([count(1, 4096), count(1000, 4096), count(300, 1 << 20)], [(6, 8), (6, 8), (8, 8)]);
 }
 
 /// The arithmetic, logic and selects of each function, with those of the functions that it calls.

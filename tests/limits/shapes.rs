@@ -17,6 +17,7 @@ const INSTRUCTIONS: &str = "131072 instructions";
 const DOMAINS: &str = "131072 transformed domains";
 const OCTAVES: &str = "16384 octaves";
 const LAYERS: &str = "16384 layers";
+const CURVE_POINTS: &str = "65536 curve points";
 const SOURCES: &str = "1024 sources";
 
 macro_rules! shapes {
@@ -35,7 +36,7 @@ shapes! {
     translations: 131_000, DOMAINS;
     outputs: 65_000, INSTRUCTIONS;
     params: 43_000, INSTRUCTIONS;
-    curves: 46, INSTRUCTIONS;
+    curves: 256, CURVE_POINTS;
     many_layers: 16_384, LAYERS;
     buffers: 32_000, INSTRUCTIONS;
     heightmaps: 16_384, OCTAVES;

@@ -41,7 +41,8 @@ fn made_small(arguments: &str) -> String {
     let mut words: Vec<&str> = arguments.split_whitespace().collect();
     for (flag, value) in SMALL {
         if let Some(index) = words.iter().position(|&word| word == flag) {
-            words[index + 1] = value;
+            let is_volume = flag == "--size" && words[index + 1].matches('x').count() == 2;
+            words[index + 1] = if is_volume { "16x16x4" } else { value };
         }
     }
     words.join(" ").replace("stacks/", "")

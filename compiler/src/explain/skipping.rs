@@ -9,7 +9,7 @@ use crate::schedule::agenda::{Agenda, Guard, Test};
 pub fn lines(agenda: &Agenda) -> Vec<String> {
     let mut guarded = vec![Vec::new(); agenda.guards.len()];
     for task in &agenda.tasks {
-        task.guard.inspect(|&guard| guarded[guard].push(task.value.to_string()));
+        task.guard.get().inspect(|&guard| guarded[guard].push(task.value.to_string()));
     }
     let guards = agenda.guards.iter().zip(guarded).enumerate().map(|(index, (guard, values))| {
         let place = match *guard {

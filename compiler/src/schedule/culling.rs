@@ -46,7 +46,7 @@ pub fn droppable(program: &Program, stage: &Stage) -> Vec<Value> {
     let instructions = &program.code.instructions;
     let mut is_fixed = vec![false; instructions.len()];
     stage.results.iter().for_each(|result| is_fixed[result.index()] = true);
-    let tasks = stage.agenda.tasks.iter().filter(|task| task.buffer.is_none());
+    let tasks = stage.agenda.tasks.iter().filter(|task| task.buffer.get().is_none());
     for task in tasks.clone().rev() {
         let instruction = &instructions[task.value.index()];
         let chooses = matches!(
@@ -67,5 +67,5 @@ pub fn droppable(program: &Program, stage: &Stage) -> Vec<Value> {
 
 /// Whether bounds over a box could save a stage any of its work.
 pub fn has_choices(stage: &Stage) -> bool {
-    stage.agenda.tasks.iter().any(|task| task.guard.is_some() || !is_whole(task.window))
+    stage.agenda.tasks.iter().any(|task| task.guard.get().is_some() || !is_whole(task.window))
 }

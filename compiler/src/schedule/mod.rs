@@ -2,6 +2,8 @@
 
 pub mod agenda;
 pub mod culling;
+mod index;
 mod stages;
 
+pub use index::OptionalIndex;
 pub use stages::{Pyramid, Schedule, Stage};

@@ -115,6 +115,15 @@ fn expression(operation: Operation, operands: &[Local], kind: Type) -> String {
     }
 }
 
+/// The statement that gives a variable another value in the turn of one site.
+fn replaced(variable: impl Display, value: impl Display, kind: Type, site: usize) -> String {
+    match kind {
+        // naga has no `mix` of two `bool`s.
+        Type::Bool => format!("{variable} = site == {site} && {value} || site != {site} && {variable};"),
+        _ => format!("{variable} = mix({variable}, {value}, site == {site});"),
+    }
+}
+
 struct Printer<'a> {
     module: &'a Module,
     text: String,
@@ -226,9 +235,7 @@ impl Printer<'_> {
                 this.line(format_args!("{} given{at} = {first};", first.kind));
                 for (index, own) in sites.iter().map(|site| site.arguments[at]).enumerate() {
                     if own != *first {
-                        this.line(format_args!(
-                            "given{at} = mix(given{at}, {own}, site == {index});"
-                        ));
+                        this.line(replaced(&format!("given{at}"), own, own.kind, index));
                     }
                 }
                 passed.push(format!("given{at}"));
@@ -240,9 +247,7 @@ impl Printer<'_> {
             this.line(format_args!("{name}({});", list(passed)));
             for (index, site) in sites.iter().enumerate() {
                 for (at, result) in site.results.iter().enumerate() {
-                    this.line(format_args!(
-                        "{result} = mix({result}, found{at}, site == {index});"
-                    ));
+                    this.line(replaced(result, format!("found{at}"), result.kind, index));
                 }
             }
         });

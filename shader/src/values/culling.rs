@@ -36,7 +36,7 @@ pub fn substituted(program: &Program, stage: &Stage) -> Vec<Value> {
         depths.push(1 + guard.parts().iter().map(|&part| depths[part]).min().unwrap_or(0));
     }
     for task in &stage.agenda.tasks {
-        of_values[task.value.index()] = task.guard.map_or(0, |guard| depths[guard]);
+        of_values[task.value.index()] = task.guard.get().map_or(0, |guard| depths[guard]);
     }
     let mut noises = droppable(program, stage);
     noises.sort_by_key(|value| of_values[value.index()]);
@@ -51,7 +51,7 @@ pub fn define_classify(library: Library<'_>, stage: &Stage) {
         let Bounded { bounds, needs } = Bounded::new(library, stage);
         let mut needed = vec![Flag::splat(false); bounds.len()];
         needed[stage.results[0].index()] = Flag::splat(true);
-        for task in stage.agenda.tasks.iter().rev().filter(|task| task.buffer.is_none()) {
+        for task in stage.agenda.tasks.iter().rev().filter(|task| task.buffer.get().is_none()) {
             let (index, (is_open, wanted)) = (task.value.index(), needs[task.value.index()]);
             needed[index] = needed[index] & is_open;
             for (place, operand) in
@@ -98,11 +98,11 @@ impl Bounded {
         // Guarded noise without a substitute is taken at its whole range, which bounds the work.
         let is_loose = |task: &Task| {
             let is_noise = code.instructions[task.value.index()].is_noise();
-            is_noise && task.guard.is_some() && !substituted.contains(&task.value)
+            is_noise && task.guard.get().is_some() && !substituted.contains(&task.value)
         };
         for group in groups(code, &stage.agenda, LOOP_WIDTH, &is_loose) {
             let tasks = group.tasks();
-            let mut one = |task: &&Task| match task.buffer {
+            let mut one = |task: &&Task| match task.buffer.get() {
                 Some(buffer) => {
                     let ends: Quad = Host::Function("nl_extremes")
                         .read(&buffer_operands(program, buffer, task.value));

@@ -37,7 +37,7 @@ pub fn groups<'a>(
 ) -> Vec<Group<'a>> {
     let key = |task: &Task| {
         let sample = code.instructions[task.value.index()].sample();
-        sample.filter(|_| task.buffer.is_none() && !is_cheap(task)).map(|sample| sample.query.key())
+        sample.filter(|_| task.buffer.get().is_none() && !is_cheap(task)).map(|sample| sample.query.key())
     };
     let runs = agenda.tasks.chunk_by(|a, b| key(a).is_some() && key(a) == key(b));
     let in_order = runs
@@ -77,7 +77,7 @@ impl<'a> Planner<'a, '_> {
     }
 
     fn operands(&self, task: &Task) -> &[Value] {
-        if task.buffer.is_some() {
+        if task.buffer.get().is_some() {
             &[]
         } else {
             self.code.instructions[task.value.index()].operands()
@@ -98,7 +98,7 @@ impl<'a> Planner<'a, '_> {
                     .agenda
                     .guards
                     .iter()
-                    .take(query[0].guard.map_or(0, |it| it + 1))
+                    .take(query[0].guard.get().map_or(0, |it| it + 1))
                     .skip(of_guards.len())
                 {
                     let own = if let Guard::Passes(_, test) = guard {
@@ -111,7 +111,7 @@ impl<'a> Planner<'a, '_> {
                     );
                 }
                 round =
-                    1 + round.max(query[0].guard.map_or(0, |guard| of_guards[guard].min(patience)));
+                    1 + round.max(query[0].guard.get().map_or(0, |guard| of_guards[guard].min(patience)));
                 let formula =
                     match (query, self.code.instructions[query[0].value.index()].plain_sample()) {
                         ([_], Some((Subject::Field(field), _))) => {
@@ -126,7 +126,7 @@ impl<'a> Planner<'a, '_> {
         keyed.sort_by(|a, b| a.0.cmp(&b.0));
         let alike = keyed.chunk_by(|a, b| a.0.1.is_some() && a.0 == b.0);
         let loops = alike.flat_map(|all| {
-            all.chunks(if all.len() > MAX_REGISTER_LOOPS * width { all.len() } else { width })
+            all.chunks(if all.len() > 96 { all.len() } else { width })
         });
         let group = |members: &[(_, &'a [Task])]| match members {
             [(_, query)] => Group::Query(query),
@@ -151,7 +151,7 @@ impl<'a> Planner<'a, '_> {
         {
             ready[task.value.index()] = place + 1;
             self.operands(task).iter().for_each(|it| due[it.index()] = due[it.index()].min(place));
-            task.guard.inspect(|&guard| guards_due[guard] = guards_due[guard].min(place));
+            task.guard.get().inspect(|&guard| guards_due[guard] = guards_due[guard].min(place));
         }
         let cheap = self
             .in_order

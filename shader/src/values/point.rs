@@ -43,7 +43,7 @@ impl Library<'_> {
                 values: vec![Float::splat(0.0); len],
                 is_known: vec![false; len],
             };
-            for group in groups(&self.program.code, &stage.agenda, MASKED_SITES, &|_| false) {
+            for group in groups(&self.program.code, &stage.agenda, std::env::var("NLW").map_or(MASKED_SITES, |it| it.parse().unwrap()), &|_| false) {
                 let found = match group {
                     Group::Cheap(task) => vec![(task.value, tracer.cheap(task))],
                     Group::Query(tasks) => {
@@ -74,7 +74,7 @@ struct Tracer<'a> {
 impl Tracer<'_> {
     fn cheap(&mut self, task: &Task) -> Float {
         let program = self.point.library.program;
-        match task.buffer {
+        match task.buffer.get() {
             Some(buffer) => {
                 Host::Function("nl_load").read(&buffer_operands(program, buffer, task.value))
             }
@@ -99,7 +99,7 @@ impl Tracer<'_> {
     fn passed<'t>(&self, tasks: impl Iterator<Item = &'t Task>) -> Vec<Option<Flag>> {
         let mut is_wanted = vec![false; self.guards.len()];
         if let Skips::ByValueAnd(_) = self.skips {
-            tasks.filter_map(|task| task.guard).for_each(|guard| is_wanted[guard] = true);
+            tasks.filter_map(|task| task.guard.get()).for_each(|guard| is_wanted[guard] = true);
         }
         for (index, guard) in self.guards.iter().enumerate().rev() {
             guard.parts().iter().for_each(|&part| is_wanted[part] |= is_wanted[index]);
@@ -120,7 +120,7 @@ impl Tracer<'_> {
 
     /// Where a noise is computed, and what it is elsewhere.
     fn wanted<A>(&self, task: &Task, passed: &[Option<Flag>], arguments: A) -> Wanted<A, Float> {
-        let condition = task.guard.and_then(|guard| passed[guard]);
+        let condition = task.guard.get().and_then(|guard| passed[guard]);
         let stand_in = Float::splat(self.point.library.program.stand_in(task.value));
         let slot = match self.skips {
             Skips::ByValueAnd(droppable) => droppable.iter().position(|&it| it == task.value),
@@ -163,7 +163,7 @@ impl Tracer<'_> {
         }
         let respond = || library.respond(Query { ask, ..samples[0].query }, at);
         let results =
-            trace::only_if(tasks[0].guard.and_then(|guard| passed[guard]), respond, stand_ins);
+            trace::only_if(tasks[0].guard.get().and_then(|guard| passed[guard]), respond, stand_ins);
         samples.iter().map(|sample| sample.settle(results[sample.part])).collect()
     }
 

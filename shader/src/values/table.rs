@@ -356,3 +356,15 @@ fn own_seed(entry: Integer) -> (Seed<Integer>, Integer) {
     let [low, high, level, _] = quad(SEEDS, entry);
     (Seed { low, high }, level)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_table_that_spirv_cannot_hold_is_refused() {
+        assert!(constant("table", vec![0; 4 * 65_000]).is_ok());
+        let refusal = constant("table", vec![0; 4 * 65_001]).unwrap_err();
+        assert!(refusal.to_string().contains("exported table"), "{refusal}");
+    }
+}

@@ -19,7 +19,7 @@ pub struct Locator<L> {
     pub axes: [AxisLanes<L>; 3],
     pub(super) local: [Vec<L>; 3],
     /// The [`Step::coordinates`] that `local` holds.
-    number: Option<usize>,
+    number: Option<u32>,
 }
 
 impl<L> Default for Locator<L> {

@@ -25,7 +25,7 @@ type Parts<'a> = [&'a mut [f32]; 6];
 /// The results of the last query.
 pub struct Responses<L: Simd> {
     /// Its [`Shared::number`].
-    held: Option<usize>,
+    held: Option<u32>,
     parts: [Vec<L>; 6],
     /// These are large, and most programs ask for no slopes.
     wide: Option<Box<Slopes<L>>>,

@@ -21,12 +21,18 @@ const SOLID: u32 = 1;
 /// The bricks of a slab that are not uniform. In each, cell `x + 4 * z + 16 * y` comes at that place.
 #[derive(Clone, Debug, Default)]
 struct Mixed {
-    /// A bit for each solid cell, of every brick that also has air.
+    /// A bit for each solid cell, of every brick of air and one material.
     masks: Vec<u64>,
     /// The material of each cell, or 0 for air.
     materials: Vec<[u8; BRICK_CELLS]>,
     /// Set if a brick was left out for lack of memory.
     failure: Option<TryReserveError>,
+}
+
+impl Mixed {
+    fn has_air(&self) -> bool {
+        !self.masks.is_empty() || self.materials.as_flattened().contains(&0)
+    }
 }
 
 /// Appends a brick, and gives its number as it stands in a directory entry.
@@ -188,7 +194,7 @@ impl Payload {
         let (layout, start) = (self.layout, self.layout.cells_start());
         let stored = self.words.iter().filter(|&&entry| entry != AIR).count() as u32;
         let mixed = self.words.iter().filter(|&&entry| entry >> MATERIAL_BITS != 0).count() as u32;
-        let any_air = stored < layout.bricks() || self.mixed.iter().any(|of| !of.masks.is_empty());
+        let any_air = stored < layout.bricks() || self.mixed.iter().any(Mixed::has_air);
         self.state = bricks::chunk_state(any_air, stored > 0);
         let cells = (stored - mixed) * CELL_WORDS + mixed * MIXED_BRICK_WORDS;
         self.words.try_reserve_exact((cells + Materials::of(terrain).palette_words()) as usize)?;

@@ -20,6 +20,7 @@ mod windows;
 
 use noiseloom_kernels::interval::Interval;
 
+use super::OptionalIndex;
 use crate::program::{Program, Value};
 pub use gates::Test;
 pub use guards::Guard;
@@ -43,9 +44,9 @@ pub struct Task {
     /// The value.
     pub value: Value,
     /// The buffer to read it from, if an earlier stage has computed it.
-    pub buffer: Option<usize>,
+    pub buffer: OptionalIndex,
     /// The index of the guard outside which it is not needed.
-    pub guard: Option<usize>,
+    pub guard: OptionalIndex,
     /// The range in which its size matters.
     pub window: Interval<f32>,
     /// Set for noise that may stop between its octaves.
@@ -70,8 +71,8 @@ impl Agenda {
         let (guards, guard_of) = guards::find(&scope, &gates, &order);
         let task = |&value: &Value| Task {
             value,
-            buffer: scope.buffer(value),
-            guard: guard_of[value.index()],
+            buffer: scope.buffer(value).into(),
+            guard: guard_of[value.index()].into(),
             window: windows[value.index()],
             sequel: sequel::find(&scope, &windows, &order, value).map(Box::new),
         };
