@@ -4,9 +4,9 @@ use noiseloom_compiler::program::field::Field;
 use noiseloom_compiler::program::query::{Ask, Subject};
 use noiseloom_compiler::program::source::SourceKind;
 use noiseloom_compiler::program::{Code, Instruction, Program, Sampling, Value};
-use noiseloom_compiler::schedule::{OptionalIndex, Stage};
 use noiseloom_compiler::schedule::agenda::{Guard, Sequel, Task};
 use noiseloom_compiler::schedule::culling::has_choices;
+use noiseloom_compiler::schedule::{OptionalIndex, Stage};
 use noiseloom_graph::{Axes, Binary, Unary};
 use noiseloom_kernels::GridPath;
 use noiseloom_kernels::fractal::Shape;
@@ -123,7 +123,8 @@ impl Tape {
             readers[result.index()].0 = usize::MAX;
         }
 
-        let (mut steps, mut free, mut registers) = (Vec::<Step>::with_capacity(tasks.len()), Vec::new(), 0);
+        let (mut steps, mut free, mut registers) =
+            (Vec::<Step>::with_capacity(tasks.len()), Vec::new(), 0);
         // A chain reads its operands while it writes, so they are free only after its last link.
         let (mut read_by_run, mut run_start, mut last_link) = (Vec::new(), 0, None::<usize>);
         let (mut coordinates, mut last_mapping, mut last_guard) = (0, None, None);
@@ -154,8 +155,7 @@ impl Tape {
                 // A 2D and a 3D step can have the same map, but only one writes a third coordinate.
                 let mapping =
                     Some((map.offset, map.period, map.local, displacement, anchors, dimensions));
-                coordinates +=
-                    u32::from(std::mem::replace(&mut last_mapping, mapping) != mapping);
+                coordinates += u32::from(std::mem::replace(&mut last_mapping, mapping) != mapping);
             }
             let (register, operand) =
                 (free.pop().unwrap_or(registers), |it: Value| operands[it.index()]);

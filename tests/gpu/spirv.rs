@@ -70,7 +70,8 @@ pub fn assert_exact(module: &[u32]) -> usize {
                 operations += 1;
             }
             [_, "=", "OpExtInst", _, _, function, ..] => {
-                let exact = ["FAbs", "Floor", "SMin", "SMax", "UMin", "UMax", "FindUMsb", "FindILsb"];
+                let exact =
+                    ["FAbs", "Floor", "SMin", "SMax", "UMin", "UMax", "FindUMsb", "FindILsb"];
                 // A root is only an estimate, which integers then correct.
                 assert!(exact.contains(&function) || function == "Sqrt", "{function}");
             }

@@ -119,7 +119,9 @@ fn expression(operation: Operation, operands: &[Local], kind: Type) -> String {
 fn replaced(variable: impl Display, value: impl Display, kind: Type, site: usize) -> String {
     match kind {
         // naga has no `mix` of two `bool`s.
-        Type::Bool => format!("{variable} = site == {site} && {value} || site != {site} && {variable};"),
+        Type::Bool => {
+            format!("{variable} = site == {site} && {value} || site != {site} && {variable};")
+        }
         _ => format!("{variable} = mix({variable}, {value}, site == {site});"),
     }
 }

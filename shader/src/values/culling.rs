@@ -100,15 +100,22 @@ impl Bounded {
             let is_noise = code.instructions[task.value.index()].is_noise();
             is_noise && task.guard.get().is_some() && !substituted.contains(&task.value)
         };
+        // A buffer is read just before its first use, so that many do not wait in registers.
+        let mut unread = vec![None; bounds.len()];
         for group in groups(code, &stage.agenda, LOOP_WIDTH, &is_loose) {
             let tasks = group.tasks();
+            if tasks[0].buffer.get().is_some() && !stage.results.contains(&tasks[0].value) {
+                unread[tasks[0].value.index()] = Some(tasks[0]);
+                continue;
+            }
+            let computed = tasks.iter().filter(|task| task.buffer.get().is_none());
+            let operands =
+                computed.flat_map(|task| code.instructions[task.value.index()].operands());
+            for task in operands.filter_map(|operand| unread[operand.index()].take()) {
+                bounds[task.value.index()] = inputs.extremes(task);
+            }
             let mut one = |task: &&Task| match task.buffer.get() {
-                Some(buffer) => {
-                    let ends: Quad = Host::Function("nl_extremes")
-                        .read(&buffer_operands(program, buffer, task.value));
-                    let [low, high, ..] = ends.components().map(Float::from_bits);
-                    Interval { low, high }
-                }
+                Some(_) => inputs.extremes(task),
                 None if is_loose(task) => program.bounds[task.value.index()].splat(),
                 None => code.instructions[task.value.index()].bound(&bounds, &mut inputs),
             };
@@ -133,6 +140,18 @@ impl Bounded {
 struct InBox<'a>(Library<'a>, Cuboid<Integer>);
 
 impl InBox<'_> {
+    /// The least and the greatest value that a task's buffer has in the box.
+    fn extremes(&self, task: &Task) -> Interval<Float> {
+        let buffer = task.buffer.get().expect("the task reads a buffer");
+        let ends: Quad = Host::Function("nl_extremes").read(&buffer_operands(
+            self.0.program,
+            buffer,
+            task.value,
+        ));
+        let [low, high, ..] = ends.components().map(Float::from_bits);
+        Interval { low, high }
+    }
+
     /// Bounds on fields with the same formula.
     fn fields(&self, tasks: &[&Task], bounds: &[Interval<Float>]) -> Vec<Interval<Float>> {
         let code = &self.0.program.code;

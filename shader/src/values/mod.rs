@@ -5,9 +5,11 @@
 //!
 //! - `ivec4 nl_stack_quad(int)` and `ivec4 nl_detail_quad(int)`, which read the table;
 //! - `float nl_load(int buffer, int x, int y, int z)`, if a stage reads buffers;
+//! - `ivec4 nl_extremes(int buffer, int x, int y, int z)`, if such a stage is bounded;
 //! - `nl_Position nl_home`, `ivec4 nl_home_cells[]` and `ivec4 nl_home_offsets[]`, if octaves are
 //!   hoisted.
 
+mod conditions;
 pub(crate) mod culling;
 mod fields;
 pub(crate) mod limits;

@@ -37,7 +37,9 @@ pub fn groups<'a>(
 ) -> Vec<Group<'a>> {
     let key = |task: &Task| {
         let sample = code.instructions[task.value.index()].sample();
-        sample.filter(|_| task.buffer.get().is_none() && !is_cheap(task)).map(|sample| sample.query.key())
+        sample
+            .filter(|_| task.buffer.get().is_none() && !is_cheap(task))
+            .map(|sample| sample.query.key())
     };
     let runs = agenda.tasks.chunk_by(|a, b| key(a).is_some() && key(a) == key(b));
     let in_order = runs
@@ -110,8 +112,8 @@ impl<'a> Planner<'a, '_> {
                         guard.parts().iter().map(|&part| of_guards[part]).fold(own, usize::max),
                     );
                 }
-                round =
-                    1 + round.max(query[0].guard.get().map_or(0, |guard| of_guards[guard].min(patience)));
+                round = 1 + round
+                    .max(query[0].guard.get().map_or(0, |guard| of_guards[guard].min(patience)));
                 let formula =
                     match (query, self.code.instructions[query[0].value.index()].plain_sample()) {
                         ([_], Some((Subject::Field(field), _))) => {
@@ -126,7 +128,7 @@ impl<'a> Planner<'a, '_> {
         keyed.sort_by(|a, b| a.0.cmp(&b.0));
         let alike = keyed.chunk_by(|a, b| a.0.1.is_some() && a.0 == b.0);
         let loops = alike.flat_map(|all| {
-            all.chunks(if all.len() > 96 { all.len() } else { width })
+            all.chunks(if all.len() > MAX_REGISTER_LOOPS * width { all.len() } else { width })
         });
         let group = |members: &[(_, &'a [Task])]| match members {
             [(_, query)] => Group::Query(query),

@@ -12,6 +12,7 @@ use noiseloom_kernels::interval::Interval;
 use noiseloom_kernels::lanes::{Int, Real};
 use noiseloom_kernels::position::{altitude, coordinate_value};
 
+use super::conditions::Conditions;
 use super::order::{Group, groups};
 use super::{Library, Position, buffer_operands, datum, position};
 use crate::ir::glsl::MASKED_SITES;
@@ -42,8 +43,9 @@ impl Library<'_> {
                 skips,
                 values: vec![Float::splat(0.0); len],
                 is_known: vec![false; len],
+                conditions: Conditions::default(),
             };
-            for group in groups(&self.program.code, &stage.agenda, std::env::var("NLW").map_or(MASKED_SITES, |it| it.parse().unwrap()), &|_| false) {
+            for group in groups(&self.program.code, &stage.agenda, MASKED_SITES, &|_| false) {
                 let found = match group {
                     Group::Cheap(task) => vec![(task.value, tracer.cheap(task))],
                     Group::Query(tasks) => {
@@ -57,7 +59,7 @@ impl Library<'_> {
                     (tracer.values[value.index()], tracer.is_known[value.index()]) = (lane, true);
                 }
             }
-            stage.results.iter().map(|result| tracer.values[result.index()]).collect()
+            stage.results.iter().map(|&result| tracer.value(result)).collect()
         });
     }
 }
@@ -69,25 +71,31 @@ struct Tracer<'a> {
     /// Indexed by value, as is `is_known`.
     values: Vec<Float>,
     is_known: Vec<bool>,
+    conditions: Conditions,
 }
 
 impl Tracer<'_> {
     fn cheap(&mut self, task: &Task) -> Float {
         let program = self.point.library.program;
-        match task.buffer.get() {
-            Some(buffer) => {
-                Host::Function("nl_load").read(&buffer_operands(program, buffer, task.value))
-            }
-            None => program.code.instructions[task.value.index()].evaluate(
-                &self.values,
-                program.may_overflow(task.value),
-                &mut self.point,
-            ),
+        let instruction = &program.code.instructions[task.value.index()];
+        if let Some(buffer) = task.buffer.get() {
+            let lane =
+                Host::Function("nl_load").read(&buffer_operands(program, buffer, task.value));
+            self.conditions.note(task.value, instruction, lane);
+            return lane;
         }
+        for &operand in instruction.operands() {
+            self.values[operand.index()] = self.value(operand);
+        }
+        instruction.evaluate(&self.values, program.may_overflow(task.value), &mut self.point)
+    }
+
+    fn value(&self, value: Value) -> Float {
+        self.conditions.unpacked(value).unwrap_or(self.values[value.index()])
     }
 
     fn known(&self, value: Value) -> Option<Float> {
-        self.is_known[value.index()].then(|| self.values[value.index()])
+        self.is_known[value.index()].then(|| self.value(value))
     }
 
     fn sample(&self, task: &Task) -> Sample<Float> {
@@ -162,8 +170,11 @@ impl Tracer<'_> {
             stand_ins[sample.part] = Float::splat(library.program.stand_in(task.value));
         }
         let respond = || library.respond(Query { ask, ..samples[0].query }, at);
-        let results =
-            trace::only_if(tasks[0].guard.get().and_then(|guard| passed[guard]), respond, stand_ins);
+        let results = trace::only_if(
+            tasks[0].guard.get().and_then(|guard| passed[guard]),
+            respond,
+            stand_ins,
+        );
         samples.iter().map(|sample| sample.settle(results[sample.part])).collect()
     }
 
@@ -175,8 +186,9 @@ impl Tracer<'_> {
         })
     }
 
-    fn fields(&self, tasks: &[&Task]) -> Vec<Float> {
+    fn fields(&mut self, tasks: &[&Task]) -> Vec<Float> {
         let passed = self.passed(tasks.iter().copied());
+        self.conditions.pack();
         let wanted = |task: &&Task| match self.sample(task).plain() {
             Some((Subject::Field(field), displacement)) => {
                 self.wanted(task, &passed, (field, displacement))
