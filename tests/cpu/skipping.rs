@@ -213,3 +213,10 @@ fn weighted_means_and_directions_have_close_bounds() {
     }
     assert!(*example("overworld").output("height").unwrap().bounds().end() < 2000.0);
 }
+
+#[test]
+fn a_quotient_of_lengths_whose_squares_are_flushed_keeps_its_value() {
+    let (u, v) = (x() * 8e-16, y() * 8e-16);
+    let quotient = (&u + &v) / ((&u * &u).sqrt() + (&v * &v).sqrt() + 1e-15);
+    assert_eq!(quotient.compile().unwrap().sample([1.0, 1.0]).unwrap(), 16e-16f32 / 1e-15);
+}

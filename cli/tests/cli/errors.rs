@@ -68,6 +68,8 @@ const BAD_COMMANDS: &[(&str, &str)] = &[
     ("terrain terrain.toml -o old.f32", "one of .bricks, .png"),
     ("bench terrain.toml --size 4096x4096x4096", "--size: a benchmark has at most"),
     ("bench terrain.toml --terrain --chunks 4294967295", "--chunks: a benchmark has at most"),
+    ("bench terrain.toml --places 8 --reach 4294967295", "--reach: "),
+    ("bench terrain.toml --terrain --chunks 4 --places 8", "4 chunks cannot cover 8 places"),
     ("bench terrain.toml --terrain --height 1e6", "cross the surface"),
     ("export terrain.toml -o old.png", "one of .noiseloom, .glsl, .spv"),
     ("export terrain.toml --prefix a;b -o new.glsl", "--prefix: the prefix \"a;b\""),

@@ -63,6 +63,23 @@ fn bench_has_a_row_for_each_instruction_set_on_one_thread_and_on_all() {
 }
 
 #[test]
+fn a_benchmark_over_places_counts_the_samples_of_all() {
+    let rows =
+        Folder::new().bench("biomes.toml --size 8x4 --places 5 --backend scalar --threads 1");
+    assert_eq!([&rows[0]["places"], &rows[0]["samples"]], [5, 5 * 8 * 4]);
+}
+
+#[test]
+fn no_skip_leaves_nothing_out_and_gives_the_same_values() {
+    let folder = Folder::new();
+    assert!(folder.run("explain biomes.toml").0.contains("only it needs"));
+    assert!(!folder.run("explain biomes.toml --no-skip").0.contains("only it needs"));
+    let render =
+        |flag| folder.make(&format!("render biomes.toml --size 64x64 --step 90 {flag} -o a.f32"));
+    assert_eq!(render(""), render("--no-skip"));
+}
+
+#[test]
 fn backend_and_threads_narrow_a_benchmark() {
     let folder = Folder::new();
     let rows = folder.bench("terrain.toml --size 8x8 --backend simd --threads 3");

@@ -71,8 +71,9 @@ impl<'a> Search<'a> {
         let mut search = Self { code, bounds, known: HashMap::new(), visits: 0 };
         let terms = search.terms(divisor)?;
         // A square below 2^-100 is flushed, and a length then misses that coordinate. That does
-        // not matter beside any square that is left, or beside a divisor of 2^-50.
-        let knows_lengths = terms.len() == 1 || bounds[divisor.index()].low >= 1e-15;
+        // not matter beside any square that is left. Beside other terms, all that is missed must be
+        // as small as the rounding.
+        let knows_lengths = terms.len() == 1 || bounds[divisor.index()].low >= 1e-7;
         let signed = Interval { low: -1.0, high: 1.0 };
         for &term in &terms {
             match code.instructions[term.index()] {

@@ -38,8 +38,8 @@ pub struct Args {
     places: Option<u32>,
     /// How far those places are from the origin at most, along each level axis
     #[arg(long, value_name = "R", default_value = "20000", requires = "places")]
-    #[arg(value_parser = parse::finite::<f64>, allow_hyphen_values = true)]
-    reach: f64,
+    #[arg(allow_negative_numbers = true)]
+    reach: u32,
     /// Print an array of objects in place of the table
     #[arg(long)]
     json: bool,
@@ -105,7 +105,13 @@ impl Args {
         self.source.check_plane(area)?;
         let stack = self.source.load_terrain(&self.chunk)?;
         let places = self.places(size);
-        let areas = places.iter().map(|place| place.area(size)).collect::<Result<Vec<_>>>()?;
+        if places.len() > count as usize {
+            return Err(
+                format!("--places: {count} chunks cannot cover {} places", places.len()).into()
+            );
+        }
+        let areas = places.iter().map(|place| place.area(size)).collect::<Result<Vec<_>>>();
+        let areas = areas.map_err(|error| format!("--reach: {error}"))?;
         for area in &areas {
             area.bounds(&stack).map_err(|error| self.source.blame(error))?;
         }
@@ -122,7 +128,7 @@ impl Args {
     fn places(&self, size: Size) -> Vec<RegionFlags> {
         let Some(count) = self.places else { return vec![self.placement] };
         let mut random = Random::new(1);
-        let mut offset = || (random.between(-1.0..1.0) * self.reach).trunc();
+        let mut offset = || (random.between(-1.0..1.0) * f64::from(self.reach)).trunc();
         (0..count).map(|_| self.placement.moved(size, [offset(), offset()])).collect()
     }
 
