@@ -237,7 +237,7 @@ impl Printer<'_> {
                 this.line(format_args!("{} given{at} = {first};", first.kind));
                 for (index, own) in sites.iter().map(|site| site.arguments[at]).enumerate() {
                     if own != *first {
-                        this.line(replaced(&format!("given{at}"), own, own.kind, index));
+                        this.line(replaced(format!("given{at}"), own, own.kind, index));
                     }
                 }
                 passed.push(format!("given{at}"));

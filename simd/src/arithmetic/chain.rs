@@ -228,6 +228,10 @@ fn run<L: Simd>(
                     Action::Load => each!(|_, a in first| a),
                     Action::Store => {
                         let into = &mut blocks[first.batch(batch)];
+                        #[expect(
+                            clippy::manual_memcpy,
+                            reason = "a copy takes the batch out of its registers"
+                        )]
                         for index in 0..BATCH {
                             into[index] = values[index];
                         }
