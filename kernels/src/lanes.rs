@@ -117,6 +117,13 @@ pub trait Real:
     /// The correctly rounded square root of 0 or a positive normal number.
     fn sqrt(self) -> Self;
 
+    /// The inverse of a number from 2^-100 to 2^100 in size, to within 2.5 units in the last place.
+    /// It may differ between back ends, so no value may depend on it.
+    #[inline(always)]
+    fn rough_inverse(self) -> Self {
+        Self::splat(1.0).divide(self)
+    }
+
     /// Runs `code`, which must be `#[inline(always)]`, as a function that may use the lanes'
     /// instructions and that the compiler is free to inline.
     ///

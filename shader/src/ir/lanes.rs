@@ -147,6 +147,10 @@ impl Real for Float {
         rounding::divide(self, divisor, Self::estimate_quotient)
     }
 
+    fn rough_inverse(self) -> Self {
+        Self::splat(1.0).estimate_quotient(self)
+    }
+
     #[inline(never)]
     fn sqrt(self) -> Self {
         rounding::sqrt(self, Self::estimate_root, Self::estimate_quotient)

@@ -101,7 +101,7 @@ impl<F: Real> Link<F> {
                 // A factor whose inverse or whose products could overflow decides nothing.
                 let (size, is_negative) = (factor.abs(), factor.less(zero));
                 let is_plain = F::splat(1e-18).less(size) & size.less(F::splat(1e18));
-                let inverse = F::splat(1.0).divide(F::select(is_plain, factor, F::splat(1.0)));
+                let inverse = F::select(is_plain, factor, F::splat(1.0)).rough_inverse();
                 (has_low, has_high) = (
                     is_plain & (is_negative & has_high | !is_negative & has_low),
                     is_plain & (is_negative & has_low | !is_negative & has_high),
@@ -112,7 +112,7 @@ impl<F: Real> Link<F> {
                 )
             }
         };
-        let rounding = F::splat(1.0 / (1 << 21) as f32);
+        let rounding = F::splat(1.0 / (1 << 20) as f32);
         let (low, high) =
             (low - (low.abs() * rounding + flushed), high + (high.abs() * rounding + flushed));
         reached(Interval {
