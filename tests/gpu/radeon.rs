@@ -135,7 +135,12 @@ impl Radeon {
 
 /// The mnemonic and operands of each line.
 fn instructions(assembly: &str) -> impl Iterator<Item = Vec<&str>> {
-    let code = assembly.lines().filter_map(|line| line.split(';').next());
+    // The disassembler cannot name a scalar load into registers that end with `vcc`, and then reads
+    // the load's second word as an instruction.
+    let is_half_a_load = |line: &str| line.starts_with("(invalid") && line.contains("; f4");
+    let pairs = assembly.lines().zip([""].into_iter().chain(assembly.lines()));
+    let lines = pairs.filter(move |(_, before)| !is_half_a_load(before));
+    let code = lines.filter_map(|(line, _)| line.split(';').next());
     let words = code.map(|line| line.split([' ', '\t', ',']).filter(|word| !word.is_empty()));
     words.map(Vec::from_iter).filter(|words| !words.is_empty())
 }
