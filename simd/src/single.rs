@@ -8,7 +8,6 @@ use noiseloom_compiler::program::field::CellFinder;
 use noiseloom_compiler::program::query::{Query, Results, Sample, Subject};
 use noiseloom_compiler::program::{Detail, Inputs, Instruction, Value};
 use noiseloom_compiler::request::{ActiveField, AtPosition, Instance};
-use noiseloom_compiler::schedule::Schedule;
 use noiseloom_compiler::schedule::agenda::Guard;
 use noiseloom_kernels::arithmetic::flush;
 use noiseloom_kernels::curve::Curve;
@@ -21,6 +20,7 @@ use noiseloom_kernels::position::{
 use noiseloom_kernels::{Kernel, WithKernel};
 
 use crate::lanes::{Simd, Supported, WithLanes, reserve, vectorize};
+use crate::plan::Plan;
 use crate::scattered::kernels;
 
 /// The lanes of the widest type that [`Supported::dispatch_narrow`] gives.
@@ -56,7 +56,7 @@ pub struct Sampler {
 
 impl Sampler {
     /// It serves every instance with the same program and seed.
-    pub fn new(instance: &Instance<'_>, spacing: f64) -> Self {
+    pub fn new(instance: &Instance<'_>, plan: &Plan, spacing: f64) -> Self {
         let detail = instance.program.detail_at(spacing).into_owned();
         let octaves = (0..detail.fields.len()).map(|field| {
             let active = instance.field(field, &detail);
@@ -65,9 +65,9 @@ impl Sampler {
                 .map(|first| Octaves::new(&active, first))
                 .collect()
         });
-        let (program, schedule) = (instance.program, Schedule::new(instance.program, false));
-        let agenda = &schedule.last_stage().agenda;
-        let tasks = agenda.tasks.iter().map(|task| (task.value, task.guard.get()));
+        let (program, tape) = (instance.program, plan.fused());
+        let uniforms = plan.uniforms.iter().map(|&value| (value, None));
+        let tasks = uniforms.chain(tape.steps.iter().map(|step| (step.value, step.guard.get())));
         let is_constant = |value: Value| {
             matches!(program.code.instructions[value.index()], Instruction::Constant(_))
         };
@@ -75,7 +75,7 @@ impl Sampler {
             octaves: octaves.collect(),
             detail,
             tasks: tasks.filter(|task| !is_constant(task.0)).collect(),
-            guards: agenda.guards.clone(),
+            guards: tape.guards.iter().map(|guard| guard.map(|(value, _)| value)).collect(),
             start: program.code.values().map(|(value, _)| program.stand_in(value)).collect(),
         }
     }

@@ -243,14 +243,14 @@ impl Tape {
 
 /// See [`Step::is_link`].
 fn can_link(instruction: &Instruction) -> bool {
-    use Binary::{Add, Divide, Equal, Less, LessOrEqual, Max, Min, Multiply, NotEqual, Subtract};
-    matches!(
-        instruction,
-        Instruction::Select(_)
-            | Instruction::Unary(Unary::Negate | Unary::Abs | Unary::Floor | Unary::Sqrt, _)
-            | Instruction::Binary(Add | Subtract | Multiply | Divide | Min | Max, _)
-            | Instruction::Binary(Less | LessOrEqual | Equal | NotEqual, _)
-    )
+    use Binary::{Add, Divide, Max, Min, Multiply, Subtract};
+    instruction.is_comparison()
+        || matches!(
+            instruction,
+            Instruction::Select(_)
+                | Instruction::Unary(Unary::Negate | Unary::Abs | Unary::Floor | Unary::Sqrt, _)
+                | Instruction::Binary(Add | Subtract | Multiply | Divide | Min | Max, _)
+        )
 }
 
 /// See [`Step::on_grid`].

@@ -159,7 +159,7 @@ impl Stack {
             variant: variant.clone(),
             origins: instance.origins.to_vec(),
             spacing,
-            sampler: Sampler::new(&instance, spacing),
+            sampler: Sampler::new(&instance, &variant.plan, spacing),
         };
         Ok(self.point_paths[dimensions - 2].get_or_init(make))
     }

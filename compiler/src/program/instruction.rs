@@ -98,6 +98,12 @@ impl<V: Copy> Instruction<V> {
         self.subject().is_some()
     }
 
+    /// Whether it compares two values, and so gives 0 or 1.
+    pub fn is_comparison(&self) -> bool {
+        use Binary::{Equal, Less, LessOrEqual, NotEqual};
+        matches!(self, Self::Binary(Less | LessOrEqual | Equal | NotEqual, _))
+    }
+
     /// Its sample, if it is one.
     #[inline(always)]
     pub fn sample(&self) -> Option<&Sample<V>> {

@@ -4,7 +4,6 @@
 use std::collections::HashMap;
 
 use noiseloom_compiler::program::{Instruction, Value};
-use noiseloom_graph::Binary::{Equal, Less, LessOrEqual, NotEqual};
 use noiseloom_kernels::lanes::{Int, Real};
 
 use crate::ir::{Float, Integer};
@@ -23,7 +22,7 @@ pub struct Conditions {
 impl Conditions {
     /// Takes note of a value that has been loaded, if its instruction is a comparison.
     pub fn note(&mut self, value: Value, instruction: &Instruction, lane: Float) {
-        if let Instruction::Binary(Less | LessOrEqual | Equal | NotEqual, _) = instruction {
+        if instruction.is_comparison() {
             self.loose.push((value, lane));
         }
     }

@@ -48,7 +48,7 @@ pub fn substituted(program: &Program, stage: &Stage) -> Vec<Value> {
 /// and then each substitute.
 pub fn define_classify(library: Library<'_>, stage: &Stage) {
     trace::entry("nl_classify", BOX_PARAMETERS, || {
-        let Bounded { bounds, needs } = Bounded::new(library, stage);
+        let Bounded { bounds, needs, substituted } = Bounded::new(library, stage);
         let mut needed = vec![Flag::splat(false); bounds.len()];
         needed[stage.results[0].index()] = Flag::splat(true);
         for task in stage.agenda.tasks.iter().rev().filter(|task| task.buffer.get().is_none()) {
@@ -64,7 +64,7 @@ pub fn define_classify(library: Library<'_>, stage: &Stage) {
         }
         let (solid, air) = solid_and_air(bounds[stage.results[0].index()]);
         let number = |flag| Integer::select(flag, Integer::splat(1), Integer::splat(0));
-        let substitutes = substituted(library.program, stage).into_iter().map(|value| {
+        let substitutes = substituted.into_iter().map(|value| {
             let low = bounds[value.index()].low.to_bits();
             Integer::select(needed[value.index()], Integer::splat(NEEDED), low)
         });
@@ -86,6 +86,8 @@ struct Bounded {
     /// Whether each is open, and which of its operands can affect it. Finding these at once lets the
     /// bounds leave their registers early.
     needs: Vec<(Flag, [Flag; 3])>,
+    /// See [`substituted`].
+    substituted: Vec<Value>,
 }
 
 impl Bounded {
@@ -132,7 +134,7 @@ impl Bounded {
                 );
             }
         }
-        Self { bounds, needs }
+        Self { bounds, needs, substituted }
     }
 }
 

@@ -48,8 +48,8 @@ pub struct Measurement {
 }
 
 impl Workload {
-    /// `count` chunks that each hold both air and solid, shared out among the places. Any other chunk
-    /// is decided from its bounds, and would flatter the result.
+    /// `count` chunks that each hold both air and solid, shared out among no more places than that.
+    /// Any other chunk is decided from its bounds, and would flatter the result.
     pub fn surface(
         stack: &Stack,
         terrain: Terrain,
@@ -60,15 +60,7 @@ impl Workload {
         let (mut regions, mut bytes) = (Vec::new(), 0);
         for (index, place) in places.iter().enumerate() {
             let share = (count - regions.len() as u32).div_ceil((places.len() - index) as u32);
-            if share > 0 {
-                regions.extend(Self::surface_near(
-                    stack,
-                    &terrain,
-                    place,
-                    [side, share],
-                    &mut bytes,
-                )?);
-            }
+            regions.extend(Self::surface_near(stack, &terrain, place, [side, share], &mut bytes)?);
         }
         Ok(Self::Terrain(terrain, regions))
     }

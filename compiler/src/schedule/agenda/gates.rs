@@ -151,7 +151,7 @@ impl Finder<'_> {
 /// Whether each value is likely to keep one size over whole areas. Only such a value is ever 0 on
 /// more than a thin line.
 fn plateaus(program: &Program) -> Vec<bool> {
-    use Binary::{Equal, Less, LessOrEqual, Max, Min, Multiply, NotEqual};
+    use Binary::{Max, Min, Multiply};
     let (code, mut found) = (&program.code, Vec::<bool>::new());
     for instruction in &code.instructions {
         let is_flat = |value: &Value| found[value.index()];
@@ -164,7 +164,7 @@ fn plateaus(program: &Program) -> Vec<bool> {
             Instruction::Coordinate(..) | Instruction::Altitude => false,
             Instruction::Curve(..) | Instruction::Piece(..) => true,
             Instruction::Unary(Unary::Floor | Unary::Sqrt, _) => true,
-            Instruction::Binary(Less | LessOrEqual | Equal | NotEqual, _) => true,
+            _ if instruction.is_comparison() => true,
             Instruction::Binary(Min | Max, both) => both.iter().any(is_flat),
             Instruction::Select([_, arms @ ..]) => arms.iter().any(is_flat),
             Instruction::Binary(Multiply, both) if both.iter().any(is_gate) => true,

@@ -127,13 +127,11 @@ pub fn may_decide(instruction: &Instruction) -> bool {
 }
 
 fn has_flat_ends(instruction: &Instruction) -> bool {
-    use Binary::{Equal, Less, LessOrEqual, NotEqual};
-    matches!(
-        instruction,
-        Instruction::Binary(Less | LessOrEqual | Equal | NotEqual, _)
-            | Instruction::Unary(Unary::Floor | Unary::Sqrt, _)
-            | Instruction::Curve(..)
-    )
+    instruction.is_comparison()
+        || matches!(
+            instruction,
+            Instruction::Unary(Unary::Floor | Unary::Sqrt, _) | Instruction::Curve(..)
+        )
 }
 
 /// The place of a settled number among them all, where 0 has place 0.
