@@ -1,7 +1,8 @@
 //! The step from a description to a [`Stack`].
 
 use crate::{
-    Error, FastNoiseLite, Graph, GraphBuilder, GraphError, Node, Noise, Olsen, Param, Stack, White,
+    Data, Error, FastNoiseLite, Graph, GraphBuilder, GraphError, Node, Noise, Olsen, Param, Stack,
+    White,
 };
 
 mod sealed {
@@ -35,7 +36,7 @@ compilable!(&Graph => |graph| graph.clone());
 compilable!(GraphBuilder => |builder| builder.build()?);
 
 compilable!(
-    Node, &Node, Noise, Olsen, White, FastNoiseLite, Param, &Param => |node| graph_of(node)?
+    Node, &Node, Noise, Olsen, White, FastNoiseLite, Data, Param, &Param => |node| graph_of(node)?
 );
 
 fn graph_of(node: impl Into<Node>) -> Result<Graph, GraphError> {

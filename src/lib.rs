@@ -72,8 +72,13 @@
 mod artifact;
 mod bricks;
 mod compile;
+mod erosion;
 mod error;
+mod fastnoise_lite;
+#[cfg(feature = "files")]
+mod files;
 mod olsen;
+mod projection;
 mod stack;
 #[doc(hidden)]
 pub mod verify;
@@ -83,31 +88,35 @@ pub mod vulkan;
 pub use artifact::ArtifactError;
 pub use bricks::{Brick, Bricks, Cell, DecodeError};
 pub use compile::Compile;
+pub use erosion::*;
 pub use error::Error;
+pub use fastnoise_lite::*;
+#[cfg(feature = "files")]
+pub use files::*;
 pub use noiseloom_compiler::request::bricks::ChunkState;
 pub use noiseloom_compiler::{CompileError, RangeError};
-#[cfg(feature = "files")]
-pub use noiseloom_graph::FileError;
 #[doc(inline)]
 pub use noiseloom_graph::catalogue;
 pub use noiseloom_graph::{
-    Axis, Basis, Blend, Compose, Falloff, FastNoiseLite, Fingerprint, Fractal, Graph, GraphBuilder,
-    GraphError, IdleSetting, Layer, Lod, Metric, Node, Noise, Octaves, Olsen, Param, Plane, Point,
-    Position, Region, Region2, Region3, RegionError, Returns, Rotation, Terrain, TerrainError,
-    UnknownKeyword, Warp, White, checkerboard, constant, distance, layers, x, y, z,
+    Axis, Basis, Biomes, Blend, Compose, Data, DataDeclaration, Edge, Falloff, Filter, Fingerprint,
+    Fractal, Graph, GraphBuilder, GraphError, IdleSetting, Layer, Lod, Metric, Node, Noise,
+    Octaves, Olsen, Param, Plane, Point, Position, Region, Region2, Region3, RegionError, Returns,
+    Rotation, Terrain, TerrainError, UnknownKeyword, Warp, White, checkerboard, constant, distance,
+    layers, x, y, z,
 };
 pub use noiseloom_simd::{InstructionSet, Threads};
 pub use olsen::OlsenBytes;
+pub use projection::*;
 pub use stack::Stack;
 
 /// What composing and sampling a stack usually needs.
 pub mod prelude {
     #[doc(no_inline)]
     pub use crate::{
-        Axis, Basis, Blend, Bricks, ChunkState, Compile, Compose, Falloff, FastNoiseLite, Fractal,
-        Graph, Layer, Lod, Metric, Node, Noise, Octaves, Olsen, Param, Plane, Region2, Region3,
-        Returns, Rotation, Stack, Terrain, Warp, White, checkerboard, constant, distance, layers,
-        x, y, z,
+        Axis, Basis, Biomes, Blend, Bricks, ChunkState, Compile, Compose, Data, Edge, Erode,
+        Falloff, FastNoiseLite, Filter, Fractal, Graph, Layer, Lod, Metric, Node, Noise, Octaves,
+        Olsen, Param, Plane, Region2, Region3, Returns, Rotation, Stack, Terrain, Warp, White,
+        checkerboard, constant, distance, layers, x, y, z,
     };
 }
 

@@ -39,6 +39,9 @@ impl Entry {
     /// Appends bytes that are equal exactly when two entries of one arena mean the same.
     pub(crate) fn encode(&mut self, bytes: &mut Vec<u8>) {
         self.op.encode(bytes);
+        if !self.op.lists().is_empty() {
+            bytes.extend((self.inputs.len() as u64).to_le_bytes());
+        }
         bytes.extend(self.inputs.iter().flat_map(|input| input.0.to_le_bytes()));
     }
 }
@@ -72,6 +75,9 @@ pub trait Arena {
 
     /// The place of a name in [`Graph::params`].
     fn param_index(&self, name: &str) -> Result<usize, GraphError>;
+
+    /// The place of a name in [`Graph::data`].
+    fn data_index(&self, name: &str) -> Result<usize, GraphError>;
 }
 
 impl Arena for Graph {
@@ -91,6 +97,11 @@ impl Arena for Graph {
     fn param_index(&self, name: &str) -> Result<usize, GraphError> {
         let index = self.params.binary_search_by(|param| param.name().cmp(name));
         index.map_err(|_| unknown("parameter", name, self.params.iter().map(Param::name)))
+    }
+
+    fn data_index(&self, name: &str) -> Result<usize, GraphError> {
+        let names = self.data.iter().map(|data| data.name.as_str());
+        names.clone().position(|it| it == name).ok_or_else(|| unknown("data", name, names))
     }
 }
 

@@ -4,10 +4,13 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use crate::limits::MAX_NODES;
+use crate::limits::{MAX_DATA_GRIDS, MAX_NODES};
 use crate::node::Definition;
 use crate::setting::{Limit, Setting, Violation};
-use crate::{Axis, Entry, Graph, GraphError, Keyword, Lod, Node, NodeId, Op, Output, Param};
+use crate::{
+    Axis, DataDeclaration, Entry, Graph, GraphError, Keyword, Lod, Node, NodeId, Op, Output, Param,
+    Source, quoted,
+};
 
 pub(crate) const DEFAULT_NYQUIST: f64 = 2.0;
 
@@ -113,6 +116,7 @@ impl GraphBuilder {
             entries: flat.entries,
             outputs,
             params,
+            data: flat.data.into_values().collect(),
             seed,
             lod,
             nyquist,
@@ -127,6 +131,7 @@ impl GraphBuilder {
 pub(crate) struct Flattener {
     pub entries: Vec<Entry>,
     params: BTreeMap<String, Param>,
+    data: BTreeMap<String, DataDeclaration>,
     by_meaning: HashMap<Vec<u8>, NodeId>,
     /// The caller keeps every node alive, so an address identifies one.
     by_address: HashMap<*const Definition, NodeId>,
@@ -154,7 +159,13 @@ impl Flattener {
     }
 
     fn merge(&mut self, mut entry: Entry) -> Result<NodeId, GraphError> {
-        entry.op.check().map_err(|violation| violation.in_node(&entry.describe()))?;
+        let lengths = Vec::from_iter(entry.op.listed(&entry.inputs).iter().map(|list| list.len()));
+        let checked = entry.op.check().and_then(|()| entry.op.check_lists(&lengths));
+        checked.map_err(|violation| violation.in_node(&entry.describe()))?;
+        if let Op::Source(Source::Data(data)) = &entry.op {
+            self.declare_data(data.declaration())
+                .map_err(|violation| violation.in_node(&entry.describe()))?;
+        }
         if let Op::Param(param) = &entry.op {
             self.declare(param)?;
         }
@@ -181,6 +192,20 @@ impl Flattener {
             return Err(GraphError::DuplicateName { name: param.name().into() });
         }
         Ok(())
+    }
+
+    fn declare_data(&mut self, data: DataDeclaration) -> Result<(), Violation> {
+        let refuse = |problem| Err(Violation { key: "name", problem });
+        if *self.data.entry(data.name.clone()).or_insert_with(|| data.clone()) != data {
+            refuse(format!(
+                "{} is that of other data with another size or range",
+                quoted(&data.name)
+            ))
+        } else if self.data.len() > MAX_DATA_GRIDS {
+            refuse(format!("is one more than the limit of {MAX_DATA_GRIDS} grids of data"))
+        } else {
+            Ok(())
+        }
     }
 
     fn check_outputs(&self, outputs: &[Output]) -> Result<(), GraphError> {

@@ -141,6 +141,31 @@ pub trait Compose: Sealed {
         Node::new(Op::Curve(points.into_iter().collect()), [self.to_node()])
     }
 
+    /// A [`curve`](Self::curve) whose outputs are nodes, which may be splines themselves.
+    fn spline(&self, points: impl IntoIterator<Item = (f64, impl Into<Node>)>) -> Node {
+        let (knots, outputs): (_, Vec<Node>) =
+            points.into_iter().map(|(input, output)| (input, output.into())).unzip();
+        Node::new(Op::Spline(knots), [vec![self.to_node()], outputs].concat())
+    }
+
+    /// Rounds down to one of the rising `levels`, and is flat beyond them. The last `smoothness`
+    /// of each step, from 0 to 1, is a smooth ramp to the next.
+    fn terraces(&self, levels: impl IntoIterator<Item = f64>, smoothness: impl Into<Node>) -> Node {
+        Node::new(Op::Terraces(levels.into_iter().collect()), [self.to_node(), smoothness.into()])
+    }
+
+    /// The case whose index is nearest to `self`. Only that case is computed.
+    fn switch(&self, cases: impl IntoIterator<Item = impl Into<Node>>) -> Node {
+        let inputs = [self.to_node()].into_iter().chain(cases.into_iter().map(Into::into));
+        Node::new(Op::Switch, Vec::from_iter(inputs))
+    }
+
+    /// The share of the world, from 0 to 1, in which this noise is lower than here. So
+    /// `noise.uniform().less(0.3)` covers 30% of the map.
+    fn uniform(&self) -> Node {
+        Node::new(Op::Uniform, [self.to_node()])
+    }
+
     /// `self` to the power of `exponent`. A negative base gives 0 unless the exponent is whole.
     fn power(&self, exponent: impl Into<Node>) -> Node {
         Node::new(Op::Shaping(Shaping::Power), [self.to_node(), exponent.into()])
@@ -195,8 +220,7 @@ pub trait Compose: Sealed {
     /// Repeats without a seam along each axis whose period is not 0.
     ///
     /// Each octave's frequency is rounded to whole cells per period. Compiling refuses what cannot
-    /// repeat, such as a turned lattice or OpenSimplex2. That is the default [`Warp::basis`], so a
-    /// warp inside a tile needs another.
+    /// repeat, such as a turned lattice, or OpenSimplex2 in 3D along more than one axis.
     fn tile(&self, period: [f64; 3]) -> Node {
         Node::new(Op::Tile(period), [self.to_node()])
     }
@@ -205,6 +229,21 @@ pub trait Compose: Sealed {
     /// only the seed, frequency, rotation, metric and jitter count.
     fn lookup(&self, cells: Noise) -> Node {
         Node::new(Op::Lookup(cells.cells()), [self.to_node()])
+    }
+
+    /// Computes this node only at the corners of a lattice of cells, and blends between them.
+    fn interpolate(&self, cell: [f64; 3]) -> Node {
+        Node::new(Op::Interpolate(cell), [self.to_node()])
+    }
+
+    /// Reads at the point of a sphere around the origin that lies in the direction of `p`.
+    fn on_sphere(&self, radius: f64) -> Node {
+        Node::new(Op::Sphere(radius), [self.to_node()])
+    }
+
+    /// Reads at the position `(x, y, z)`, with the three inputs evaluated at `p`.
+    fn at(&self, x: impl Into<Node>, y: impl Into<Node>, z: impl Into<Node>) -> Node {
+        Node::new(Op::At, [self.to_node(), x.into(), y.into(), z.into()])
     }
 
     /// The derivative along `axis`, per world unit.

@@ -6,7 +6,8 @@ use crate::builder::Flattener;
 use crate::node::Definition;
 use crate::setting::encode_text;
 use crate::{
-    Arena, Entry, Fingerprint, GraphBuilder, GraphError, Hasher, Lod, Node, Op, Output, Param,
+    Arena, DataDeclaration, Entry, Fingerprint, GraphBuilder, GraphError, Hasher, Lod, Node, Op,
+    Output, Param,
 };
 
 /// A checked description of a stack: its outputs, parameters, and default seed and LOD.
@@ -18,6 +19,7 @@ pub struct Graph {
     pub(crate) entries: Vec<Entry>,
     pub(crate) outputs: Vec<Output>,
     pub(crate) params: Vec<Param>,
+    pub(crate) data: Vec<DataDeclaration>,
     pub(crate) seed: u64,
     pub(crate) lod: Lod,
     pub(crate) nyquist: f64,
@@ -35,6 +37,11 @@ impl Graph {
     /// The parameters, sorted by name.
     pub fn params(&self) -> &[Param] {
         &self.params
+    }
+
+    /// The grids of [`Data`](crate::Data) that it reads, sorted by name.
+    pub fn data(&self) -> &[DataDeclaration] {
+        &self.data
     }
 
     /// The seed that a stack compiled from this graph starts with.

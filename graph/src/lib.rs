@@ -11,11 +11,15 @@
 
 mod arena;
 mod axes;
+mod biomes;
 mod builder;
 pub mod catalogue;
 mod cellular;
 mod compose;
+mod data;
+mod erosion;
 mod error;
+mod fastnoise_lite;
 #[cfg(feature = "files")]
 mod file;
 mod fingerprint;
@@ -45,12 +49,16 @@ mod warp;
 
 pub use arena::{Arena, Entry, NodeId, Output, quoted};
 pub use axes::{Axes, Axis, Plane};
+pub use biomes::Biomes;
 pub use builder::GraphBuilder;
 pub use cellular::{Metric, Returns};
 pub use compose::Compose;
+pub use data::{Data, DataDeclaration, Edge, Filter};
+pub use erosion::*;
 pub use error::GraphError;
+pub use fastnoise_lite::*;
 #[cfg(feature = "files")]
-pub use file::FileError;
+pub use file::*;
 pub use fingerprint::{Fingerprint, Hasher};
 pub use graph::{Graph, fingerprint_of_outputs, specialised};
 pub use idle::{IdleSetting, idle_settings};
@@ -62,11 +70,11 @@ pub use node::{Node, constant, x, y, z};
 pub use noise::{Basis, Fractal, Noise, Rotation};
 pub use octaves::{Octaves, octaves_of};
 pub use olsen::{Falloff, Olsen, check_olsen};
-pub use op::{Binary, Input, Op, Unary};
+pub use op::{Binary, Input, List, Op, Unary};
 pub use param::Param;
 pub use position::{FIXED_ONE, POSITION_LIMIT, Point, Position, from_fixed, to_fixed};
 pub use region::{Placement, Region, Region2, Region3, RegionError};
 pub use shaping::Shaping;
-pub use source::{FastNoiseLite, Source, White, checkerboard, distance};
+pub use source::{Source, White, checkerboard, distance};
 pub use terrain::{DENSITY_SETTINGS, Terrain, TerrainError, density_settings};
 pub use warp::{Warp, WarpPreset};

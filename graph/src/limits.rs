@@ -37,3 +37,27 @@ pub const MAX_CURVE_POINTS: usize = 256;
 
 /// The shortest and the longest period of a tile.
 pub const TILE_PERIODS: [f64; 2] = [1.0 / 1024.0, (1 << 29) as f64];
+
+/// The most biomes of one node.
+pub const MAX_BIOMES: usize = 256;
+
+/// The most inputs of a space of climates.
+pub const MAX_CLIMATE_INPUTS: usize = 6;
+
+/// The most cases of a switch.
+pub const MAX_CASES: usize = 4096;
+
+/// The most values of one grid of data.
+pub const MAX_DATA_VALUES: usize = 1 << 26;
+
+/// The most values along one axis of a grid of data.
+pub const MAX_DATA_SIDE: u32 = 1 << 20;
+
+/// The largest magnitude of a value in a grid of data. Filtering such values cannot overflow.
+pub const MAX_DATA_MAGNITUDE: f64 = 1e30;
+
+/// The most grids of data of one graph.
+pub const MAX_DATA_GRIDS: usize = 64;
+
+/// The smallest and the largest cell of an interpolation.
+pub const INTERPOLATION_CELLS: [f64; 2] = [1.0 / 1024.0, 65536.0];

@@ -7,7 +7,9 @@ use std::ops::{
 use std::sync::Arc;
 
 use crate::compose::Sealed;
-use crate::{Axis, Binary, Compose, FastNoiseLite, Noise, Olsen, Op, Param, Source, Unary, White};
+use crate::{
+    Axis, Binary, Compose, Data, FastNoiseLite, Noise, Olsen, Op, Param, Source, Unary, White,
+};
 
 /// A value at every position. Cloning is cheap, and a node that is used twice is computed once.
 ///
@@ -92,6 +94,7 @@ conversions! {
     olsen: Olsen => Self::new(Op::Source(Source::Olsen(olsen)), []),
     white: White => Self::new(Op::Source(Source::White(white)), []),
     noise: FastNoiseLite => Self::new(Op::Source(Source::FastNoiseLite(noise)), []),
+    data: Data => Self::new(Op::Source(Source::Data(Box::new(data))), []),
     param: Param => Self::new(Op::Param(param), []),
 }
 
@@ -154,7 +157,7 @@ macro_rules! composable {
     )+};
 }
 
-composable!(Node, Noise, Olsen, White, FastNoiseLite, Param);
+composable!(Node, Noise, Olsen, White, FastNoiseLite, Data, Param);
 
 macro_rules! assignments {
     ($($trait:ident, $method:ident, $operator:tt;)+) => {$(

@@ -2,8 +2,8 @@
 
 use crate::catalogue::Condition;
 use crate::cellular::DEFAULT_JITTER;
-use crate::setting::{Limit, Setting, Settings};
-use crate::{Keyword, Metric, Returns, keywords, octaves};
+use crate::setting::{Keyed, Limit, Setting, Settings};
+use crate::{Keyword, Metric, Node, Op, Returns, keywords, octaves};
 
 pub(crate) const BASIS_HELP: &str = "The function that each octave samples.";
 pub(crate) const FREQUENCY_HELP: &str = "Lattice cells per world unit.";
@@ -222,6 +222,29 @@ impl Noise {
     pub(crate) const fn cells(self) -> Self {
         let Self { seed, frequency, rotation, metric, jitter, .. } = self;
         Self { seed, frequency, rotation, metric, jitter, ..Self::cellular().lod(false) }
+    }
+
+    /// This noise in four dimensions, with `w` as the fourth coordinate, in world units. The basis
+    /// must be OpenSimplex2, Perlin or Value. The rotation does not count.
+    pub fn with_w(self, w: impl Into<Node>) -> Node {
+        Node::new(Op::Noise4 { noise: self, period: None }, [w.into()])
+    }
+
+    /// Like [`with_w`](Self::with_w), but the same again whenever `w` has grown by `period`.
+    pub fn looping(self, w: impl Into<Node>, period: f64) -> Node {
+        Node::new(Op::Noise4 { noise: self, period: Some(period) }, [w.into()])
+    }
+
+    pub(crate) fn settings_in_4d(&mut self) -> Settings<'_> {
+        let settings = self.all_settings().into_iter().filter_map(|keyed| match keyed.setting {
+            _ if ["rotation", "metric", "returns", "jitter"].contains(&keyed.key) => None,
+            Setting::Keyword(basis) if keyed.key == "basis" => {
+                let setting = Setting::KeywordAmong(basis, &["open_simplex2", "perlin", "value"]);
+                Some(Keyed { setting, ..keyed })
+            }
+            setting => Some(Keyed { setting, ..keyed }),
+        });
+        settings.collect()
     }
 
     pub(crate) fn all_settings(&mut self) -> Settings<'_> {

@@ -5,14 +5,18 @@ use std::fmt;
 use std::ops::RangeInclusive;
 
 use crate::catalogue::{Choice, Condition, Interval};
-use crate::limits::MAX_CURVE_POINTS;
+use crate::limits::{MAX_BIOMES, MAX_CLIMATE_INPUTS, MAX_CURVE_POINTS};
 use crate::{GraphError, Keyword, LayerSettings, UnknownKeyword};
 
 /// Below this an `f64` holds every whole number, so it may stand for one.
 pub(crate) const EXACT_FLOATS: f64 = (1u64 << 53) as f64;
 
-/// How many pairs a [`Setting::Points`] has.
+/// How many pairs a [`Setting::Points`] has, and how many numbers a [`Setting::Numbers`].
 pub(crate) const POINT_COUNTS: RangeInclusive<usize> = 2..=MAX_CURVE_POINTS;
+
+/// How many places a [`Setting::Places`] has, and how many numbers each of those.
+pub(crate) const PLACE_COUNTS: [RangeInclusive<usize>; 2] =
+    [1..=MAX_BIOMES, 1..=MAX_CLIMATE_INPUTS];
 
 /// The settings of a node or a layer, in the order in which fingerprints hash them.
 pub(crate) type Settings<'a> = Vec<Keyed<'a>>;
@@ -81,6 +85,11 @@ pub(crate) enum Setting<'a> {
     Integer(&'a mut i32),
     /// Pairs of any numbers.
     Points(&'a mut Vec<[f64; 2]>),
+    Numbers(&'a mut Vec<f64>),
+    /// Lists of any numbers.
+    Places(&'a mut Vec<Vec<f64>>),
+    /// Text that a value depends on.
+    Name(&'a mut String),
     Flag(&'a mut bool),
     /// A flag whose default depends on other settings, and the value that it has in effect.
     OptionalFlag(&'a mut Option<bool>, bool),
@@ -117,6 +126,13 @@ impl<'a> Setting<'a> {
             true => Ok(()),
             false => refuse(format!("must be {limit}, not {value:?}")),
         };
+        let counted = |what: &str, count: usize, range: RangeInclusive<usize>| {
+            let (least, most) = (range.start(), range.end());
+            match range.contains(&count) {
+                true => Ok(()),
+                false => refuse(format!("must have from {least} to {most} {what}, not {count}")),
+            }
+        };
         match self {
             Self::Number(value, limit) | Self::OptionalNumber(Some(value), limit) => {
                 within(limit, *value)
@@ -129,13 +145,19 @@ impl<'a> Setting<'a> {
             }
             Self::Points(points) => {
                 points.as_flattened().iter().try_for_each(|&value| within(Limit::Any, value))?;
-                let (count, (least, most)) = (points.len(), POINT_COUNTS.into_inner());
-                match POINT_COUNTS.contains(&count) {
-                    true => Ok(()),
-                    false => {
-                        refuse(format!("must have from {least} to {most} points, not {count}"))
-                    }
-                }
+                counted("points", points.len(), POINT_COUNTS)
+            }
+            Self::Numbers(numbers) => {
+                numbers.iter().try_for_each(|&value| within(Limit::Any, value))?;
+                counted("numbers", numbers.len(), POINT_COUNTS)
+            }
+            Self::Places(places) => {
+                let [count, length] = PLACE_COUNTS;
+                counted("places", places.len(), count)?;
+                places.iter().try_for_each(|place| {
+                    counted("numbers in a place", place.len(), length.clone())?;
+                    place.iter().try_for_each(|&value| within(Limit::Any, value))
+                })
             }
             Self::Count(count, range) if !range.contains(count) => {
                 refuse(format!("must be from {} to {}, not {count}", range.start(), range.end()))
@@ -152,6 +174,7 @@ impl<'a> Setting<'a> {
             Self::OptionalNumber(None, _)
             | Self::Count(..)
             | Self::Periods(_)
+            | Self::Name(_)
             | Self::Seed(_)
             | Self::Integer(_)
             | Self::Flag(_)
@@ -182,6 +205,16 @@ impl<'a> Setting<'a> {
                 number(points.len() as f64);
                 points.as_flattened().iter().copied().for_each(number);
             }
+            Self::Numbers(numbers) => {
+                number(numbers.len() as f64);
+                numbers.iter().copied().for_each(number);
+            }
+            Self::Places(places) => {
+                number(places.len() as f64);
+                number(places.first().map_or(0, Vec::len) as f64);
+                places.iter().flatten().copied().for_each(number);
+            }
+            Self::Name(name) => encode_text(name, bytes),
             Self::Integer(integer) => bytes.extend(integer.to_le_bytes()),
             Self::Seed(seed) => bytes.extend(seed.to_le_bytes()),
             Self::Flag(&mut flag) | Self::OptionalFlag(_, flag) => bytes.push(u8::from(flag)),

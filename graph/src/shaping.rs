@@ -41,3 +41,13 @@ pub(crate) fn check_curve(points: &[[f64; 2]]) -> Result<(), Violation> {
         None => Ok(()),
     }
 }
+
+/// Checks the order of finite numbers.
+pub(crate) fn check_rising(key: &'static str, numbers: &[f64]) -> Result<(), Violation> {
+    numbers.windows(2).find(|pair| pair[0] as f32 >= pair[1] as f32).map_or(Ok(()), |pair| {
+        Err(Violation {
+            key,
+            problem: format!("must be rising, but {} follows {}", pair[1], pair[0]),
+        })
+    })
+}

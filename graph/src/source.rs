@@ -1,8 +1,8 @@
 //! The nodes without inputs that are not lattice noise.
 
-use crate::noise::{BASIS_HELP, FREQUENCY_HELP, ROTATION_HELP, setters};
+use crate::noise::{FREQUENCY_HELP, setters};
 use crate::setting::{Limit, Setting, Settings, Violation};
-use crate::{Basis, Fractal, Node, Olsen, Op, POSITION_LIMIT, Rotation, octaves};
+use crate::{Basis, Data, FastNoiseLite, Node, Olsen, Op, POSITION_LIMIT};
 
 /// The reciprocal of a checkerboard's size must fit an `f32`.
 const SIZE_RULE: &str = "must be at least 3e-39";
@@ -28,16 +28,19 @@ pub enum Source {
     },
     /// See [`FastNoiseLite`].
     FastNoiseLite(FastNoiseLite),
+    /// See [`Data`].
+    Data(Box<Data>),
 }
 
 impl Source {
-    pub(crate) fn kinds() -> [Self; 5] {
+    pub(crate) fn kinds() -> [Self; 6] {
         [
             Self::Olsen(Olsen::new()),
             Self::White(White::new()),
             Self::Checkerboard { size: 1.0 },
             Self::Distance { point: [0.0; 3], radius: 0.0 },
             Self::FastNoiseLite(FastNoiseLite::new(Basis::OpenSimplex2)),
+            Self::Data(Box::new(Data::new("data", [2, 2]))),
         ]
     }
 
@@ -48,6 +51,7 @@ impl Source {
             Self::Checkerboard { .. } => "checkerboard",
             Self::Distance { .. } => "distance",
             Self::FastNoiseLite(_) => "fastnoise_lite",
+            Self::Data(_) => "data",
         }
     }
 
@@ -70,12 +74,14 @@ impl Source {
                     .keyed("radius", "Is subtracted from the distance."),
             ],
             Self::FastNoiseLite(noise) => noise.settings(),
+            Self::Data(data) => data.settings(),
         }
     }
 
     pub(crate) fn check(&self) -> Result<(), Violation> {
         match self {
             Self::Olsen(olsen) => olsen.check_periods(3),
+            Self::Data(data) => data.check(),
             Self::Checkerboard { size } if !Limit::Any.allows(1.0 / size) => {
                 Err(Violation { key: "size", problem: format!("{SIZE_RULE}, not {size:?}") })
             }
@@ -122,87 +128,5 @@ impl White {
 impl Default for White {
     fn default() -> Self {
         Self::new()
-    }
-}
-
-/// Noise with the very values of the FastNoiseLite library, for worlds that were made with it.
-///
-/// It has that library's defaults and its limits: `f32` coordinates, 32-bit seeds and no level of
-/// detail. New work is better served by [`Noise`](crate::Noise).
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-#[must_use]
-pub struct FastNoiseLite {
-    /// [`Basis::OpenSimplex2`], [`Basis::Perlin`] or [`Basis::Value`].
-    pub basis: Basis,
-    /// Added to the low 32 bits of the stack's seed. Default 0.
-    pub seed: i32,
-    /// Default 0.01.
-    pub frequency: f64,
-    /// How a 3D lattice is turned.
-    pub rotation: Rotation,
-    /// [`Fractal::None`], [`Fractal::Fbm`], [`Fractal::Ridged`] or [`Fractal::PingPong`].
-    pub fractal: Fractal,
-    /// From 1 to 128. Default 3.
-    pub octaves: u32,
-    /// Default 2.
-    pub lacunarity: f64,
-    /// Default 0.5.
-    pub gain: f64,
-    /// Default 0.
-    pub weighted_strength: f64,
-    /// Default 2.
-    pub ping_pong_strength: f64,
-}
-
-impl FastNoiseLite {
-    /// One octave of `basis` with the default settings.
-    pub const fn new(basis: Basis) -> Self {
-        Self {
-            basis,
-            seed: 0,
-            frequency: 0.01,
-            rotation: Rotation::None,
-            fractal: Fractal::None,
-            octaves: 3,
-            lacunarity: 2.0,
-            gain: 0.5,
-            weighted_strength: 0.0,
-            ping_pong_strength: 2.0,
-        }
-    }
-
-    setters!(
-        seed: i32,
-        frequency: f64,
-        rotation: Rotation,
-        fractal: Fractal,
-        octaves: u32,
-        lacunarity: f64,
-        gain: f64,
-        weighted_strength: f64,
-        ping_pong_strength: f64
-    );
-
-    fn settings(&mut self) -> Settings<'_> {
-        let mut settings = vec![
-            Setting::KeywordAmong(&mut self.basis, &["open_simplex2", "perlin", "value"])
-                .keyed("basis", BASIS_HELP),
-            Setting::Integer(&mut self.seed)
-                .keyed("seed", "Is added to the low 32 bits of the stack's seed."),
-            Setting::Number(&mut self.frequency, Limit::Any).keyed("frequency", FREQUENCY_HELP),
-            Setting::Keyword(&mut self.rotation).keyed("rotation", ROTATION_HELP),
-            Setting::KeywordAmong(&mut self.fractal, &["none", "fbm", "ridged", "ping_pong"])
-                .keyed("fractal", octaves::FRACTAL_HELP),
-        ];
-        let numbers = [
-            &mut self.lacunarity,
-            &mut self.gain,
-            &mut self.weighted_strength,
-            &mut self.ping_pong_strength,
-        ];
-        let of_octaves = octaves::settings(&mut self.octaves, numbers, [Limit::Any; 4]);
-        settings.extend(of_octaves.map(|it| it.only_if(octaves::WITH_FRACTAL)));
-        settings
     }
 }

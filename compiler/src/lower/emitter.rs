@@ -22,6 +22,8 @@ pub enum Leaf {
     Coordinate(Vector),
     /// It is sampled at a lattice position with these derivatives.
     Sampled(Matrix),
+    /// It has the derivatives of this other value.
+    Like(Value),
     /// It is itself a derivative.
     Derivative,
 }

@@ -93,6 +93,7 @@ impl Emitter {
                             "its source uses a gradient, and second derivatives are not available; take the gradient of a node below that one",
                         ));
                     }
+                    Some(Leaf::Like(_)) => of_operands[0],
                     Some(Leaf::Coordinate(row)) => self.constant(row[axis]),
                     Some(Leaf::Sampled(linear)) => self
                         .of_sample(value, linear.column(axis), of_operands)
@@ -172,6 +173,7 @@ const MAX_SLOPE: f32 = 1e24;
 fn moving_operands(instruction: Instruction, leaf: Option<Leaf>) -> [Value; 3] {
     match leaf {
         Some(Leaf::Sampled(_)) => return [0, 1, 2].map(|index| instruction.operands()[index]),
+        Some(Leaf::Like(other)) => return [other, ZERO, ZERO],
         Some(Leaf::Coordinate(_) | Leaf::Derivative) => return [ZERO; 3],
         None => {}
     }

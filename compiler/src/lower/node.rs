@@ -43,6 +43,16 @@ impl Emitter {
             Op::Noise(settings) => self.noise(entry, domain, settings, 0.0, None)?,
             Op::Source(settings) => self.source(entry, domain, settings)?,
             Op::Layers(layers) => self.layers(entry, domain, layers, inputs),
+            Op::Erosion(settings) => self.erosion(entry, (domain_id, domain), settings, inputs)?,
+            Op::Switch
+            | Op::Spline(_)
+            | Op::Terraces(_)
+            | Op::Uniform
+            | Op::Biomes(_)
+            | Op::Noise4 { .. }
+            | Op::Interpolate(_)
+            | Op::Sphere(_)
+            | Op::At => ZERO,
             Op::Warp { .. }
             | Op::Displace
             | Op::Translate(_)

@@ -1,6 +1,6 @@
 //! The plane that a node belongs in, because it reads a map that lies there.
 
-use noiseloom_graph::{Arena, Axes, Entry, Graph, Keyword, Op, Plane};
+use noiseloom_graph::{Arena, Axes, Entry, Graph, Keyword, Op, Plane, Source};
 use noiseloom_kernels::matrix::{Matrix, Vector};
 
 /// What a node reads of the position.
@@ -78,7 +78,13 @@ fn reads(entry: &Entry, inputs: Reads) -> Reads {
         Op::Coordinate(axis) => {
             Reads { coordinates: Axes::only(axis as usize), is_varying: true, ..inputs }
         }
-        Op::Noise(_) | Op::Source(_) => Reads { is_varying: true, has_free_source: true, ..inputs },
+        Op::Source(Source::Data(ref data)) if data.size[2] == 0 => {
+            Reads { is_varying: true, ..inputs }.flattened(1)
+        }
+        Op::Sphere(_) => Reads { is_varying: true, has_free_source: true, ..Reads::default() },
+        Op::Noise(_) | Op::Noise4 { .. } | Op::Source(_) => {
+            Reads { is_varying: true, has_free_source: true, ..inputs }
+        }
         Op::Restrict(plane) => {
             normal_of(Axes::of(plane)).map_or(inputs, |axis| inputs.flattened(axis))
         }
@@ -105,6 +111,14 @@ fn reads(entry: &Entry, inputs: Reads) -> Reads {
         | Op::Shaping(_)
         | Op::Curve(_)
         | Op::Select
+        | Op::Switch
+        | Op::Spline(_)
+        | Op::Terraces(_)
+        | Op::Uniform
+        | Op::Biomes(_)
+        | Op::Erosion(_)
+        | Op::Interpolate(_)
+        | Op::At
         | Op::Fractal(_)
         | Op::Layers(_)
         | Op::Warp { .. }

@@ -1,13 +1,13 @@
 //! Folds a domain into a source.
 
-use noiseloom_graph::{self as graph, Basis, FastNoiseLite, Fractal, Noise};
-use noiseloom_kernels::fastnoise_lite as lite;
+use noiseloom_graph::{self as graph, Noise};
 use noiseloom_kernels::matrix::Matrix;
 use noiseloom_kernels::patterns::border_margin;
 use noiseloom_kernels::position::WideCoordinate;
 use noiseloom_kernels::seed;
 
 use super::domain::Domain;
+use super::lite;
 use super::noise::{self, Lowered};
 use super::problem::Problem;
 use crate::program::field::{Field, Map, Octave};
@@ -44,11 +44,9 @@ pub fn source(domain: &Domain, settings: &graph::Source) -> Result<(Source, Matr
                 .ok_or("with the translations around it, its point lies outside the world")?;
             place(&centred, SourceKind::Pattern(Pattern::Distance(radius)), cells(1.0), 0)
         }
+        graph::Source::Data(_) => Err("todo"),
         graph::Source::FastNoiseLite(noise) => {
-            let settings = lite_settings(&noise, dimensions);
-            if !settings.is_finite() {
-                return Err("its gain and strengths make numbers too large for a float");
-            }
+            let settings = lite::settings(&noise, dimensions)?;
             // Its displacement is the coordinates, in the order of the domain's axes.
             let (mut source, _) = place(
                 &Domain::WORLD,
@@ -83,28 +81,4 @@ fn place(
         });
     }
     Ok((Source { kind, dimensions: kernel.dimensions, map, lattice }, to_lattice))
-}
-
-fn lite_settings(noise: &FastNoiseLite, dimensions: usize) -> lite::Settings {
-    lite::Settings {
-        basis: match noise.basis {
-            Basis::Perlin => lite::Basis::Perlin,
-            Basis::Value => lite::Basis::Value,
-            _ => lite::Basis::OpenSimplex2,
-        },
-        dimensions,
-        rotation: noise.rotation,
-        fractal: match noise.fractal {
-            Fractal::Fbm => lite::Fractal::Fbm,
-            Fractal::Ridged => lite::Fractal::Ridged,
-            Fractal::PingPong => lite::Fractal::PingPong,
-            _ => lite::Fractal::None,
-        },
-        frequency: noise.frequency as f32,
-        octaves: noise.octaves,
-        lacunarity: noise.lacunarity as f32,
-        gain: noise.gain as f32,
-        weighted_strength: noise.weighted_strength as f32,
-        ping_pong_strength: noise.ping_pong_strength as f32,
-    }
 }

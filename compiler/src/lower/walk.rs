@@ -9,7 +9,7 @@ use super::domain::{Domain, ZERO, projection};
 use super::emitter::Emitter;
 use super::plane::{default_axis, home_planes};
 use super::problem::unsupported;
-use super::{Target, fractal};
+use super::{Target, erosion, fractal};
 use crate::CompileError;
 use crate::limits::{self, MAX_DOMAINS, MAX_EXPANDED_NODES};
 use crate::program::{Code, Instruction, Value};
@@ -174,6 +174,10 @@ impl Lowering<'_> {
                     ratio *= octaves.lacunarity;
                 }
                 return Ok(inputs);
+            }
+            Op::Erosion(ref settings) => {
+                let reads = erosion::reads(entry, (domain_id, &domain), settings)?.into_iter();
+                return reads.map(|(node, domain)| Ok((node, self.intern(domain)?))).collect();
             }
             Op::Restrict(plane) => Some(domain.restricted(plane)),
             Op::Reseed(seed) => Some(domain.reseeded(seed)),

@@ -1,15 +1,12 @@
 //! A source with its run-time values, and the kernel that each kind runs.
 
-use std::marker::PhantomData;
-
 use noiseloom_kernels::arithmetic::flush;
-use noiseloom_kernels::fastnoise_lite as lite;
 use noiseloom_kernels::interval::Interval;
-use noiseloom_kernels::lanes::{Int, Real};
+use noiseloom_kernels::lanes::Real;
 use noiseloom_kernels::seed::Seed;
 
-use super::SourceKernel;
 use super::olsen::{Levels, PerPoint};
+use super::{SourceKernel, WithSource, lite};
 use crate::bounds::Probe;
 use crate::program::source::{Pattern, Site, Source, SourceDetail, SourceKind};
 
@@ -30,43 +27,6 @@ impl SourceKernel for (Pattern, &ActiveSource<'_>) {
     }
 }
 
-/// FastNoiseLite's noise with one kernel and seed.
-struct Lite<'a, K>(&'a lite::Settings, i32, PhantomData<K>);
-
-impl<K: lite::Kernel> SourceKernel for Lite<'_, K> {
-    #[inline(always)]
-    fn sample<F: Real>(&self, site: &Site<F>) -> F {
-        let mut state = self.0.start(site.local, F::Int::splat(self.1));
-        for _ in 0..self.0.octave_count() {
-            state = self.0.octave_with::<K, F>(state);
-        }
-        self.0.finish(state)
-    }
-
-    #[inline(always)]
-    fn slopes<F: Real>(&self, site: &Site<F>) -> [F; 4] {
-        self.0.slopes_with::<K, F>(site.local, self.1)
-    }
-
-    #[inline(always)]
-    fn bound<F: Real>(&self, _: &Site<F>, probe: &Probe<F>) -> Interval<F> {
-        let mut state = self.0.start_box(probe.displacement, F::Int::splat(self.1));
-        for _ in 0..self.0.octave_count() {
-            state = self.0.octave_box_with::<K, F>(state);
-        }
-        self.0.finish_box(state)
-    }
-}
-
-/// Code that is generic over the kernel, for [`ActiveSource::dispatch`].
-pub trait WithSource {
-    /// What the code returns.
-    type Output;
-
-    /// Runs with this kernel.
-    fn with<K: SourceKernel>(self, kernel: &K) -> Self::Output;
-}
-
 /// A source with one seed, at one level of detail.
 #[derive(Clone, Copy, Debug)]
 pub struct ActiveSource<'a> {
@@ -82,15 +42,6 @@ impl ActiveSource<'_> {
     /// Runs `code` with the source's kernel.
     #[inline(always)]
     pub fn dispatch<W: WithSource>(&self, code: W) -> W::Output {
-        struct WithLite<'a, W>(&'a lite::Settings, i32, W);
-        impl<W: WithSource> lite::WithKernel for WithLite<'_, W> {
-            type Output = W::Output;
-
-            #[inline(always)]
-            fn with<K: lite::Kernel>(self) -> W::Output {
-                self.2.with(&Lite::<K>(self.0, self.1, PhantomData))
-            }
-        }
         match &self.source.kind {
             SourceKind::Olsen(ladder) => {
                 let levels = Levels::new(ladder, self.seed, self.detail);
@@ -100,9 +51,7 @@ impl ActiveSource<'_> {
                 }
             }
             SourceKind::Pattern(pattern) => code.with(&(*pattern, self)),
-            SourceKind::Lite(settings) => {
-                settings.dispatch(WithLite(settings, self.seed as i32, code))
-            }
+            SourceKind::Lite(settings) => lite::dispatch(settings, self.seed as i32, code),
         }
     }
 

@@ -17,3 +17,12 @@ pub trait SourceKernel {
     /// Bounds on [`sample`](Self::sample) over a box, whose centre is at `site`.
     fn bound<F: Real>(&self, site: &Site<F>, probe: &Probe<F>) -> Interval<F>;
 }
+
+/// Code that is generic over the kernel, for [`ActiveSource::dispatch`](super::ActiveSource::dispatch).
+pub trait WithSource {
+    /// What the code returns.
+    type Output;
+
+    /// Runs with this kernel.
+    fn with<K: SourceKernel>(self, kernel: &K) -> Self::Output;
+}

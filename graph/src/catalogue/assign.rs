@@ -3,7 +3,7 @@
 use super::describe::value_type;
 use super::{BuildError, Fault, Value, ValueType};
 use crate::setting::{EXACT_FLOATS, Keyed, Limit, Setting};
-use crate::{LayerSettings, Node, constant, quoted};
+use crate::{LayerSettings, List, Node, constant, quoted};
 
 /// A value that a key cannot hold, or the part of it that is at fault.
 struct Misfit<'a>(Fault, &'a Value);
@@ -31,6 +31,13 @@ pub(super) fn input(key: &'static str, value: &Value) -> Result<Node, BuildError
     let mut number = number(value).map_err(|misfit| misfit.of_key(key, &ValueType::Input))?;
     Setting::Number(&mut number, Limit::Any).check(key).map_err(BuildError::out_of_range)?;
     Ok(constant(number))
+}
+
+/// The nodes that a list of inputs reads.
+pub(super) fn inputs(of: &List, value: &Value) -> Result<Vec<Node>, BuildError> {
+    let expected = ValueType::Inputs(of.count.clone());
+    let values = list(value).map_err(|misfit| misfit.of_key(of.key, &expected))?;
+    values.iter().map(|value| input(of.key, value)).collect()
 }
 
 /// Sets a setting, whose limits are left to check. Layers get a default one for each table.
@@ -65,6 +72,11 @@ fn set<'a>(setting: &mut Setting<'_>, value: &'a Value) -> Result<(), Misfit<'a>
         Setting::Points(slot) => {
             **slot = list(value)?.iter().map(numbers).collect::<Result<_, _>>()?
         }
+        Setting::Numbers(slot) => **slot = any_numbers(value)?,
+        Setting::Places(slot) => {
+            **slot = list(value)?.iter().map(any_numbers).collect::<Result<_, _>>()?
+        }
+        Setting::Name(slot) => **slot = text(value)?.into(),
         Setting::Flag(slot) => **slot = flag(value)?,
         Setting::OptionalFlag(slot, _) => **slot = Some(flag(value)?),
         Setting::Keyword(slot) => slot.set(text(value)?).map_err(|_| unknown_keyword)?,
@@ -106,9 +118,12 @@ fn number(value: &Value) -> Result<f64, Misfit<'_>> {
     }
 }
 
+fn any_numbers(value: &Value) -> Result<Vec<f64>, Misfit<'_>> {
+    list(value)?.iter().map(number).collect()
+}
+
 fn numbers<const N: usize>(value: &Value) -> Result<[f64; N], Misfit<'_>> {
-    let numbers = list(value)?.iter().map(number).collect::<Result<Vec<_>, _>>()?;
-    numbers.try_into().map_err(|_| Misfit(Fault::WrongType, value))
+    any_numbers(value)?.try_into().map_err(|_| Misfit(Fault::WrongType, value))
 }
 
 fn whole<T: TryFrom<i128>>(value: &Value) -> Result<T, Misfit<'_>> {

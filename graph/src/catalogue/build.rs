@@ -4,7 +4,7 @@ use super::describe::own_inputs;
 use super::param::Declaration;
 use super::{BuildError, Condition, Fault, Value, assign, node_types};
 use crate::setting::{Keyed, Settings, has_keyword};
-use crate::{Input, LayerSettings, Node, Op, quoted};
+use crate::{Input, LayerSettings, List, Node, Op, quoted};
 
 /// Keys with their values, as the caller gave them.
 type Given<'a> = [(&'a str, &'a Value)];
@@ -28,33 +28,50 @@ pub fn build<'a>(
 fn node(mut op: Op, given: &Given<'_>) -> Result<Node, BuildError> {
     if let Op::Param(param) = &op {
         let mut declaration = Declaration::of(param);
-        read(given, &[], declaration.settings())?;
+        read(given, &[], &[], declaration.settings())?;
         return declaration.checked().map(Node::from).map_err(BuildError::out_of_range);
     }
-    let mut inputs = read(given, own_inputs(&op), op.all_settings())?;
+    let lists = op.lists();
+    let mut inputs = read(given, own_inputs(&op), lists, op.all_settings())?;
     // Reading has shown that the one key is a list with a table for each layer.
     if let (Op::Layers(layers), [(_, Value::List(tables))]) = (&mut op, given) {
         for (index, (layer, table)) in layers.iter_mut().zip(tables).enumerate() {
             let Value::Table(table) = table else { continue };
             let given = Vec::from_iter(table.iter().map(|(key, value)| (key.as_str(), value)));
-            let of_layer = read(&given, &LayerSettings::INPUTS, layer.settings());
+            let of_layer = read(&given, &LayerSettings::INPUTS, &[], layer.settings());
             inputs.extend(of_layer.map_err(|error| error.in_layer(index + 1))?);
         }
     }
     op.check().map_err(BuildError::out_of_range)?;
+    let mut lengths = Vec::new();
+    for list in lists {
+        let nodes = match given.iter().find(|it| it.0 == list.key) {
+            Some((_, value)) => assign::inputs(list, value)?,
+            None if list.count.contains(&0) => Vec::new(),
+            None => return Err(missing(list.key)),
+        };
+        lengths.push(nodes.len());
+        inputs.extend(nodes);
+    }
+    op.check_lists(&lengths).map_err(BuildError::out_of_range)?;
     Ok(Node::new(op, inputs))
 }
 
-/// Sets and checks the settings of a node or a layer, and returns what its inputs read.
+fn missing(key: &str) -> BuildError {
+    BuildError::of_key(Fault::MissingKey, key, "is missing")
+}
+
+/// Sets and checks the settings of a node or a layer, and returns what its single inputs read.
 fn read(
     given: &Given<'_>,
     inputs: &[Input],
+    lists: &[List],
     mut settings: Settings<'_>,
 ) -> Result<Vec<Node>, BuildError> {
-    let known = inputs.iter().map(|it| it.key).chain(settings.iter().map(|it| it.key));
+    let known = inputs.iter().map(|it| it.key).chain(lists.iter().map(|it| it.key));
+    let known = known.chain(settings.iter().map(|it| it.key));
     check_keys(given, &Vec::from_iter(known))?;
     let get = |key: &str| given.iter().find(|it| it.0 == key).map(|it| it.1);
-    let missing = |key| BuildError::of_key(Fault::MissingKey, key, "is missing");
 
     for index in 0..settings.len() {
         let Keyed { key, is_required, condition, .. } = settings[index];

@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 use super::param::Declaration;
 use super::{Interval, Key, Value, ValueType};
 use crate::limits::MAX_OLSEN_PERIOD;
-use crate::setting::{Keyed, POINT_COUNTS, Setting, Settings};
-use crate::{Input, LayerSettings, Op};
+use crate::setting::{Keyed, PLACE_COUNTS, POINT_COUNTS, Setting, Settings};
+use crate::{Input, LayerSettings, List, Op};
 
 /// A type of node, such as `noise` or `clamp`.
 #[derive(Clone, Debug)]
@@ -41,9 +41,9 @@ pub(super) fn type_of(op: &Op) -> &'static NodeType {
 
 fn describe(mut op: Op) -> NodeType {
     let keys = if let Op::Param(param) = &op {
-        keys(&[], Declaration::of(param).settings())
+        keys(&[], &[], Declaration::of(param).settings())
     } else {
-        keys(own_inputs(&op), op.all_settings())
+        keys(own_inputs(&op), op.lists(), op.all_settings())
     };
     NodeType { name: op.kind(), group: op.group(), help: op.help(), keys }
 }
@@ -53,7 +53,7 @@ pub(super) fn own_inputs(op: &Op) -> &'static [Input] {
     if let Op::Layers(_) = op { &[] } else { op.inputs() }
 }
 
-fn keys(inputs: &[Input], settings: Settings<'_>) -> Vec<Key> {
+fn keys(inputs: &[Input], lists: &[List], settings: Settings<'_>) -> Vec<Key> {
     let inputs = inputs.iter().map(|&Input { key, default, help }| Key {
         name: key,
         help,
@@ -63,13 +63,22 @@ fn keys(inputs: &[Input], settings: Settings<'_>) -> Vec<Key> {
         condition: None,
         rule: None,
     });
+    let lists = lists.iter().cloned().map(|List { key, count, help, rule }| Key {
+        name: key,
+        help,
+        is_required: !count.contains(&0),
+        value_type: ValueType::Inputs(count),
+        default: None,
+        condition: None,
+        rule,
+    });
     let settings = settings.into_iter().map(|keyed| {
         let Keyed { key, help, is_required, condition, rule, setting } = keyed;
         let value_type = value_type(&setting);
         let default = Value::of(setting).filter(|_| !is_required);
         Key { name: key, help, value_type, is_required, default, condition, rule }
     });
-    inputs.chain(settings).collect()
+    inputs.chain(lists).chain(settings).collect()
 }
 
 pub(super) fn value_type(setting: &Setting<'_>) -> ValueType {
@@ -99,9 +108,16 @@ pub(super) fn value_type(setting: &Setting<'_>) -> ValueType {
             let choices = slot.choices().into_iter();
             ValueType::Keyword(choices.filter(|it| names.contains(&it.name)).collect())
         }
-        Setting::Label(_) => ValueType::Text,
-        Setting::Layers(_) => {
-            ValueType::Tables(keys(&LayerSettings::INPUTS, LayerSettings::default().settings()))
+        Setting::Numbers(_) => ValueType::Numbers(POINT_COUNTS),
+        Setting::Places(_) => {
+            let [count, length] = PLACE_COUNTS;
+            ValueType::Places { count, length }
         }
+        Setting::Name(_) | Setting::Label(_) => ValueType::Text,
+        Setting::Layers(_) => ValueType::Tables(keys(
+            &LayerSettings::INPUTS,
+            &[],
+            LayerSettings::default().settings(),
+        )),
     }
 }

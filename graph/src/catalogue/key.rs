@@ -30,8 +30,11 @@ pub struct Key {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum ValueType {
-    /// A [`Value::Node`], or a number for a constant. Every other type is that of a setting.
+    /// A [`Value::Node`], or a number for a constant. All types but this and the next are those of
+    /// settings.
     Input,
+    /// A list of what an [`Input`](Self::Input) takes, with a length in the range.
+    Inputs(RangeInclusive<usize>),
     /// A [`Value::Flag`].
     Flag,
     /// A number in the interval.
@@ -64,6 +67,16 @@ pub enum ValueType {
         /// How many pairs there may be.
         count: RangeInclusive<usize>,
     },
+    /// A list of any numbers, with a length in the range.
+    Numbers(RangeInclusive<usize>),
+    /// A list of lists of any numbers.
+    #[non_exhaustive]
+    Places {
+        /// How many lists there may be.
+        count: RangeInclusive<usize>,
+        /// How many numbers each may have.
+        length: RangeInclusive<usize>,
+    },
     /// The name or an alias of one of these, as text. Case, spaces, `-` and `_` do not count.
     Keyword(Vec<Choice>),
     /// Any text.
@@ -80,6 +93,15 @@ impl fmt::Display for ValueType {
         };
         match self {
             Self::Input => f.write_str("a node or a number"),
+            Self::Inputs(count) => {
+                write!(f, "{} to {} nodes or numbers", count.start(), count.end())
+            }
+            Self::Numbers(count) => write!(f, "{} to {} numbers", count.start(), count.end()),
+            Self::Places { count, length } => {
+                let [(least, most), (shortest, longest)] =
+                    [count, length].map(|range| range.clone().into_inner());
+                write!(f, "{least} to {most} lists of {shortest} to {longest} numbers")
+            }
             Self::Flag => f.write_str("`true` or `false`"),
             Self::Number(interval) => write!(f, "a number{}", within(interval)),
             Self::Whole(range) => {

@@ -65,7 +65,11 @@ fn node(Entry { op, inputs, label }: &Entry) -> WalkedNode {
         let tables = Value::List(tables.map(|(layer, ids)| table(layer, ids)).collect());
         vec![(type_of(&op).keys[0].name, tables)]
     } else {
-        wired(op.inputs(), inputs).chain(Value::of_each(op.settings())).collect()
+        let lists = op.lists().iter().zip(op.listed(inputs)).filter(|it| !it.1.is_empty());
+        let lists = lists.map(|(list, ids)| {
+            (list.key, Value::List(ids.iter().map(|id| Value::Node(id.index())).collect()))
+        });
+        wired(op.inputs(), inputs).chain(lists).chain(Value::of_each(op.settings())).collect()
     };
     WalkedNode { node_type: type_of(&op), label: label.as_deref().map(String::from), values }
 }

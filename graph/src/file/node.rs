@@ -109,6 +109,7 @@ fn read_op(table: &Table<'_>, mut op: Op, names: &Names<'_>, program: &mut Progr
     let layered = matches!(op, Op::Layers(_));
     if !layered {
         keys.extend(op.inputs().iter().map(|input| input.key));
+        keys.extend(op.lists().iter().map(|list| list.key));
     }
     refuse_inapplicable(table, &mut op, &keys)?;
     allow(table, &keys)?;
@@ -124,7 +125,20 @@ fn read_op(table: &Table<'_>, mut op: Op, names: &Names<'_>, program: &mut Progr
             }
         }
     }
-    let inputs = holders.len() * op.inputs().len();
+    let mut lengths = Vec::new();
+    for list in op.lists() {
+        let items = match table.get(list.key) {
+            None if list.count.contains(&0) => Vec::new(),
+            _ => {
+                let item = table.require(list.key)?;
+                item.as_list().ok_or_else(|| item.mismatch("a list of inputs"))?
+            }
+        };
+        lengths.push(items.len());
+        items.into_iter().try_for_each(|item| read_input(item, names, program))?;
+    }
+    op.check_lists(&lengths).map_err(|violation| table.violation(violation))?;
+    let inputs = holders.len() * op.inputs().len() + lengths.iter().sum::<usize>();
     program.apply(op, inputs, Origin::of_node(table, if layered { &holders } else { &[] }))
 }
 

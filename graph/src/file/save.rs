@@ -176,7 +176,12 @@ impl<'a> Writer<'a> {
         let mut op = entry.op.clone();
         let mut fields = vec![("type", op.kind().into())];
         if !matches!(op, Op::Layers(_)) {
-            fields.extend(self.given_inputs(&op, &self.inputs(entry)));
+            let operands = self.inputs(entry);
+            fields.extend(self.given_inputs(&op, &operands));
+            let lists = op.lists().iter().zip(op.listed(&operands)).filter(|it| !it.1.is_empty());
+            fields.extend(lists.map(|(list, operands)| {
+                (list.key, Vec::from_iter(operands.iter().map(|it| self.value(it))).into())
+            }));
             let mut default = Op::of_kind(op.kind());
             let defaults = default.as_mut().map(Op::settings).unwrap_or_default();
             fields.extend(settings::write(op.settings(), defaults));

@@ -139,6 +139,11 @@ fn with_keys(keys: &[Key], mut properties: Table, mut required: Vec<&str>) -> Ta
 fn of_key(key: &Key) -> Table {
     let mut schema = match &key.value_type {
         ValueType::Input => reference("input"),
+        ValueType::Inputs(count) => list(reference("input"), count.clone()),
+        ValueType::Numbers(count) => list(number(Interval::FINITE), count.clone()),
+        ValueType::Places { count, length } => {
+            list(list(number(Interval::FINITE), length.clone()), count.clone())
+        }
         ValueType::Flag => object! { "type": "boolean" },
         ValueType::Number(interval) => number(*interval),
         ValueType::Whole(range) => whole(range),

@@ -17,10 +17,14 @@ pub(super) fn read<T>(
 ) -> Result<Vec<&'static str>> {
     let mut keys = Vec::new();
     // The list is made anew each time, so that one setting may decide which others follow it.
-    while let Some(Keyed { key, setting, .. }) = settings(owner).into_iter().nth(keys.len()) {
+    while let Some(Keyed { key, setting, is_required, .. }) =
+        settings(owner).into_iter().nth(keys.len())
+    {
         keys.push(key);
         if let Some(item) = table.get(key) {
             read_one(item, setting)?;
+        } else if is_required && !matches!(setting, Setting::Layers(_)) {
+            table.require(key)?;
         }
     }
     Ok(keys)
@@ -44,7 +48,7 @@ fn read_one(item: Item<'_>, setting: Setting<'_>) -> Result<()> {
         }
         Setting::Periods(periods) => {
             let list = item.as_list().filter(|list| list.len() <= periods.len());
-            let expected = format!("a list of up to {} periods, one for each axis", periods.len());
+            let expected = format!("a list of up to {} numbers, one for each axis", periods.len());
             for (period, item) in
                 periods.iter_mut().zip(list.ok_or_else(|| item.mismatch(&expected))?)
             {
@@ -64,6 +68,12 @@ fn read_one(item: Item<'_>, setting: Setting<'_>) -> Result<()> {
             *points =
                 list.into_iter().map(|pair| pair.numbers(Limit::Any)).collect::<Result<_>>()?;
         }
+        Setting::Numbers(numbers) => *numbers = any_numbers(item)?,
+        Setting::Places(places) => {
+            let list = item.as_list().ok_or_else(|| item.mismatch("a list of lists of numbers"))?;
+            *places = list.into_iter().map(any_numbers).collect::<Result<_>>()?;
+        }
+        Setting::Name(name) => *name = item.text()?.into(),
         Setting::Flag(flag) => *flag = item.flag()?,
         Setting::OptionalFlag(flag, _) => *flag = Some(item.flag()?),
         Setting::Keyword(keyword) => {
@@ -86,11 +96,21 @@ fn read_one(item: Item<'_>, setting: Setting<'_>) -> Result<()> {
     Ok(())
 }
 
+fn any_numbers(item: Item<'_>) -> Result<Vec<f64>> {
+    let list = item.as_list().ok_or_else(|| item.mismatch("a list of numbers"))?;
+    list.into_iter().map(|number| number.number(Limit::Any)).collect()
+}
+
 /// The settings that differ from `defaults`, and those that their conditions ask for. Layers are
 /// left out, as they are tables of their own.
 pub(super) fn write<'a>(settings: Settings<'a>, defaults: Settings<'a>) -> Vec<Field> {
     let field = |keyed: Keyed<'_>| Some(((keyed.key, write_one(keyed.setting)?), keyed.condition));
-    let defaults: Vec<Field> = defaults.into_iter().filter_map(field).map(|it| it.0).collect();
+    let defaults: Vec<Field> = defaults
+        .into_iter()
+        .filter(|it| !it.is_required)
+        .filter_map(field)
+        .map(|it| it.0)
+        .collect();
     let fields = Vec::from_iter(settings.into_iter().filter_map(field));
     let changed = Vec::from_iter(fields.iter().filter(|it| !defaults.contains(&it.0)));
     let is_kept = |&&(key, _): &&Field| {
@@ -111,6 +131,9 @@ fn write_one(setting: Setting<'_>) -> Option<Value> {
         Setting::Seed(seed) => write_seed(*seed),
         Setting::Integer(integer) => (*integer).into(),
         Setting::Points(points) => Vec::from_iter(points.iter().map(|pair| pair.to_vec())).into(),
+        Setting::Numbers(numbers) => numbers.clone().into(),
+        Setting::Places(places) => places.clone().into(),
+        Setting::Name(name) => name.clone().into(),
         Setting::Flag(flag) => (*flag).into(),
         Setting::OptionalFlag(flag, _) => (*flag)?.into(),
         Setting::Keyword(keyword) | Setting::KeywordAmong(keyword, _) => keyword.get().into(),
@@ -144,6 +167,9 @@ mod tests {
             Setting::Seed(seed) => *seed = u64::MAX,
             Setting::Integer(integer) => *integer = i32::MIN,
             Setting::Points(points) => *points = vec![[-1.0, 0.1], [0.3, -2.0]],
+            Setting::Numbers(numbers) => *numbers = vec![-0.5, 0.25],
+            Setting::Places(places) => *places = vec![vec![0.375]],
+            Setting::Name(name) => *name = "a \"name\"".into(),
             Setting::Flag(flag) => *flag = !*flag,
             Setting::OptionalFlag(flag, in_effect) => *flag = Some(!in_effect),
             Setting::Keyword(keyword) | Setting::KeywordAmong(keyword, _) => {
@@ -172,7 +198,8 @@ mod tests {
                     op = changed;
                 }
             }
-            let inputs = (0..op.inputs().len()).map(|index| x() + index as f64);
+            let listed = op.lists().iter().map(|list| *list.count.start().max(&1)).sum::<usize>();
+            let inputs = (0..op.inputs().len() + listed).map(|index| x() + index as f64);
             let node = Node::new(op, Vec::from_iter(inputs));
             let graph = Graph::builder().output("out", node).build().unwrap();
             let loaded = Graph::from_toml(&graph.to_toml().unwrap()).unwrap();

@@ -49,7 +49,12 @@ pub(super) const OPERATORS: [Operator; 11] = {
 
 /// The ops that an expression can call: those with inputs and no settings.
 pub(super) static FUNCTIONS: LazyLock<Vec<&Op>> = LazyLock::new(|| {
-    TYPES.iter().filter(|&op| !op.inputs().is_empty() && op.clone().settings().is_empty()).collect()
+    TYPES
+        .iter()
+        .filter(|&op| {
+            !op.inputs().is_empty() && op.lists().is_empty() && op.clone().settings().is_empty()
+        })
+        .collect()
 });
 
 #[derive(PartialEq)]

@@ -69,6 +69,14 @@ impl Judge<'_> {
     fn node(&mut self) {
         match &self.entry.op {
             Op::Noise(noise) => self.noise(noise),
+            Op::Noise4 { noise, .. } => {
+                self.idle(noise.rotation != Rotation::None, "rotation", "4D noise is not turned");
+                self.noise(&noise.rotation(Rotation::None));
+            }
+            Op::Terraces(_) => {
+                let is_negative = self.constant(1).is_some_and(|it| it < 0.0);
+                self.idle(is_negative, "smoothness", "a negative number counts as 0");
+            }
             Op::Source(source) => self.source(source),
             Op::Fractal(octaves) => self.octaves(octaves),
             Op::Layers(layers) => self.layers(layers),
@@ -106,6 +114,14 @@ impl Judge<'_> {
             | Op::Binary(_)
             | Op::Curve(_)
             | Op::Select
+            | Op::Switch
+            | Op::Spline(_)
+            | Op::Uniform
+            | Op::Biomes(_)
+            | Op::Erosion(_)
+            | Op::Interpolate(_)
+            | Op::Sphere(_)
+            | Op::At
             | Op::Restrict(_)
             | Op::Gradient(_)
             | Op::Slope => {}
@@ -171,7 +187,7 @@ impl Judge<'_> {
                 let octaves = octaves.gain(noise.gain).weighted_strength(noise.weighted_strength);
                 self.octaves(&octaves.ping_pong_strength(noise.ping_pong_strength));
             }
-            Source::White(_) | Source::Checkerboard { .. } => {}
+            Source::White(_) | Source::Checkerboard { .. } | Source::Data(_) => {}
         }
     }
 

@@ -45,6 +45,10 @@ pub(super) fn uses(entries: &[Entry], roots: impl Iterator<Item = (NodeId, Axes)
         if let Op::Restrict(plane) = op {
             inside = Uses::along(Axes::of(*plane), inside.may_fade);
         }
+        if let Op::At = op {
+            // Its source has all three axes, and its other inputs are no worse off with them.
+            inside.add(Uses::along(Axes::ALL, inside.may_fade));
+        }
         inside.may_fade &= !matches!(op, Op::Lookup(_));
         inputs.iter().for_each(|input| uses[input.index()].add(inside));
     }
@@ -75,12 +79,16 @@ fn read_by(op: &Op, inputs: Reads) -> Reads {
     let within = |plane: Plane| inputs.axes.iter().filter(move |&it| Axes::of(plane).contains(it));
     match op {
         Op::Coordinate(axis) => Reads { axes: Axes::only(*axis as usize), seed: false },
-        Op::Source(Source::Checkerboard { .. } | Source::Distance { .. }) => everywhere(false),
+        Op::Source(Source::Checkerboard { .. } | Source::Distance { .. } | Source::Data(_)) => {
+            everywhere(false)
+        }
         Op::Source(Source::Olsen(_) | Source::White(_) | Source::FastNoiseLite(_))
+        | Op::Noise4 { .. }
+        | Op::Erosion(_)
         | Op::Noise(_)
         | Op::Warp { .. }
         | Op::Lookup(_) => everywhere(true),
-        Op::Rotate { .. } => everywhere(inputs.seed),
+        Op::Rotate { .. } | Op::Sphere(_) => everywhere(inputs.seed),
         // The scale along every axis decides how far such a layer fades.
         Op::Layers(layers) if layers.iter().any(|layer| layer.feature_size.is_some()) => {
             everywhere(inputs.seed)
@@ -93,6 +101,13 @@ fn read_by(op: &Op, inputs: Reads) -> Reads {
         | Op::Shaping(_)
         | Op::Curve(_)
         | Op::Select
+        | Op::Switch
+        | Op::Spline(_)
+        | Op::Terraces(_)
+        | Op::Uniform
+        | Op::Biomes(_)
+        | Op::Interpolate(_)
+        | Op::At
         | Op::Fractal(_)
         | Op::Layers(_)
         | Op::Displace

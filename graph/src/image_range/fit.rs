@@ -25,6 +25,8 @@ pub(super) fn span(entries: &[Entry], arithmetic: Arithmetic) -> Ends {
     for (index, entry) in entries.iter().enumerate() {
         let in_each_space = std::array::from_fn(|space| {
             let inner = if let Op::Restrict(plane) = entry.op { 1 + plane as usize } else { space };
+            // The source of `at` has all three axes.
+            let inner = if entry.op == Op::At { 0 } else { inner };
             let inputs = entry.inputs.iter().map(|input| &known[input.index()][inner]).collect();
             Fitting { entries, entry, inputs, axes: SPACES[space], arithmetic }
                 .known(index, next_leaf)
@@ -95,6 +97,16 @@ impl Fitting<'_> {
             | Op::Param(_)
             | Op::Unary(_)
             | Op::Curve(_)
+            | Op::Switch
+            | Op::Spline(_)
+            | Op::Terraces(_)
+            | Op::Uniform
+            | Op::Biomes(_)
+            | Op::Noise4 { .. }
+            | Op::Erosion(_)
+            | Op::Interpolate(_)
+            | Op::Sphere(_)
+            | Op::At
             | Op::Noise(_)
             | Op::Source(_)
             | Op::Fractal(_)

@@ -28,7 +28,16 @@ impl Arithmetic {
             Op::Param(param) => param.range().into_inner().into(),
             Op::Coordinate(_) => [-self.reach, self.reach],
             Op::Source(Source::Distance { radius, .. }) => [-*radius as f32, self.largest],
-            Op::Noise(_) | Op::Source(_) | Op::Normal { .. } => [-1.0, 1.0],
+            Op::Source(Source::Data(data)) => [data.low as f32, data.high as f32],
+            Op::Switch | Op::Spline(_) => self.hull(&inputs[1..].concat()),
+            Op::Biomes(places) => match op.listed(inputs)[1] {
+                [] => [0.0, places.len() as f32 - 1.0],
+                values => self.hull(&values.concat()),
+            },
+            Op::Terraces(levels) => self.hull(&Vec::from_iter(levels.iter().map(|&it| it as f32))),
+            Op::Uniform => [0.0, 1.0],
+            Op::Erosion(erosion) => self.hull(&erosion.span(inputs)),
+            Op::Noise(_) | Op::Noise4 { .. } | Op::Source(_) | Op::Normal { .. } => [-1.0, 1.0],
             Op::Gradient(_) => self.anything(),
             Op::Slope => [0.0, self.largest],
             Op::Fractal(octaves) => self.fractal(octaves, inputs[0]),
@@ -59,6 +68,9 @@ impl Arithmetic {
             | Op::Restrict(_)
             | Op::Reseed(_)
             | Op::Tile(_)
+            | Op::Interpolate(_)
+            | Op::Sphere(_)
+            | Op::At
             | Op::Lookup(_) => inputs[0],
         }
     }

@@ -6,7 +6,9 @@ impl Op {
     /// The heading that the kind is listed under.
     pub(crate) fn group(&self) -> &'static str {
         match self {
-            Self::Noise(_) | Self::Source(_) => "sources",
+            Self::Noise(_) | Self::Noise4 { .. } | Self::Source(_) => "sources",
+            Self::Erosion(_) => "erosion",
+            Self::Biomes(_) | Self::Switch => "biomes",
             Self::Fractal(_) | Self::Layers(_) => "sums",
             Self::Warp { .. }
             | Self::Displace
@@ -16,11 +18,19 @@ impl Op {
             | Self::Restrict(_)
             | Self::Reseed(_)
             | Self::Tile(_)
+            | Self::Interpolate(_)
+            | Self::Sphere(_)
+            | Self::At
             | Self::Lookup(_) => "domains",
             Self::Gradient(_) | Self::Slope | Self::Normal { .. } => "gradients",
             Self::Constant(_) | Self::Param(_) | Self::Coordinate(_) => "values",
             Self::Unary(_) | Self::Binary(_) => "arithmetic",
-            Self::Shaping(_) | Self::Curve(_) | Self::Select => "shaping",
+            Self::Shaping(_)
+            | Self::Curve(_)
+            | Self::Spline(_)
+            | Self::Terraces(_)
+            | Self::Uniform
+            | Self::Select => "shaping",
         }
     }
 
@@ -54,6 +64,31 @@ impl Op {
             Self::Source(Source::FastNoiseLite(_)) => {
                 "Noise with the very values of the FastNoiseLite library."
             }
+            Self::Source(Source::Data(_)) => {
+                "A grid of your own values, which are bound at run time."
+            }
+            Self::Switch => "The case whose index is nearest to the id.",
+            Self::Spline(_) => "A `curve` whose outputs are nodes.",
+            Self::Terraces(_) => {
+                "The value rounded down to one of the levels, and flat beyond the first and the last."
+            }
+            Self::Uniform => {
+                "The share of the world, from 0 to 1, in which the source is lower than here."
+            }
+            Self::Biomes(_) => {
+                "The id of the biome that is nearest to the climate, or a blend of the near ones' values."
+            }
+            Self::Noise4 { .. } => {
+                "Lattice noise with an input as its fourth coordinate, in [-1, 1]."
+            }
+            Self::Erosion(erosion) => erosion.help(),
+            Self::Interpolate(_) => {
+                "The source at the corners of a lattice of cells, blended linearly between them."
+            }
+            Self::Sphere(_) => {
+                "The source on a sphere around the origin, in the direction of the position."
+            }
+            Self::At => "The source at the position `(x, y, z)`.",
             Self::Fractal(_) => "A sum of octaves of any source.",
             Self::Layers(_) => "Layers blended in order, each worth `source * amplitude + offset`.",
             Self::Warp { .. } => "The source at a position that noise has moved.",

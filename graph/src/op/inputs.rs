@@ -21,6 +21,7 @@ macro_rules! inputs {
         &[$(Input { key: $key, default: inputs!(@default $($default)?), help: $help }),*]
     };
 }
+pub(crate) use inputs;
 
 impl LayerSettings {
     /// The inputs that each layer adds to its node.
@@ -41,13 +42,32 @@ impl Op {
             | Self::Coordinate(_)
             | Self::Noise(_)
             | Self::Source(_) => &[],
-            Self::Unary(_) | Self::Curve(_) => inputs!["value": "The function's argument."],
+            Self::Unary(_) | Self::Curve(_) | Self::Spline(_) => {
+                inputs!["value": "The function's argument."]
+            }
             Self::Binary(_) => inputs!["a": "The first operand.", "b": "The second operand."],
             Self::Shaping(function) => of_shaping(*function),
             Self::Select => inputs![
                 "condition": "Chooses by whether it is above 0.",
                 "then": "The result where the condition is above 0.",
                 "otherwise": "The result elsewhere.",
+            ],
+            Self::Switch => inputs!["id": "Is rounded to the nearest index of a case."],
+            Self::Terraces(_) => inputs![
+                "value": "What is rounded down.",
+                "smoothness" = 0.0: "The share of each step, from 0 to 1, that is a ramp.",
+            ],
+            Self::Uniform => inputs!["source": "Noise, or a formula of noise."],
+            Self::Biomes(_) => inputs![
+                "width" = 0.1: "A biome is blended in until it is this much further than the nearest.",
+            ],
+            Self::Noise4 { .. } => inputs!["w": "The fourth coordinate, in world units."],
+            Self::Erosion(erosion) => erosion.inputs(),
+            Self::At => inputs![
+                "source": "What is read at the position.",
+                "x" = 0.0: "The position along x, in world units.",
+                "y" = 0.0: "The position along y, in world units.",
+                "z" = 0.0: "The position along z, in world units.",
             ],
             Self::Layers(_) => &LayerSettings::INPUTS,
             Self::Fractal(_) => inputs!["source": "What each octave samples."],
@@ -64,6 +84,8 @@ impl Op {
             | Self::Restrict(_)
             | Self::Reseed(_)
             | Self::Tile(_)
+            | Self::Interpolate(_)
+            | Self::Sphere(_)
             | Self::Lookup(_) => inputs!["source": "What is read in the changed domain."],
             Self::Gradient(_) | Self::Slope | Self::Normal { .. } => {
                 inputs!["source": "What is differentiated."]

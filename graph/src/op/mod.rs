@@ -3,18 +3,21 @@
 
 mod help;
 mod inputs;
+mod lists;
 mod settings;
 
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
 pub use inputs::Input;
+pub(crate) use inputs::inputs;
+pub use lists::List;
 
 use crate::keyword::letters;
 use crate::setting::encode_text;
 use crate::{
-    Axis, Fractal, Keyword, LayerSettings, Noise, Octaves, Param, Plane, Shaping, Source, Warp,
-    keywords,
+    Axis, Erosion, Fractal, Keyword, LayerSettings, Noise, Octaves, Param, Plane, Shaping, Source,
+    Warp, keywords,
 };
 
 keywords! {
@@ -87,8 +90,27 @@ pub enum Op {
     Curve(Vec<[f64; 2]>),
     /// The second input where the first is above 0, else the third.
     Select,
+    /// The input of a list that the first input numbers.
+    Switch,
+    /// The first input through a curve whose outputs at these inputs are a list.
+    Spline(Vec<f64>),
+    /// The input rounded down to one of these levels.
+    Terraces(Vec<f64>),
+    /// The share of the world in which the input is lower than here.
+    Uniform,
+    /// Biomes at these places. The width is followed by the climate, and by any values.
+    Biomes(Vec<Vec<f64>>),
     /// Lattice noise.
     Noise(Noise),
+    /// Lattice noise whose fourth coordinate is the input.
+    Noise4 {
+        /// All but the fourth coordinate.
+        noise: Noise,
+        /// What the fourth coordinate repeats after.
+        period: Option<f64>,
+    },
+    /// A node that wears a heightmap down.
+    Erosion(Erosion),
     /// Another function of the position.
     Source(Source),
     /// A sum of octaves of the source.
@@ -127,6 +149,12 @@ pub enum Op {
     Tile([f64; 3]),
     /// The source at the nearest point of one octave of cellular noise.
     Lookup(Noise),
+    /// The source at the corners of cells of this size, and blended between them.
+    Interpolate([f64; 3]),
+    /// The source on a sphere of this radius, in the direction of the position.
+    Sphere(f64),
+    /// The source at the position that the three other inputs give.
+    At,
     /// The source's derivative along an axis.
     Gradient(Axis),
     /// The length of the source's gradient.
@@ -160,10 +188,20 @@ impl Op {
             Self::Reseed(0),
             Self::Tile([256.0; 3]),
             Self::Lookup(Noise::cellular().cells()),
+            Self::Switch,
+            Self::Spline(vec![-1.0, 1.0]),
+            Self::Terraces(vec![-1.0, 1.0]),
+            Self::Uniform,
+            Self::Biomes(vec![vec![0.0]]),
+            Self::Noise4 { noise: Noise::open_simplex2(), period: None },
+            Self::Interpolate([4.0, 8.0, 4.0]),
+            Self::Sphere(1.0),
+            Self::At,
             Self::Gradient(Axis::X),
             Self::Slope,
             Self::Normal { axis: Axis::Y, up: Axis::Y },
         ];
+        kinds.extend(Erosion::kinds().into_iter().map(Self::Erosion));
         kinds.extend(Source::kinds().map(Self::Source));
         kinds.extend(Shaping::ALL.iter().copied().map(Self::Shaping));
         kinds.extend(Axis::ALL.iter().copied().map(Self::Coordinate));
@@ -203,6 +241,16 @@ impl Op {
             Self::Reseed(_) => "reseed",
             Self::Tile(_) => "tile",
             Self::Lookup(_) => "lookup",
+            Self::Switch => "switch",
+            Self::Spline(_) => "spline",
+            Self::Terraces(_) => "terraces",
+            Self::Uniform => "uniform",
+            Self::Biomes(_) => "biomes",
+            Self::Noise4 { .. } => "noise_4d",
+            Self::Erosion(erosion) => erosion.kind(),
+            Self::Interpolate(_) => "interpolate",
+            Self::Sphere(_) => "sphere",
+            Self::At => "at",
             Self::Gradient(_) => "gradient",
             Self::Slope => "slope",
             Self::Normal { .. } => "normal",

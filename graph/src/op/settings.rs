@@ -1,12 +1,14 @@
 //! The settings of each kind of node, and the rules that bind them.
 
-use crate::limits::TILE_PERIODS;
+use crate::limits::{INTERPOLATION_CELLS, TILE_PERIODS};
 use crate::setting::{Keyed, Limit, Setting, Settings, Violation, applicable};
-use crate::shaping::check_curve;
+use crate::shaping::{check_curve, check_rising};
 use crate::{Fractal, Op, POSITION_LIMIT};
 
 const AXIS_RULE: &str = "must not have length 0";
 const PERIOD_RULE: &str = "must be at least 1/1024 along some axis, and that or 0 along the others";
+const RISING_RULE: &str = "must be rising";
+const PLACES_RULE: &str = "must have as many numbers in each place";
 const PROGRESSIVE_RULE: &str = "cannot go with a weighted or hybrid fractal";
 
 impl Op {
@@ -24,6 +26,41 @@ impl Op {
             ],
             Self::Noise(noise) => noise.all_settings(),
             Self::Source(source) => source.settings(),
+            Self::Erosion(erosion) => erosion.settings(),
+            Self::Noise4 { noise, period } => {
+                let mut settings = noise.settings_in_4d();
+                settings.push(
+                    Setting::OptionalNumber(period, Limit::Positive)
+                        .keyed("period", "What `w` repeats after, for a loop."),
+                );
+                settings
+            }
+            Self::Spline(knots) => vec![
+                Setting::Numbers(knots)
+                    .keyed("at", "The value at which the curve passes through each output.")
+                    .required()
+                    .ruled(RISING_RULE),
+            ],
+            Self::Terraces(levels) => vec![
+                Setting::Numbers(levels)
+                    .keyed("levels", "The heights of the terraces.")
+                    .required()
+                    .ruled(RISING_RULE),
+            ],
+            Self::Biomes(places) => vec![
+                Setting::Places(places)
+                    .keyed("at", "The climate of each biome, in the order of their ids.")
+                    .required()
+                    .ruled(PLACES_RULE),
+            ],
+            Self::Interpolate(cell) => vec![
+                Setting::Uniform(cell, Limit::Between(INTERPOLATION_CELLS[0], INTERPOLATION_CELLS[1]))
+                    .keyed("cell", "The size of a cell along each axis, in world units."),
+            ],
+            Self::Sphere(radius) => vec![
+                Setting::Number(radius, Limit::Between(1.0 / 1024.0, POSITION_LIMIT / 2.0))
+                    .keyed("radius", "In world units."),
+            ],
             Self::Fractal(octaves) => octaves.settings(),
             Self::Curve(points) => vec![
                 Setting::Points(points)
@@ -104,6 +141,9 @@ impl Op {
             | Self::Shaping(_)
             | Self::Slope
             | Self::Select
+            | Self::Switch
+            | Self::Uniform
+            | Self::At
             | Self::Displace => Vec::new(),
         }
     }
@@ -126,6 +166,12 @@ impl Op {
                 refuse_if(*period == [0.0; 3] || is_short, "period", PERIOD_RULE)
             }
             Self::Curve(points) => check_curve(points),
+            Self::Spline(knots) => check_rising("at", knots),
+            Self::Terraces(levels) => check_rising("levels", levels),
+            Self::Biomes(places) => {
+                refuse_if(places.iter().any(|it| it.len() != places[0].len()), "at", PLACES_RULE)
+            }
+            Self::Erosion(erosion) => erosion.check(),
             Self::Source(source) => source.check(),
             Self::Constant(_)
             | Self::Param(_)
@@ -134,7 +180,13 @@ impl Op {
             | Self::Binary(_)
             | Self::Shaping(_)
             | Self::Select
+            | Self::Switch
+            | Self::Uniform
+            | Self::Interpolate(_)
+            | Self::Sphere(_)
+            | Self::At
             | Self::Noise(_)
+            | Self::Noise4 { .. }
             | Self::Fractal(_)
             | Self::Layers(_)
             | Self::Displace

@@ -65,10 +65,14 @@ fn write_node(Entry { op, inputs, label }: &Entry, bytes: &mut Vec<u8>) {
         param.write(bytes);
     }
     settings::write(op.clone().settings(), bytes);
+    let lists = op.listed(inputs);
     let mut inputs = inputs.iter();
     for _ in 0..input_groups(op) {
         let group = op.inputs().iter().zip(&mut inputs);
         Vec::from_iter(group.map(|(input, id)| (input.key.to_owned(), id.index()))).write(bytes);
+    }
+    for list in lists {
+        Vec::from_iter(list.iter().map(|id| id.index())).write(bytes);
     }
 }
 
@@ -83,6 +87,15 @@ fn read_node(bytes: &mut &[u8], kinds: &HashMap<&str, Op>, nodes: &[Node]) -> Re
     for _ in 0..input_groups(&op) {
         inputs.extend(read_inputs(bytes, &op, nodes)?);
     }
+    let mut lengths = Vec::new();
+    for _ in op.lists() {
+        let list = Vec::<usize>::read(bytes)?;
+        lengths.push(list.len());
+        for index in list {
+            inputs.push(earlier(nodes, index)?);
+        }
+    }
+    op.check_lists(&lengths).map_err(|it| Unreadable::invalid(it.in_node(op.kind())))?;
     Ok(Node(Arc::new(Definition { op, inputs, label: label.map(Arc::from) })))
 }
 
@@ -118,7 +131,8 @@ mod tests {
             if let Op::Layers(layers) = &mut op {
                 layers.resize(2, LayerSettings { name: Some("é".into()), ..Default::default() });
             }
-            let count = op.inputs().len() * input_groups(&op);
+            let listed = op.lists().iter().map(|list| *list.count.start().max(&1)).sum::<usize>();
+            let count = op.inputs().len() * input_groups(&op) + listed;
             let inputs = Vec::from_iter((0..count).map(|index| x() + index as f64));
             let node = Node::new(op, inputs).named("node");
             let graph = Graph::builder().output_with_range("out", node, 1.0..=2.0).build().unwrap();

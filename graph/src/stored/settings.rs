@@ -17,6 +17,8 @@ const WHOLES: u8 = b'W';
 const NUMBER: u8 = b'n';
 /// A list of them.
 const NUMBERS: u8 = b'N';
+/// A list of such lists.
+const PLACES: u8 = b'P';
 /// A `String`.
 const TEXT: u8 = b't';
 /// A list of the settings of layers.
@@ -57,6 +59,9 @@ fn value(setting: Setting<'_>) -> Option<Vec<u8>> {
         Setting::Keyword(keyword) | Setting::KeywordAmong(keyword, _) => {
             of(TEXT, keyword.get().to_owned())
         }
+        Setting::Numbers(numbers) => of(NUMBERS, numbers.clone()),
+        Setting::Places(places) => of(PLACES, places.clone()),
+        Setting::Name(name) => of(TEXT, name.clone()),
         Setting::Label(label) => of(TEXT, label.clone()?),
         Setting::Layers(layers) => of(LAYERS, layers.clone()),
     })
@@ -108,6 +113,9 @@ fn read_value(bytes: &mut &[u8], Keyed { key, setting, .. }: Keyed<'_>) -> Resul
             let name = String::read(bytes)?;
             keyword.set(&name).map_err(|_| Unreadable::unknown(&format!("the {key}"), &name))?;
         }
+        (Setting::Numbers(numbers), NUMBERS) => *numbers = Vec::read(bytes)?,
+        (Setting::Places(places), PLACES) => *places = Vec::read(bytes)?,
+        (Setting::Name(name), TEXT) => *name = String::read(bytes)?,
         (Setting::Label(label), TEXT) => *label = Some(String::read(bytes)?),
         (Setting::Layers(layers), LAYERS) => *layers = Vec::read(bytes)?,
         _ => return Err(misfit(key)),

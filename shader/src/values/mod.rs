@@ -13,6 +13,7 @@ mod conditions;
 pub(crate) mod culling;
 mod fields;
 pub(crate) mod limits;
+mod lite;
 pub(crate) mod octave;
 mod olsen;
 mod order;

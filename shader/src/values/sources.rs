@@ -6,16 +6,10 @@ use noiseloom_compiler::bounds::Probe;
 use noiseloom_compiler::program::source::{Site, SourceKind};
 use noiseloom_compiler::request::olsen::half_cell_slope;
 use noiseloom_kernels::arithmetic::flush;
-use noiseloom_kernels::dual::Dual;
-use noiseloom_kernels::fastnoise_lite::{BoxState, SUM, Settings, State};
 use noiseloom_kernels::interval::Interval;
-use noiseloom_kernels::lanes::Int;
 
-use super::Library;
-use crate::ir::{Bundle, Float, Integer, bundle, trace};
-
-bundle!(State<Float>: position, seed, amplitude, sum);
-bundle!(BoxState<Float>: centre, radius, seed, amplitude, sum);
+use super::{Library, lite};
+use crate::ir::Float;
 
 impl Library<'_> {
     /// The value of the source with this index.
@@ -24,11 +18,7 @@ impl Library<'_> {
         match &source.kind {
             SourceKind::Olsen(ladder) => self.sample_olsen(index, ladder, &site.at),
             SourceKind::Pattern(pattern) => flush(pattern.sample(source, &site.at, seed)),
-            SourceKind::Lite(settings) => {
-                let (name, start) =
-                    (format!("nl_lite_{index}"), settings.start(site.local, seed.low));
-                settings.finish(lite_octaves(&name, settings, start, |it| settings.octave(it)))
-            }
+            SourceKind::Lite(settings) => lite::sample(index, settings, site.local, seed.low),
         }
     }
 
@@ -45,14 +35,7 @@ impl Library<'_> {
                 false => self.sample_olsen(index, ladder, &site.at),
             }),
             SourceKind::Pattern(pattern) => pattern.slopes(source, &site.at, seed),
-            SourceKind::Lite(settings) => {
-                let pack = |state: State<Dual<Float>>| (state.parts(), state.seed);
-                let start = pack(settings.start(Dual::variables(site.local), seed.low));
-                let octave = |(parts, seed)| {
-                    pack(settings.octave(State::from_parts(parts, seed, settings.dimensions)))
-                };
-                lite_octaves(&format!("nl_lite_slopes_{index}"), settings, start, octave).0[SUM]
-            }
+            SourceKind::Lite(settings) => lite::slopes(index, settings, site.local, seed.low),
         }
     }
 
@@ -64,24 +47,8 @@ impl Library<'_> {
             SourceKind::Olsen(ladder) => self.bound_olsen(index, ladder, &centre, probe.radius),
             SourceKind::Pattern(pattern) => pattern.bound(source, &centre, probe.radius, seed),
             SourceKind::Lite(settings) => {
-                let name = format!("nl_lite_bounds_{index}");
-                let start = settings.start_box(probe.displacement, seed.low);
-                settings
-                    .finish_box(lite_octaves(&name, settings, start, |it| settings.octave_box(it)))
+                lite::bound(index, settings, probe.displacement, seed.low)
             }
         }
     }
-}
-
-/// Calls the function `name`, which applies `octave` once for each of FastNoiseLite's octaves.
-fn lite_octaves<S: Bundle + Copy>(
-    name: &str,
-    settings: &Settings,
-    start: S,
-    octave: impl FnOnce(S) -> S,
-) -> S {
-    trace::call(name, start, |start| {
-        let octaves = Integer::splat(0)..Integer::splat(settings.octave_count() as i32);
-        trace::repeat(octaves, start, |_, state| octave(state))
-    })
 }

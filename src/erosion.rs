@@ -1,0 +1,3 @@
+//! The nodes that make a heightmap look worn by water.
+
+pub use noiseloom_graph::Erode;

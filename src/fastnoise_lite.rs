@@ -1,0 +1,3 @@
+//! Noise with the values of the FastNoiseLite library.
+
+pub use noiseloom_graph::FastNoiseLite;

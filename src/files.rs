@@ -1,0 +1,3 @@
+//! Stack files.
+
+pub use noiseloom_graph::FileError;

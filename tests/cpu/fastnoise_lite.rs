@@ -1,0 +1,1 @@
+//! FastNoiseLite's noise against the crate.
