@@ -1,11 +1,12 @@
 //! Takes a graph through the steps that make a program.
 
-use noiseloom_graph::Graph;
+use noiseloom_graph::{Entry, Graph};
 use noiseloom_kernels::curve::Curve;
 use noiseloom_kernels::interval::Interval;
 
 use crate::CompileError;
 use crate::bounds::{Loose, clamp_quotients, confine_displacements};
+use crate::distribution::Distributions;
 use crate::limits::{self, MAX_CURVE_POINTS, MAX_INSTRUCTIONS};
 use crate::lower::{Target, lower};
 use crate::optimize::{Passes, optimize};
@@ -14,7 +15,21 @@ use crate::request::safe_radius;
 
 /// Compiles what `target` asks of `graph`.
 pub fn compile(graph: &Graph, target: Target<'_>, passes: Passes) -> Result<Program, CompileError> {
-    let code = optimize(lower(graph, target)?, passes);
+    compile_with(graph, target, passes, &mut Distributions::default())
+}
+
+fn compile_with(
+    graph: &Graph,
+    target: Target<'_>,
+    passes: Passes,
+    distributions: &mut Distributions,
+) -> Result<Program, CompileError> {
+    let mut measure = |uniform: &Entry, plane| {
+        let source = Target::Node(plane, uniform.inputs[0]);
+        let compile = |inner: &mut _| compile_with(graph, source, Passes::default(), inner);
+        distributions.curve(graph, uniform, plane, &compile)
+    };
+    let code = optimize(lower(graph, target, &mut measure)?, passes);
     limits::check("curve points", code.curves.iter().map(Curve::points).sum(), MAX_CURVE_POINTS)?;
     // Cells join two outputs that have passed the limit, with a few more instructions.
     if !matches!(target, Target::Cells { .. }) {

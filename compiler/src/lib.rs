@@ -17,6 +17,7 @@
 
 pub mod bounds;
 mod compile;
+mod distribution;
 mod error;
 pub mod explain;
 pub mod limits;

@@ -170,3 +170,10 @@ pub struct DataDeclaration {
     /// Where they all lie.
     pub range: RangeInclusive<f32>,
 }
+
+impl DataDeclaration {
+    /// How many values there are in all.
+    pub fn count(&self) -> usize {
+        self.size.iter().map(|&side| side as usize).product()
+    }
+}

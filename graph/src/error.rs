@@ -33,7 +33,23 @@ pub enum GraphError {
     #[error("parameter {name:?} must be from {low} to {high}, not {value}")]
     #[non_exhaustive]
     ParamValue { name: String, value: f32, low: f32, high: f32 },
-    /// No output or parameter has this name.
+    /// The values for a grid of data, or for a parameter at each point, are too few or too many.
+    #[error("{what} {name:?} needs {expected} values, not {found}")]
+    #[non_exhaustive]
+    ValueCount { what: &'static str, name: String, expected: usize, found: usize },
+    /// A value of a grid of data is NaN, or outside the range that its node declares.
+    #[error(
+        "data {name:?} has {value} at {position:?}, but its values must be from {low} to {high}, its `low` and `high`"
+    )]
+    #[non_exhaustive]
+    DataValue { name: String, position: Vec<u32>, value: f32, low: f32, high: f32 },
+    /// A request reads a grid of data that has no values.
+    #[error(
+        "data {name:?} has no values yet; bind them with `with_data`, or with --data in the CLI"
+    )]
+    #[non_exhaustive]
+    UnboundData { name: String },
+    /// No output, parameter or data has this name.
     #[error("the stack has no {what} {name:?}; it has {}", listed(known))]
     #[non_exhaustive]
     UnknownName { what: &'static str, name: String, known: Vec<String> },

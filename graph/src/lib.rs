@@ -11,6 +11,7 @@
 
 mod arena;
 mod axes;
+mod binding;
 mod biomes;
 mod builder;
 pub mod catalogue;
@@ -49,6 +50,7 @@ mod warp;
 
 pub use arena::{Arena, Entry, NodeId, Output, quoted};
 pub use axes::{Axes, Axis, Plane};
+pub use binding::{check_data, unbound_data, varying_params};
 pub use biomes::Biomes;
 pub use builder::GraphBuilder;
 pub use cellular::{Metric, Returns};

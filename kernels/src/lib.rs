@@ -8,9 +8,11 @@
 compile_error!("x87 arithmetic rounds differently, and would change the values; enable SSE2");
 
 pub mod arithmetic;
+pub mod atlas;
 pub mod cellular;
 mod cubic;
 pub mod curve;
+pub mod data;
 mod distribution;
 pub mod dual;
 pub mod elementary;
@@ -22,9 +24,11 @@ pub mod interval;
 pub mod lanes;
 pub mod lattice;
 pub mod matrix;
+pub mod noise4;
 pub mod olsen;
 pub mod patterns;
 mod perlin;
+pub mod place;
 pub mod position;
 pub mod rounding;
 pub mod seed;

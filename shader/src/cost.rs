@@ -26,11 +26,11 @@ static OCTAVE: LazyLock<usize> =
 pub struct StageCosts(OnceLock<Vec<u64>>);
 
 impl StageCosts {
-    /// The octaves that a sample of each stage costs. Each is at least 1.
+    /// The octaves that a sample of each of [all stages](Schedule::all_stages) costs. Each is at least 1.
     pub fn octaves(&self, program: &Program, schedule: &Schedule) -> &[u64] {
         self.0.get_or_init(|| {
             let mut counter = Counter { program, known: HashMap::new() };
-            schedule.stages.iter().map(|stage| counter.stage(stage)).collect()
+            schedule.all_stages().map(|stage| counter.stage(stage)).collect()
         })
     }
 }
@@ -72,9 +72,14 @@ impl Counter<'_> {
             Instruction::Confine(..) => functions::confine(a, b),
             Instruction::Curve(curve, ()) => curves[curve].value(a),
             Instruction::Piece([curve, place], ()) => curves[curve].piece(a)[place],
+            Instruction::Biome(query) => {
+                let atlas = &self.program.code.atlases[query.atlas];
+                atlas.answer(query.question, query.operands.map(|()| a).as_slice(), atlas.biomes())
+            }
             Instruction::Constant(_) | Instruction::Param(_) => a,
             // What surrounds a loop or a coordinate is about as long as this.
             Instruction::Fade(..)
+            | Instruction::Blend(_)
             | Instruction::Coordinate(..)
             | Instruction::Altitude
             | Instruction::Sample(_) => functions::fade(a, a, b),

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use noiseloom_compiler::request::Grid;
+use noiseloom_compiler::request::{Grid, Line};
 use noiseloom_graph::Axes;
 use noiseloom_kernels::interval::Interval;
 
@@ -26,6 +26,25 @@ pub struct Buffer {
     pub samples: Vec<f32>,
     /// The least and the greatest sample of each patch, or none until they are asked for.
     extremes: Vec<Interval<f32>>,
+    /// What an interpolation's samples are blended from, which bounds them.
+    corners: Option<Box<Corners>>,
+}
+
+#[derive(Default)]
+struct Corners {
+    values: Vec<f32>,
+    size: [u32; 3],
+    /// For each sample along each world axis, the first and the last corner that it reads.
+    reads: [Vec<[u32; 2]>; 3],
+}
+
+/// The memory for blending an interpolation.
+#[derive(Default)]
+pub struct Blending {
+    /// One for each world axis.
+    pub lines: [Line; 3],
+    /// The values that have been blended along some axes, and along one more.
+    pub arrays: [Vec<f32>; 2],
 }
 
 impl Buffers {
@@ -60,7 +79,20 @@ impl Buffer {
     /// Takes the samples out, to be overwritten and put back.
     pub fn take(&mut self) -> Vec<f32> {
         self.extremes.clear();
+        self.corners = None;
         std::mem::take(&mut self.samples)
+    }
+
+    /// Notes that the samples are blended from these corners, along the lines of their axes.
+    pub fn keep_corners(&mut self, values: &[f32], size: [u32; 3], lines: &[Line; 3]) {
+        let corners = self.corners.get_or_insert_default();
+        values.clone_into(&mut corners.values);
+        corners.size = size;
+        for (reads, line) in corners.reads.iter_mut().zip(lines) {
+            let samples = line.lows.iter().zip(&line.fractions);
+            reads.clear();
+            reads.extend(samples.map(|(&low, &fraction)| [low, low + u32::from(fraction > 0.0)]));
+        }
     }
 
     /// Bounds on the samples in a box of the section, for a buffer over `axes`.
@@ -71,7 +103,10 @@ impl Buffer {
         first: [u32; 3],
         size: [u32; 3],
     ) -> Interval<f32> {
-        // A buffer has at most two axes. Lines run along its first.
+        if let Some(corners) = &self.corners {
+            return corners.bounds(axes, first, size);
+        }
+        // Any other buffer has at most two axes. Lines run along its first.
         let (mut own, one) = (axes.iter(), 0..1);
         let (along, across) = (own.next().expect("a uniform value has no buffer"), own.next());
         let width = section[along] as usize;
@@ -108,6 +143,23 @@ impl Buffer {
                 columns[0].hull(columns[1]).hull(columns[2].hull(columns[3]))
             }));
         }
+    }
+}
+
+impl Corners {
+    fn bounds(&self, axes: Axes, first: [u32; 3], size: [u32; 3]) -> Interval<f32> {
+        let [x, y, z] = [0, 1, 2].map(|axis| match axes.contains(axis) {
+            true => {
+                let reads = &self.reads[axis][first[axis] as usize..][..size[axis] as usize];
+                let last = reads.iter().fold(0, |last, read| last.max(read[1]));
+                reads[0][0] as usize..last as usize + 1
+            }
+            false => 0..1,
+        });
+        let [width, height, _] = self.size.map(|side| side as usize);
+        let rows = z.flat_map(|z| y.clone().map(move |y| (y + z * height) * width));
+        let values = rows.flat_map(|row| &self.values[row..][x.clone()]);
+        values.fold(NOTHING, |bounds, &value| bounds.hull(Interval::point(value)))
     }
 }
 

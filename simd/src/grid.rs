@@ -2,6 +2,8 @@
 
 use noiseloom_compiler::request::{Grid, Instance};
 
+use noiseloom_graph::Axes;
+
 use crate::block::pieces;
 use crate::context::BatchId;
 use crate::cpu::Cpu;
@@ -12,10 +14,13 @@ use crate::scalar::Reference;
 use crate::stages::{Array, Results};
 use crate::threads::{self, Threads};
 
-/// The most samples of a section along each axis. A buffer has at most two of them.
+/// The most samples of a section along each axis. A buffer has two of them.
 const SECTION: [u32; 3] = [256, 256, 64];
 /// The section of a program with so many buffers that those would be large.
 const SMALL_SECTION: [u32; 3] = [64, 64, 64];
+/// The section of a program with a buffer over all three axes, which should stay in the cache.
+const SOLID_SECTION: [u32; 3] = [64, 32, 32];
+
 /// The section of a program with more than [`MANY_BUFFERS`].
 const TINY_SECTION: [u32; 3] = [32, 32, 32];
 /// The section of a program with no buffers, where a block of whole rows is one run of the output.
@@ -113,6 +118,7 @@ impl WithLanes for FillGrid<'_, '_> {
                 return;
             }
             let limit = match plan.buffers.len() {
+                ..=MANY_BUFFERS if plan.buffers.contains(&Axes::ALL) => SOLID_SECTION,
                 0 if instance.program.code.level_count() == 0 => WIDE_SECTION,
                 ..=8 => SECTION,
                 9..=MANY_BUFFERS => SMALL_SECTION,

@@ -8,6 +8,7 @@
 mod arithmetic;
 mod block;
 mod buffers;
+mod coarse;
 mod context;
 mod cover;
 mod cpu;

@@ -5,10 +5,10 @@ use noiseloom_compiler::program::query::Sample;
 use noiseloom_compiler::program::{Detail, Instruction};
 use noiseloom_compiler::request::{Grid, Instance};
 
-use crate::arithmetic::{Chain, Coordinates, elementwise};
+use crate::arithmetic::{Biomes, Chain, Coordinates, elementwise};
 use crate::block::prefetch::Wanted;
 use crate::block::{BRICK_CELLS, Block, Destination, Tile};
-use crate::buffers::Buffers;
+use crate::buffers::{Blending, Buffers};
 use crate::context::{BatchId, Context};
 use crate::cover::{Cover, Covers};
 use crate::forecast::{Forecast, Part};
@@ -27,12 +27,16 @@ pub struct Machine<L: Simd> {
     pub buffers: Buffers,
     /// The buffers that the running stage writes, taken out of `buffers`.
     pub saved: Vec<Vec<f32>>,
+    pub blending: Blending,
+    /// For each parameter that has a value for each point, those of the block.
+    pub point_params: Vec<Vec<f32>>,
     pub wanted: Wanted,
     pub scattered: Scattered<L>,
     pub walks: Walks<L>,
     pub pyramids: Pyramids<L>,
     pub forecast: Forecast<L>,
     coordinates: Coordinates<L>,
+    biomes: Biomes,
     chain: Chain,
     covers: Covers,
 }
@@ -58,6 +62,9 @@ impl<L: Simd> Default for Workspace<L> {
             registers: Registers::default(),
             buffers: Buffers::default(),
             saved: Vec::new(),
+            blending: Blending::default(),
+            point_params: Vec::new(),
+            biomes: Biomes::default(),
             wanted: Wanted::default(),
             scattered: Scattered::default(),
             walks: Walks::default(),
@@ -144,6 +151,7 @@ impl<L: Simd> Machine<L> {
         skips: Skips,
     ) {
         self.scattered.forget();
+        self.biomes.forget();
         self.registers.make_room(tape, block);
         self.covers.start(tape, block);
         if let Skips::AsForecast(lane) = skips {
@@ -225,15 +233,23 @@ impl<L: Simd> Machine<L> {
             Instruction::Sample(sample) => {
                 self.sample(context, step, sample, block, (cover, skips))
             }
-            Instruction::Constant(_) | Instruction::Param(_) => {
-                unreachable!("uniform values have no step")
+            Instruction::Biome(query) => {
+                self.biomes.compute(context, registers, step, query, block)
             }
+            &Instruction::Param(index) => {
+                let (values, into) =
+                    (&self.point_params[index], floats_mut(registers.write(step, block).1));
+                into[..values.len()].copy_from_slice(values);
+                into[values.len()..].fill(values[0]);
+            }
+            Instruction::Constant(_) => unreachable!("uniform values have no step"),
             Instruction::Confine(..)
             | Instruction::Unary(..)
             | Instruction::Binary(..)
             | Instruction::Select(_)
             | Instruction::Curve(..)
             | Instruction::Piece(..)
+            | Instruction::Blend(_)
             | Instruction::Fade(..) => {
                 let (others, into) = registers.write(step, block);
                 elementwise(context, others, step, into);

@@ -1,8 +1,8 @@
 //! What the CPU prepares once for a program.
 
-use noiseloom_compiler::program::{Instruction, Program, Sampling, Value};
+use noiseloom_compiler::program::{Instruction, InterpolatedAxis, Program, Sampling, Value};
 use noiseloom_compiler::request::Grid;
-use noiseloom_compiler::schedule::{Schedule, Stage};
+use noiseloom_compiler::schedule::{Coarse, Schedule, Stage};
 use noiseloom_graph::Axes;
 
 use crate::settling::settling;
@@ -18,6 +18,8 @@ pub struct Plan {
     pub(crate) stages: Vec<Tape>,
     /// The buffers that each stage writes.
     pub(crate) saves: Vec<Vec<usize>>,
+    /// They run before the stages.
+    pub(crate) coarse: Vec<CoarsePlan>,
     /// The axes of each buffer.
     pub(crate) buffers: Vec<Axes>,
     /// Everything in one stage, if there are several.
@@ -29,6 +31,14 @@ pub struct Plan {
     /// Rough nanoseconds for a thousand samples of each stage, and of a list.
     stage_costs: Vec<u64>,
     point_cost: u64,
+}
+
+/// A [`Coarse`] with its stage as a tape.
+#[derive(Clone, Debug)]
+pub(crate) struct CoarsePlan {
+    pub buffer: usize,
+    pub tape: Tape,
+    pub axes: Vec<(InterpolatedAxis, [Option<usize>; 2])>,
 }
 
 impl Plan {
@@ -43,15 +53,26 @@ impl Plan {
         }
         let tape = |stage: &Stage| Tape::new(program, stage, &settling, operands.clone());
         let stages = Vec::from_iter(schedule.stages.iter().map(tape));
-        let fused = (stages.len() > 1).then(|| tape(Schedule::new(program, false).last_stage()));
+        let fused = (stages.len() + schedule.coarse.len() > 1)
+            .then(|| tape(Schedule::new(program, false).last_stage()));
         let is_plain = |instruction: &Instruction| match program.code.sampling(instruction) {
             Some(Sampling { map, anchors, .. }) => {
                 anchors.is_none() && [map.offset, map.period] == [[0; 3]; 2]
             }
             None => !matches!(instruction, Instruction::Coordinate(..) | Instruction::Altitude),
         };
+        let coarse = |Coarse { buffer, stage, axes }: &Coarse| CoarsePlan {
+            buffer: *buffer,
+            tape: tape(stage),
+            axes: axes.clone(),
+        };
+        let coarse = Vec::from_iter(schedule.coarse.iter().map(coarse));
+        // Cells usually hold dozens of samples.
+        let coarse_cost: u64 =
+            coarse.iter().map(|it| 200 + it.tape.cost(program, false) / 64).sum();
         Self {
-            stage_costs: stages.iter().map(|tape| tape.cost(program, true)).collect(),
+            coarse,
+            stage_costs: stages.iter().map(|tape| tape.cost(program, true) + coarse_cost).collect(),
             point_cost: fused.as_ref().unwrap_or(&stages[0]).cost(program, false),
             saves: schedule.stages.iter().map(|stage| stage.saves.clone()).collect(),
             buffers: schedule.buffers.iter().map(|value| program.axes[value.index()]).collect(),

@@ -5,6 +5,7 @@ use std::ops::Range;
 use noiseloom_compiler::bounds::Extent;
 use noiseloom_compiler::request::Instance;
 use noiseloom_graph::{Axes, Point, RegionError};
+use noiseloom_kernels::arithmetic::flush;
 use noiseloom_kernels::position::{ANCHOR_SPACING, near_remainder};
 
 use crate::block::Block;
@@ -15,23 +16,23 @@ use crate::lanes::{Simd, Supported, WithLanes, reserve};
 use crate::machine::{Machine, Skips};
 use crate::plan::Plan;
 use crate::scalar::Reference;
-use crate::scratch::{Scratch, with_scratch};
+use crate::scratch::{Scratch, grow, with_scratch};
 use crate::threads;
 
 impl Cpu {
     /// Fills one slice for each of the program's outputs with its values at `points`, which have this
-    /// [`reach`](Self::reach).
+    /// [`reach`](Self::reach). `params` has their values of each of the program's varying parameters.
     pub fn fill_points<P: Point>(
         self,
         instance: &Instance<'_>,
         plan: &Plan,
         spacing: f64,
-        points: &[P],
+        (points, params): (&[P], &[&[f32]]),
         reach: f32,
         outputs: &mut [&mut [f32]],
     ) {
         let near = plan.reads_plain_positions && reach < ANCHOR_SPACING / 2.0;
-        self.fill_any_points(instance, plan, spacing, &points, near, outputs);
+        self.fill_any_points(instance, plan, spacing, (&points, params), near, outputs);
     }
 
     fn fill_any_points(
@@ -39,13 +40,23 @@ impl Cpu {
         instance: &Instance<'_>,
         plan: &Plan,
         spacing: f64,
-        points: &dyn Points,
+        (points, params): (&dyn Points, &[&[f32]]),
         near: bool,
         outputs: &mut [&mut [f32]],
     ) {
         let (set, len) = (self.set, outputs[0].len());
         let fill = |first, outputs: &mut [&mut [f32]]| {
-            set.dispatch(FillPoints { set, instance, plan, spacing, points, near, first, outputs })
+            set.dispatch(FillPoints {
+                set,
+                instance,
+                plan,
+                spacing,
+                points,
+                params,
+                near,
+                first,
+                outputs,
+            })
         };
         match self.threads.tasks_for_samples(len, plan.list_time(len)) {
             1 => fill(0, outputs),
@@ -205,6 +216,8 @@ pub struct FillPoints<'a, 'b> {
     pub plan: &'a Plan,
     pub spacing: f64,
     pub points: &'a dyn Points,
+    /// The values of each varying parameter at all points.
+    pub params: &'a [&'a [f32]],
     /// Whether no anchor is other than 0.
     pub near: bool,
     pub first: usize,
@@ -217,11 +230,13 @@ impl WithLanes for FillPoints<'_, '_> {
     fn scalar(self) {
         let position =
             |sample| in_world(self.points.fixed(self.first + sample), self.instance.program.space);
-        Reference::new(self.instance, self.spacing).fill(self.outputs, position);
+        let mut reference = Reference::new(self.instance, self.spacing);
+        reference.varying = (self.params, self.first);
+        reference.fill(self.outputs, position);
     }
 
     fn simd<L: Simd>(self) {
-        let Self { set, instance, plan, spacing, points, near, first, outputs } = self;
+        let Self { set, instance, plan, spacing, points, params, near, first, outputs } = self;
         Machine::<L>::with(instance, plan, (spacing, BatchId::ALONE), |context, machine| {
             with_scratch(|Converted::<L>(converted)| {
                 let (len, space) = (outputs[0].len(), instance.program.space);
@@ -262,6 +277,15 @@ impl WithLanes for FillPoints<'_, '_> {
                         into.into_iter().flatten().for_each(|half| pad(half, count));
                         Block::Points(count, converted)
                     };
+                    grow(&mut machine.point_params, instance.params.len());
+                    for (&index, values) in instance.program.code.varying_params.iter().zip(params)
+                    {
+                        let into = &mut machine.point_params[index];
+                        into.clear();
+                        into.extend(
+                            values[first + start..][..count].iter().map(|&value| flush(value)),
+                        );
+                    }
                     machine.run(context, tape, &block, Skips::ByValue);
                     for (&result, output) in tape.results.iter().zip(&mut *outputs) {
                         machine.registers.store_list(result, &mut output[start..start + count]);

@@ -10,6 +10,7 @@ use noiseloom_compiler::program::{Detail, Inputs, Instruction, Value};
 use noiseloom_compiler::request::{ActiveField, AtPosition, Instance};
 use noiseloom_compiler::schedule::agenda::Guard;
 use noiseloom_kernels::arithmetic::flush;
+use noiseloom_kernels::atlas::Atlas;
 use noiseloom_kernels::curve::Curve;
 use noiseloom_kernels::fractal::Sum;
 use noiseloom_kernels::lanes::Int;
@@ -230,6 +231,10 @@ impl<L: Simd> Inputs<f32> for InLanes<'_, L> {
 
     fn presence(&mut self, layer: usize) -> f32 {
         { self.point.at }.presence(layer)
+    }
+
+    fn atlas(&self, index: usize) -> &Atlas {
+        &self.point.at.instance.program.code.atlases[index]
     }
 
     fn curve(&self, index: usize) -> &Curve {

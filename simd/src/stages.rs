@@ -58,6 +58,11 @@ impl Results<'_, '_> {
 impl<L: Simd> Machine<L> {
     /// Runs the stages before the last, unless their buffers already hold this section.
     pub fn fill_buffers(&mut self, context: &Context<'_>, section: &Grid) {
+        for coarse in &context.plan.coarse {
+            if !self.buffers.hold(section, coarse.tape.axes) {
+                self.fill_coarse(context, coarse, section);
+            }
+        }
         for (tape, saves) in context.plan.stages.iter().zip(&context.plan.saves) {
             if saves.is_empty() || self.buffers.hold(section, tape.axes) {
                 continue;

@@ -218,7 +218,8 @@ impl Tape {
                 SourceKind::Olsen(ladder) => {
                     ladder.levels() as u64 * 3u64.pow(ladder.dimensions as u32) * 150
                 }
-                SourceKind::Pattern(_) => 600,
+                SourceKind::Pattern(_) | SourceKind::Place(..) => 600,
+                SourceKind::Data(..) | SourceKind::Noise4(..) => 4000,
                 SourceKind::Lite(settings) => u64::from(settings.octave_count()) * 2000,
             },
             None => 50,

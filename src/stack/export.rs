@@ -32,6 +32,7 @@ impl Stack {
             params: self.graph().params(),
             output_names: &self.output_names().collect::<Vec<_>>(),
         };
+        self.check_data(export.instance.program)?;
         Ok(export.text(prefix)?)
     }
 }

@@ -42,13 +42,7 @@ impl Stack {
             Some(path) => path,
             None => self.make_point_path(P::DIMENSIONS)?,
         };
-        let instance = Instance {
-            program: &path.variant.program,
-            seed: self.seed,
-            origins: &path.origins,
-            params: &self.params,
-            datum: 0,
-        };
+        let instance = self.instance(&path.variant.program, &path.origins);
         let fixed =
             |coordinate| if coordinate < P::DIMENSIONS { point.fixed(coordinate) } else { 0 };
         let position = in_world([fixed(0), fixed(1), fixed(2)], instance.program.space);
@@ -112,21 +106,21 @@ impl Stack {
         let variant = self.compiled.field(kind)?;
         let origins = self.origins.fields[kind.index()]
             .get_or_init(|| variant.program.lattice_origins(self.seed));
-        Ok(Prepared {
-            kind,
-            variant,
-            instance: Instance {
-                program: &variant.program,
-                seed: self.seed,
-                origins,
-                params: &self.params,
-                datum: 0,
-            },
-        })
+        Ok(Prepared { kind, variant, instance: self.instance(&variant.program, origins) })
     }
 
     /// A region as a grid on which `instance` is defined everywhere.
     pub(crate) fn checked_grid<const D: usize>(
+        &self,
+        instance: &Instance<'_>,
+        region: &Region<D>,
+    ) -> Result<Grid, Error> {
+        self.check_data(instance.program)?;
+        self.grid_in_reach(instance, region)
+    }
+
+    /// Like [`checked_grid`](Self::checked_grid), whether or not data is bound.
+    pub(crate) fn grid_in_reach<const D: usize>(
         &self,
         instance: &Instance<'_>,
         region: &Region<D>,
@@ -155,6 +149,7 @@ impl Stack {
     fn make_point_path(&self, dimensions: usize) -> Result<&PointPath, Error> {
         let (Prepared { variant, instance, .. }, spacing) =
             (self.prepare(dimensions, Outputs::First)?, lod_spacing(self.lod, 0.0)?);
+        self.check_data(instance.program)?;
         let make = || PointPath {
             variant: variant.clone(),
             origins: instance.origins.to_vec(),
@@ -195,15 +190,27 @@ impl Stack {
         buffers: &mut [&mut [f32]],
         points: &[P],
     ) -> Result<(), Error> {
-        let (Prepared { variant, instance, .. }, spacing) =
-            (self.prepare(P::DIMENSIONS, outputs)?, lod_spacing(self.lod, 0.0)?);
-        check_buffers(&instance, buffers, [points.len()].into_iter())?;
+        let Prepared { variant, instance, .. } = self.prepare(P::DIMENSIONS, outputs)?;
+        self.fill_list_of(&instance, variant, buffers, (points, &[]))
+    }
+
+    /// `params` has the points' values of each of the variant's varying parameters.
+    pub(super) fn fill_list_of<P: Point>(
+        &self,
+        instance: &Instance<'_>,
+        variant: &Variant,
+        buffers: &mut [&mut [f32]],
+        (points, params): (&[P], &[&[f32]]),
+    ) -> Result<(), Error> {
+        let spacing = lod_spacing(self.lod, 0.0)?;
+        self.check_data(instance.program)?;
+        check_buffers(instance, buffers, [points.len()].into_iter())?;
         let reach = self.cpu.reach(points);
         if !points.is_empty() && (reach.is_nan() || f64::from(reach) >= variant.program.safe_radius)
         {
-            check_points(&instance, spacing, points)?;
+            check_points(instance, spacing, points)?;
         }
-        self.cpu.fill_points(&instance, &variant.plan, spacing, points, reach, buffers);
+        self.cpu.fill_points(instance, &variant.plan, spacing, (points, params), reach, buffers);
         Ok(())
     }
 }

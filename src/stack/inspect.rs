@@ -131,7 +131,7 @@ impl Stack {
     /// schedule. The text is for people, and may change in any release.
     pub fn explain<const D: usize>(&self, region: Region<D>) -> Result<String, Error> {
         let prepared = self.prepare(D, Outputs::All)?;
-        let spacing = self.checked_grid(&prepared.instance, &region)?.spacing;
+        let spacing = self.grid_in_reach(&prepared.instance, &region)?.spacing;
         let (program, schedule) = (&prepared.variant.program, &prepared.variant.schedule);
         let output_names: Vec<&str> = self.output_names().collect();
         Ok(Explanation {
@@ -200,6 +200,7 @@ impl Stack {
             hasher.write(name.as_bytes());
             hasher.write(&value.to_le_bytes());
         }
+        self.hash_data(&mut hasher);
         hasher.write(&spacing.to_le_bytes());
         for axis in 0..3 {
             hasher.write(&[u8::from(space.contains(axis))]);

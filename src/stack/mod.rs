@@ -1,5 +1,6 @@
 //! A compiled stack and its run-time settings.
 
+mod data;
 mod export;
 pub(crate) mod fields;
 mod inspect;
@@ -10,6 +11,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use noiseloom_compiler::Passes;
+use noiseloom_compiler::request::Words;
 use noiseloom_graph::{Arena, GraphError, specialised};
 use noiseloom_kernels::arithmetic::flush;
 use noiseloom_simd::{Cpu, Supported};
@@ -28,6 +30,8 @@ pub struct Stack {
     pub(crate) compiled: Arc<Compiled>,
     /// In the order of the graph's parameters.
     params: Arc<[f32]>,
+    /// In the order of the graph's data.
+    data: Arc<[Arc<Words>]>,
     seed: u64,
     lod: Lod,
     plane: Option<Plane>,
@@ -43,6 +47,7 @@ impl Stack {
         let outputs = (0..graph.outputs().len()).collect();
         Ok(Self {
             params: graph.params().iter().map(|param| flush(param.default_value())).collect(),
+            data: graph.data().iter().map(|_| Arc::default()).collect(),
             seed: graph.seed(),
             lod: graph.lod(),
             plane: None,
@@ -123,7 +128,7 @@ impl Stack {
         }
         let graph = Arc::new(builder.seed(graph.seed()).lod(graph.lod()).build()?);
         let compiled = Arc::new(Compiled::new(graph, (0..4).collect(), self.compiled.passes)?);
-        Ok(Self { compiled, ..self.with_seed(self.seed) })
+        Ok(Self { compiled, ..self.with_seed(self.seed) }.with_data_of(self))
     }
 
     /// Compiles a stack that computes every node at every sample, with the same run-time settings.
@@ -146,7 +151,8 @@ impl Stack {
     }
 
     /// The graph of the stack as it is now: with its outputs, and with its seed, LOD and parameter
-    /// values as the defaults. Save this to hand a world to another program. A graph holds no plane.
+    /// values as the defaults. Save this to hand a world to another program. A graph holds no plane,
+    /// and no values of data.
     pub fn to_graph(&self) -> Result<Graph, Error> {
         let builder = specialised(self.graph(), &self.compiled.outputs, &self.params);
         Ok(builder.seed(self.seed).lod(self.lod).build()?)

@@ -3,7 +3,6 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use noiseloom_compiler::program::field::LatticeOrigin;
 use noiseloom_compiler::request::bricks::{Layout, Materials};
 use noiseloom_compiler::request::density::Settings;
 use noiseloom_compiler::request::{Grid, Instance, over_extent};
@@ -17,21 +16,15 @@ pub(crate) struct Density<'a> {
     pub variant: &'a Arc<Variant<()>>,
     /// What chooses the materials, if there are several.
     pub material: Option<(Instance<'a>, &'a Variant<()>)>,
-    seed: u64,
-    origins: &'a [LatticeOrigin],
+    /// With the stack's own parameters, and no datum.
+    plain: Instance<'a>,
     params: Vec<f32>,
     settings: Settings,
 }
 
 impl Density<'_> {
     pub fn instance(&self) -> Instance<'_> {
-        Instance {
-            program: &self.variant.program,
-            seed: self.seed,
-            origins: self.origins,
-            params: &self.params,
-            datum: self.settings.datum,
-        }
+        Instance { params: &self.params, datum: self.settings.datum, ..self.plain }
     }
 }
 
@@ -94,9 +87,8 @@ impl Stack {
         let is_plain = Materials::new(terrain.materials())? == Materials::ONE;
         Ok(Density {
             material: if is_plain { None } else { Some(self.material()?) },
-            seed: self.seed,
+            plain: self.instance(&variant.program, origins),
             variant,
-            origins,
             params: [&self.params[..], &settings.params].concat(),
             settings,
         })
@@ -122,10 +114,7 @@ impl Stack {
         let variant = self.compiled.material()?.ok_or(TerrainError::NoMaterialOutput)?;
         let program = &variant.program;
         let origins = self.origins.material.get_or_init(|| program.lattice_origins(self.seed));
-        Ok((
-            Instance { program, seed: self.seed, origins, params: &self.params, datum: 0 },
-            variant,
-        ))
+        Ok((self.instance(program, origins), variant))
     }
 
     /// A batch's density and grids, once each region is known to have one of `chunks`.

@@ -1,6 +1,6 @@
 //! The programs behind a stack. Each kind of request has its own, compiled on first use.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use noiseloom_compiler::program::Program;
 use noiseloom_compiler::program::field::LatticeOrigin;
@@ -78,6 +78,8 @@ pub(crate) struct Compiled {
     density: Lazy<Arc<Variant<()>>>,
     cells: [Lazy<Arc<Variant<TerrainPlan>>>; CellKind::COUNT],
     material: Lazy<Arc<Variant<()>>>,
+    /// The last few for lists, each with its plane. Their programs say which parameters vary.
+    lists: Mutex<Vec<(Option<Plane>, Arc<Variant>)>>,
     default_plane: Lazy<Plane>,
     fingerprint: OnceLock<Fingerprint>,
 }
@@ -99,6 +101,7 @@ impl Compiled {
             density: OnceLock::new(),
             cells: Default::default(),
             material: OnceLock::new(),
+            lists: Mutex::default(),
             default_plane: OnceLock::new(),
             fingerprint: OnceLock::new(),
         })
@@ -119,6 +122,32 @@ impl Compiled {
         let target =
             kind.plane.map_or(Target::Volume(outputs), |plane| Target::Plane(plane, outputs));
         get(&self.fields[kind.index()], || compile(&self.graph, target, self.passes, Plan::new))
+    }
+
+    /// All outputs at points that have their own values of the parameters with these indices.
+    pub fn list(
+        &self,
+        plane: Option<Plane>,
+        varying: &[usize],
+    ) -> Result<Arc<Variant>, CompileError> {
+        const KEPT: usize = 8;
+        let mut lists = self.lists.lock().unwrap_or_else(PoisonError::into_inner);
+        let known =
+            lists.iter().find(|it| it.0 == plane && it.1.program.code.varying_params == varying);
+        if let Some((_, variant)) = known {
+            return Ok(variant.clone());
+        }
+        let target = Target::List { plane, outputs: &self.outputs, varying };
+        let variant =
+            compile(&self.graph, target, Passes { hoist: false, ..self.passes }, Plan::new)?;
+        lists.insert(0, (plane, variant.clone()));
+        lists.truncate(KEPT);
+        Ok(variant)
+    }
+
+    /// The indices of the grids of data that the outputs read.
+    pub fn data_grids(&self) -> impl Iterator<Item = usize> + use<> {
+        self.whole.program.code.data_grids().into_keys()
     }
 
     pub fn density(&self) -> Result<&Arc<Variant<()>>, CompileError> {

@@ -1,8 +1,10 @@
 //! The CPU back end and the facade. One target, so that it links once.
 
 mod agreement;
+mod biomes;
 mod cache_keys;
 mod cellular;
+mod data;
 mod definition;
 mod displacements;
 mod erosion;
@@ -12,9 +14,11 @@ mod gradients;
 mod grid_paths;
 mod idle;
 mod image_ranges;
+mod interpolation;
 mod lod;
 mod lookup;
 mod manual;
+mod noise4;
 mod olsen;
 mod oracle;
 mod planes;
@@ -24,6 +28,7 @@ mod refusals;
 mod shaping;
 mod skipping;
 mod sources;
+mod spheres;
 mod support;
 mod terrain;
 mod tiles;

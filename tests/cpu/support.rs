@@ -112,3 +112,41 @@ pub fn deviation(values: &[f32]) -> f64 {
 pub fn correlation(a: &[f32], b: &[f32]) -> f64 {
     covariance(a, b) / (deviation(a) * deviation(b))
 }
+
+/// Checks a node's derivatives at some points against central differences of this width. A few may
+/// lie on a crease.
+#[track_caller]
+pub fn assert_gradient(stack: &Stack, points: &[[f64; 3]], width: f64, tolerance: f64) {
+    let sloped = stack.value_and_gradient().unwrap();
+    let found =
+        guarded(&sloped, points.len(), |buffers| sloped.fill_points_outputs(buffers, points))
+            .unwrap();
+    let (mut misses, mut largest) = (0, 0.0f64);
+    for (index, point) in points.iter().enumerate() {
+        assert_eq!(found[0][index].to_bits(), stack.sample(*point).unwrap().to_bits());
+        for axis in 0..3 {
+            let [low, high] = [-0.5, 0.5].map(|side| {
+                let moved =
+                    [0, 1, 2].map(|it| point[it] + if it == axis { side * width } else { 0.0 });
+                f64::from(stack.sample(moved).unwrap())
+            });
+            let slope = f64::from(found[1 + axis][index]);
+            misses += usize::from((slope - (high - low) / width).abs() > tolerance);
+            largest = largest.max(slope.abs());
+        }
+    }
+    assert!(misses * 10 <= points.len(), "{misses} derivatives at {} points are off", points.len());
+    assert!(largest > 20.0 * tolerance, "a tolerance of {tolerance} hides a slope of {largest}");
+}
+
+/// Seeded random points within `reach` of `centre` along each axis.
+pub fn points_around(centre: [f64; 3], reach: f64, count: usize) -> Vec<[f64; 3]> {
+    let mut random = noiseloom::verify::Random::new(count as u64);
+    Vec::from_iter((0..count).map(|_| centre.map(|middle| middle + random.between(-reach..reach))))
+}
+
+/// The message of the error that compiling gives.
+#[track_caller]
+pub fn refusal(node: impl Compile) -> String {
+    node.compile().unwrap_err().to_string()
+}

@@ -33,7 +33,7 @@ fn assert_has_cpu_bounds(runner: &mut Runner, stack: &Stack, random: &mut Random
         &noiseloom_compiler::compile(stack.graph(), Target::Volume(&[0]), passes).unwrap();
     let (schedule, origins) = (&Schedule::new(program, false), &program.lattice_origins(5));
     let params = &Vec::from_iter(program.param_ranges.iter().map(|range| range.high));
-    let instance = Instance { program, seed: 5, origins, params, datum: 0 };
+    let instance = Instance { program, seed: 5, origins, params, data: &[], datum: 0 };
     let text =
         source(program, schedule, Work::Materials { culling: true }, PassKind::Bound).unwrap();
     let module = compile(&[text.split_once("void main()").unwrap().0, MAIN].concat()).unwrap();

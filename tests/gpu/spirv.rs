@@ -137,8 +137,14 @@ fn no_name_seed_or_parameter_value_reaches_a_shader() {
 fn dispatches_and_barriers_depend_on_stages_and_storage_ranges_and_not_on_chunks() {
     let (program, schedule) = plan(&example("world"), CULLED);
     let (origins, terrain) = (program.lattice_origins(0), Terrain::new());
-    let instance =
-        Instance { program: &program, origins: &origins, params: &[1.0; 3], seed: 0, datum: 0 };
+    let instance = Instance {
+        program: &program,
+        origins: &origins,
+        params: &[1.0; 3],
+        data: &[],
+        seed: 0,
+        datum: 0,
+    };
     let main = Part { instance, schedule: &schedule, costs: &Default::default(), work: CULLED };
     let job = Job { main, material: None, terrain: Some(&terrain) };
     let count = |chunks: u64, capacity: u64| {

@@ -3,9 +3,10 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use noiseloom_compiler::program::Detail;
+use noiseloom_compiler::program::{Detail, Program};
 use noiseloom_compiler::request::Grid;
 use noiseloom_compiler::request::bricks;
+use noiseloom_compiler::schedule::Schedule;
 use noiseloom_graph::Axes;
 use noiseloom_shader::passes::records::{
     BLOCK_BRICKS, BRICK_GROUP, CELL_BIT_WORDS, COUNT_WORDS, Constants, LAUNCH_WIDTH, LAUNCH_WORDS,
@@ -16,10 +17,13 @@ use noiseloom_shader::{substituted, table};
 
 use crate::batch::{GROUPS_PER_AXIS, layout};
 use crate::split::tile_bits;
-use crate::{GpuError, Job, Part, Slot};
+use crate::{GpuError, Job, Part, Slot, coarse};
 
 /// Also the most rows of the indirect dispatch.
 const MAX_GROUPS: u64 = GROUPS_PER_AXIS as u64 * LAUNCH_WIDTH as u64;
+
+/// The regions of a coarse stage's corners, after their offset in the table.
+type CornerRegions = (u32, Vec<Region>);
 
 /// Hands out scratch words. Offsets are right only if the total passes the check on its size.
 #[derive(Default)]
@@ -117,7 +121,7 @@ impl Allotment {
         slots: &[Slot],
         regions: &[Region],
         mut constants: Constants,
-    ) -> Result<Constants, GpuError> {
+    ) -> Result<(Constants, Vec<CornerRegions>), GpuError> {
         let program = instance.program;
         constants.stack = self.table.len() as u32;
         table::write_stack(instance, &mut self.table);
@@ -132,6 +136,7 @@ impl Allotment {
 
         let (mut details, mut detail_words) = (HashMap::new(), 0);
         let (mut detail, mut records) = (Detail::default(), Vec::new());
+        let mut corners = vec![Vec::new(); schedule.coarse.len()];
         for (Slot { grid, .. }, mut region) in slots.iter().zip(regions.iter().copied()) {
             region.detail = *details.entry(grid.spacing.to_bits()).or_insert_with(|| {
                 let (start, detail) = (self.table.len(), program.detail(grid.spacing, &mut detail));
@@ -139,11 +144,11 @@ impl Allotment {
                 detail_words = self.table.len() - start;
                 start as u32
             });
-            region.buffers = self.table.len() as u32;
-            let buffers = schedule.buffers.iter().map(|value| {
-                self.scratch.take(product(size_along(grid, program.axes[value.index()])))
-            });
-            table::append(&mut self.table, buffers);
+            let sizes;
+            (region.buffers, sizes) = self.place_buffers(program, schedule, grid)?;
+            for (regions, size) in corners.iter_mut().zip(sizes) {
+                regions.push(Region { size, ..region });
+            }
             if let Some(droppable) = droppable {
                 region.substitutes =
                     self.scratch.take(u64::from(layout(grid).bricks()) * droppable);
@@ -152,7 +157,38 @@ impl Allotment {
             self.check_table(records.len())?;
         }
         self.shared_details += (slots.len() - details.len()) * detail_words;
-        Ok(Constants { regions: self.append(records), ..constants })
+        let corners = corners.into_iter().map(|regions| {
+            let mut words = Vec::new();
+            regions.iter().for_each(|region| region.write(&mut words));
+            (self.append(words), regions)
+        });
+        let corners = corners.collect();
+        Ok((Constants { regions: self.append(records), ..constants }, corners))
+    }
+
+    /// Places a region's buffers. Gives the list of their offsets, and the size of each coarse stage.
+    fn place_buffers(
+        &mut self,
+        program: &Program,
+        schedule: &Schedule,
+        grid: &Grid,
+    ) -> Result<(u32, Vec<[u32; 3]>), GpuError> {
+        let (mut offsets, mut sizes) = (vec![0; schedule.buffers.len()], Vec::new());
+        for own in &schedule.coarse {
+            self.check_table(grid.size.iter().map(|&side| 6 * side as usize).sum())?;
+            let corners = coarse::write(program, own, grid, &mut self.table, &mut offsets);
+            // This is enough for any region of the size, unless its step is longer than a cell.
+            let usual =
+                product(size_along(grid, own.stage.axes).map(|side| side.saturating_add(1)));
+            let start = self.scratch.take(product(corners.size).max(usual));
+            (self.table[corners.record], offsets[own.stage.saves[0]]) = (start, start);
+            sizes.push(corners.size);
+        }
+        for &buffer in schedule.stages.iter().flat_map(|stage| &stage.saves) {
+            let axes = program.axes[schedule.buffers[buffer].index()];
+            offsets[buffer] = self.scratch.take(product(size_along(grid, axes)));
+        }
+        Ok((self.append(offsets), sizes))
     }
 
     /// Places a program's Olsen cells, and each region's share of each pass.
@@ -161,7 +197,7 @@ impl Allotment {
         part: &Part<'_>,
         slots: &[Slot],
         passes: Vec<Pass>,
-        mut constants: Constants,
+        (mut constants, corners): (Constants, Vec<CornerRegions>),
     ) -> Result<(), GpuError> {
         let boxes: Vec<_> = slots.iter().map(|slot| self.level_boxes(part, &slot.grid)).collect();
         let mut box_words = Vec::new();
@@ -177,14 +213,19 @@ impl Allotment {
                 _ => 0,
             };
             let (shares, mut groups) = (self.table.len() as u32, 0);
-            for (slot, boxes) in slots.iter().zip(&boxes) {
-                let (own, tile_bits) = share(part, pass.kind, &slot.grid, &boxes[level..]);
+            let corners =
+                if let PassKind::Corners(index) = pass.kind { Some(&corners[index]) } else { None };
+            for (index, (slot, boxes)) in slots.iter().zip(&boxes).enumerate() {
+                let size = corners.map_or(slot.grid.size, |(_, regions)| regions[index].size);
+                let (own, tile_bits) =
+                    share(part, pass.kind, &Grid { size, ..slot.grid }, &boxes[level..]);
                 Share { first_group: groups as u32, tile_bits }.write(&mut self.table);
                 groups += own;
             }
             GpuError::check_limit("the batch's number of workgroups", groups, MAX_GROUPS)?;
             let (groups, level) = (groups as u32, level as u32);
-            self.passes.push((pass, Constants { shares, groups, level, ..constants }));
+            let regions = corners.map_or(constants.regions, |(offset, _)| *offset);
+            self.passes.push((pass, Constants { shares, groups, level, regions, ..constants }));
         }
         Ok(())
     }
@@ -228,6 +269,10 @@ fn placed(grid: &Grid, output: &Range<u64>) -> Region {
 /// A region's workgroups in a pass, and the shape of their tiles. A level pass computes the first
 /// of `boxes`.
 fn share(part: &Part<'_>, pass: PassKind, grid: &Grid, boxes: &[LevelBox]) -> (u64, [u32; 3]) {
+    let tiles = |size: [u32; 3]| {
+        let bits = tile_bits(size, WIDE_GROUP * SAMPLES_PER_INVOCATION);
+        (product([0, 1, 2].map(|axis| size[axis].div_ceil(1 << bits[axis]))), bits)
+    };
     let bricks_per_group = match pass {
         PassKind::Level(..) => {
             return (
@@ -235,11 +280,8 @@ fn share(part: &Part<'_>, pass: PassKind, grid: &Grid, boxes: &[LevelBox]) -> (u
                 [0; 3],
             );
         }
-        PassKind::Stage(index) => {
-            let size = size_along(grid, part.schedule.stages[index].axes);
-            let bits = tile_bits(size, WIDE_GROUP * SAMPLES_PER_INVOCATION);
-            return (product([0, 1, 2].map(|axis| size[axis].div_ceil(1 << bits[axis]))), bits);
-        }
+        PassKind::Corners(_) => return tiles(grid.size),
+        PassKind::Stage(index) => return tiles(size_along(grid, part.schedule.stages[index].axes)),
         PassKind::Bound => BRICK_GROUP * BLOCK_BRICKS,
         PassKind::Evaluate | PassKind::Paint => BLOCK_BRICKS,
         PassKind::Count | PassKind::Write => WIDE_GROUP,

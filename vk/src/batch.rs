@@ -212,7 +212,8 @@ pub(crate) mod tests {
         let graph = Graph::builder().output("out", node.into()).build().unwrap();
         let program =
             &noiseloom_compiler::compile(&graph, Target::Volume(&[0]), Passes::default()).unwrap();
-        let instance = Instance { program, seed: 0, origins: &[], params: &[], datum: 0 };
+        let instance =
+            Instance { program, seed: 0, origins: &[], params: &[], data: &[], datum: 0 };
         let schedule = &Schedule::new(program, true);
         let main =
             crate::Part { instance, schedule, costs: &Default::default(), work: Work::Fields };

@@ -20,7 +20,7 @@ impl Cost {
     pub fn new(job: &Job<'_>) -> Self {
         let stages = job.parts().flat_map(|part| {
             let octaves = part.costs.octaves(part.instance.program, part.schedule).iter().copied();
-            part.schedule.stages.iter().map(|stage| stage.axes).zip(octaves)
+            part.schedule.all_stages().map(|stage| stage.axes).zip(octaves)
         });
         Self(stages.collect())
     }

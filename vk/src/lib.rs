@@ -10,6 +10,7 @@
 mod allotment;
 mod backend;
 mod batch;
+mod coarse;
 mod command_pool;
 pub mod commands;
 mod context;

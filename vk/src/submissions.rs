@@ -68,7 +68,9 @@ pub fn first_submission(job: &Job<'_>, chunks: &[Grid]) -> Vec<Slot> {
         for part in job.parts() {
             // A buffer spans at most two axes, and the rest takes less than two bytes per cell.
             let buffers = part.schedule.buffers.len() as u64 * u64::from(grid.size[0]).pow(2) * 4;
-            scratch += pyramid_bytes(part, &grid) + buffers + 2 * grid.len();
+            // A cell of an interpolation can have eight corners to itself.
+            let corners = part.schedule.coarse.len() as u64 * 8 * grid.len() * 4;
+            scratch += pyramid_bytes(part, &grid) + corners + buffers + 2 * grid.len();
         }
         let is_full = work > SUBMISSION_WORK || offset + capacity + scratch > SUBMISSION_BYTES;
         if is_full && !slots.is_empty() {

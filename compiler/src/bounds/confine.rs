@@ -38,7 +38,7 @@ pub fn confine_displacements(mut code: Code, params: &[Interval<f32>]) -> Code {
         });
         renamed.push(code.push(instruction));
     }
-    code.outputs.iter_mut().for_each(|output| *output = renamed[output.index()]);
+    code.rename(&renamed);
     code
 }
 

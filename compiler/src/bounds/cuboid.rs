@@ -4,12 +4,13 @@ use noiseloom_graph::from_fixed;
 use noiseloom_kernels::interval::Interval;
 use noiseloom_kernels::lanes::{Int, Real};
 use noiseloom_kernels::position::{
-    ANCHOR_SPACING, Fixed, altitude, anchor_of, coordinate_value, remainder_of,
+    ANCHOR_BITS, ANCHOR_SPACING, Fixed, altitude, anchor_of, coordinate_value, remainder_of,
 };
 
 use crate::program::field::Map;
-use crate::program::source::Source;
-use crate::program::{CELL_LIMIT, WORLD_WIDTH};
+use crate::program::query::{Location, Subject};
+use crate::program::source::{Site, Source};
+use crate::program::{CELL_LIMIT, Code, WORLD_WIDTH};
 
 /// A box of fixed-point positions, with both corners included.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,6 +42,17 @@ pub struct Probe<F: Real> {
     pub radius: F,
     /// Bounds on the displacement.
     pub displacement: [Interval<F>; 3],
+    /// Bounds on the fourth coordinate, which only 4D noise reads.
+    pub fourth: Interval<F>,
+}
+
+impl<F: Real> Probe<F> {
+    /// The site of its centre.
+    #[inline(always)]
+    pub fn site(&self, source: &Source) -> Site<F> {
+        let fourth = (self.fourth.low + self.fourth.high) * F::splat(0.5);
+        Site { fourth, ..source.site(&self.anchors, &self.local) }
+    }
 }
 
 impl<I: Int> Cuboid<I> {
@@ -64,24 +76,44 @@ impl<I: Int> Cuboid<I> {
         Interval { low: altitude(self.low[1], datum), high: altitude(self.high[1], datum) }
     }
 
-    /// [`probe`](Self::probe) for a source, which may jump where its cells' indices wrap. A box
-    /// that could be displaced that far reaches everywhere.
+    /// The box as a subject sees it, when it is sampled at a location within these bounds.
     #[inline(always)]
-    pub fn probe_source<F: Real<Int = I>>(
+    pub fn probe<F: Real<Int = I>>(
         &self,
-        source: &Source,
-        displacement: &[Interval<F>; 3],
+        code: &Code,
+        subject: Subject,
+        location: Location<Interval<F>>,
     ) -> Probe<F> {
-        self.widened_for(source, self.probe(&source.map, displacement))
+        let (mut cuboid, mut is_outside) = (*self, None);
+        if let Some(anchors) = location.anchors() {
+            // Anchors take the place of the position, as far as they fit one.
+            let limit = F::splat(((1 << (31 - ANCHOR_BITS)) - 1) as f32);
+            let mut farthest = F::splat(0.0);
+            for (axis, Interval { low, high }) in anchors.into_iter().enumerate() {
+                for (end, anchor) in [(&mut cuboid.low[axis], low), (&mut cuboid.high[axis], high)]
+                {
+                    let whole = anchor.min(limit).max(-limit).to_int().shift_left(ANCHOR_BITS);
+                    (*end, farthest) =
+                        (Fixed { whole, fraction: I::splat(0) }, farthest.max(anchor.abs()));
+                }
+            }
+            is_outside = Some(limit.less(farthest));
+        }
+        let mut probe = cuboid.through(code.map_of(subject).0, &location.displacement());
+        probe.fourth = location.fourth().unwrap_or(probe.fourth);
+        if let Some(is_outside) = is_outside {
+            probe.radius = F::select(is_outside, F::splat(4.0 * WORLD_WIDTH), probe.radius);
+        }
+        match subject {
+            Subject::Field(_) => probe,
+            Subject::Source(index) => cuboid.widened_for(&code.sources[index], probe),
+        }
     }
 
-    /// What [`probe_source`](Self::probe_source) makes of a probe through the source's map.
+    /// A source may jump where its cells' indices wrap, so a box that could be displaced that far
+    /// reaches everywhere.
     #[inline(always)]
-    pub(crate) fn widened_for<F: Real<Int = I>>(
-        &self,
-        source: &Source,
-        mut probe: Probe<F>,
-    ) -> Probe<F> {
+    fn widened_for<F: Real<Int = I>>(&self, source: &Source, mut probe: Probe<F>) -> Probe<F> {
         let (map, displacement) = (&source.map, probe.displacement);
         if !map.is_displaced() {
             return probe;
@@ -104,7 +136,7 @@ impl<I: Int> Cuboid<I> {
 
     /// The box, displaced by anything within `displacement`, as seen through `map`.
     #[inline(always)]
-    pub fn probe<F: Real<Int = I>>(&self, map: &Map, displacement: &[Interval<F>; 3]) -> Probe<F> {
+    fn through<F: Real<Int = I>>(&self, map: &Map, displacement: &[Interval<F>; 3]) -> Probe<F> {
         let (zero, half) = (F::splat(0.0), F::splat(0.5));
         let (mut anchors, mut remainders, mut middles) = ([I::splat(0); 3], [zero; 3], [zero; 3]);
         let (mut extents, mut magnitudes) = ([[zero; 3]; 2], [[zero; 3]; 2]);
@@ -143,7 +175,7 @@ impl<I: Int> Cuboid<I> {
             }
         }
         let local = map.local_at(remainders, middles);
-        Probe { anchors, local, radius, displacement: *displacement }
+        Probe { anchors, local, radius, displacement: *displacement, fourth: Interval::point(zero) }
     }
 }
 

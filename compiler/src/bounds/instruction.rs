@@ -5,7 +5,7 @@ use noiseloom_kernels::functions::{self, binary::Multiply};
 use noiseloom_kernels::interval::Interval;
 use noiseloom_kernels::lanes::Real;
 
-use crate::program::{Code, Inputs, Instruction, Leeway};
+use crate::program::{BiomeQuery, Code, Inputs, Instruction, Leeway};
 
 impl Instruction {
     /// Bounds on [`evaluate`](Self::evaluate). `bounds` holds its operands' at their indices.
@@ -39,6 +39,13 @@ impl Instruction {
             }
             Self::Fade(layer, [a, b]) => {
                 functions::fade_bounds(inputs.presence(layer), bounds[a.index()], bounds[b.index()])
+            }
+            Self::Blend([t, a, b]) => {
+                functions::fade_bounds(bounds[t.index()], bounds[a.index()], bounds[b.index()])
+            }
+            Self::Biome(BiomeQuery { atlas, question, ref operands }) => {
+                let operands = operands.map(|it| bounds[it.index()]);
+                inputs.atlas(atlas).bounds(question, operands.as_slice())
             }
             Self::Curve(curve, a) => inputs.curve(curve).bounds(bounds[a.index()]),
             Self::Piece([curve, place], _) => inputs.curve(curve).number_bounds(place).splat(),

@@ -3,11 +3,12 @@
 use std::num::Wrapping;
 
 use noiseloom_graph::POSITION_LIMIT;
+use noiseloom_kernels::atlas::Atlas;
 use noiseloom_kernels::curve::Curve;
 use noiseloom_kernels::interval::Interval;
 
 use super::Cuboid;
-use crate::program::query::{Sample, Subject};
+use crate::program::query::{Ask, Sample, Subject};
 use crate::program::{Code, Inputs, Value, WORLD_WIDTH};
 
 /// What instructions can read, for every seed and level of detail.
@@ -40,14 +41,18 @@ impl Inputs<Interval<f32>> for Loose<'_> {
         Interval { low: 0.0, high: 1.0 }
     }
 
+    fn atlas(&self, index: usize) -> &Atlas {
+        &self.code.atlases[index]
+    }
+
     fn curve(&self, index: usize) -> &Curve {
         &self.code.curves[index]
     }
 
     fn sample(&mut self, sample: &Sample<Value>, _: &[Interval<f32>]) -> Interval<f32> {
-        match sample.plain() {
-            Some((Subject::Source(index), _)) => self.code.sources[index].range(),
-            Some((Subject::Field(_), _)) | None => sample.range(),
+        match (sample.query.ask, sample.query.subject) {
+            (Ask::Value, Subject::Source(index)) => self.code.sources[index].range(),
+            (Ask::Value, Subject::Field(_)) | (Ask::Slopes | Ask::Nearest, _) => sample.range(),
         }
     }
 }

@@ -43,7 +43,7 @@ pub fn clamp_quotients(mut code: Code, params: &[Interval<f32>]) -> Code {
         }
         renamed.push(value);
     }
-    code.outputs.iter_mut().for_each(|output| *output = renamed[output.index()]);
+    code.rename(&renamed);
     code
 }
 

@@ -6,11 +6,13 @@ use std::fmt::{self, Display, Formatter};
 
 use noiseloom_graph::{Axis, Keyword, from_fixed};
 
+use noiseloom_kernels::atlas::Question;
+
 use crate::program::field::{Octave, presence};
-use crate::program::query::{Ask, Location, Sample, Subject};
+use crate::program::query::{Ask, Sample, Subject};
 use crate::program::{Detail, Instruction, Program, Value};
 use crate::schedule::culling::droppable;
-use crate::schedule::{Schedule, Stage};
+use crate::schedule::{Coarse, Schedule, Stage};
 
 /// Displays a program at one LOD spacing.
 #[derive(Clone, Copy, Debug)]
@@ -78,6 +80,11 @@ impl Display for Explanation<'_> {
             )?;
         }
         writeln!(f, "\nschedule")?;
+        for Coarse { buffer, stage, .. } in &self.schedule.coarse {
+            writeln!(f, "  coarse stage over the corners along {}", stage.axes)?;
+            writeln!(f, "    computes {}", list(&stage.values))?;
+            writeln!(f, "    blends buffer {buffer} ({})", self.schedule.buffers[*buffer])?;
+        }
         self.schedule
             .stages
             .iter()
@@ -171,6 +178,12 @@ impl Explanation<'_> {
             Instruction::Unary(function, _) => format!("{function}({operands})"),
             Instruction::Binary(function, _) => format!("{function}({operands})"),
             Instruction::Select(_) => format!("select({operands})"),
+            Instruction::Blend(_) => format!("blend({operands})"),
+            Instruction::Biome(query) => match query.question {
+                Question::Distance => format!("distance to the nearest biome at ({operands})"),
+                Question::Id => format!("nearest biome at ({operands})"),
+                Question::Weight(biome) => format!("weight of biome {biome} at ({operands})"),
+            },
             Instruction::Fade(..) => format!("fade({operands})"),
             Instruction::Curve(curve, _) => {
                 format!("curve({operands}) of {} points", self.program.code.curves[curve].points())
@@ -181,9 +194,9 @@ impl Explanation<'_> {
                     Subject::Field(index) => format!("field {index}"),
                     Subject::Source(index) => format!("source {index}"),
                 };
-                let place = match query.location {
-                    Location::Anchored(_) => format!(" at the point ({operands})"),
-                    Location::Displaced(_) => displaced,
+                let place = match query.location.operands().len() {
+                    3 => displaced,
+                    _ => format!(" at the point ({operands})"),
                 };
                 match query.ask {
                     Ask::Value => format!("{subject}{place}"),

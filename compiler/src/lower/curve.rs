@@ -9,19 +9,24 @@ use super::emitter::Emitter;
 use crate::program::{Instruction, Value};
 
 impl Emitter {
-    /// Below a gradient node each step is an instruction, so that the chain rule reaches it.
+    /// All calls with the same `table` have the same points.
     pub fn curve(
         &mut self,
-        node: NodeId,
+        table: (NodeId, usize),
         domain: &Domain,
         points: &[[f64; 2]],
         value: Value,
     ) -> Value {
         let curves = &mut self.code.curves;
-        let index = *self.curves.entry(node).or_insert_with(|| {
+        let index = *self.curves.entry(table).or_insert_with(|| {
             curves.push(Curve::new(points));
             curves.len() - 1
         });
+        self.along_curve(index, domain, value)
+    }
+
+    /// Below a gradient node each step is an instruction, so that the chain rule reaches it.
+    pub fn along_curve(&mut self, index: usize, domain: &Domain, value: Value) -> Value {
         if domain.differential.is_none() {
             return self.code.push(Instruction::Curve(index, value));
         }

@@ -19,7 +19,7 @@ pub fn default_plane(graph: &Graph, output: usize) -> Result<Plane, CompileError
 ///
 /// It looks at unoptimised code, so that a better optimiser never turns anyone's plane.
 pub fn varying_plane(graph: &Graph, output: usize) -> Result<Plane, CompileError> {
-    let code = lower(graph, Target::Volume(&[output]))?;
+    let code = lower(graph, Target::Volume(&[output]), &mut |_, _| Ok(vec![[0.0; 2], [1.0; 2]]))?;
     let axes = code.axes()[code.outputs[0].index()];
     Ok(if axes.contains(2) && !axes.contains(1) { Plane::Xz } else { Plane::Xy })
 }

@@ -40,9 +40,11 @@ pub struct Domain {
     pub offset: [i64; 3],
     /// In fixed point, and 0 where the world is not wrapped.
     pub wrap: [i64; 3],
-    /// Under a lookup, `p` is these anchors with no remainder.
+    /// Below a node that reads somewhere else, `p` is these anchors with no remainder.
     pub anchors: Option<[Value; 3]>,
     pub linear: Matrix,
+    /// How far `p` moves for a unit step of the world's position, as far as it follows that.
+    pub magnification: f64,
     pub translation: Vector,
     pub displacement: [Value; 3],
     pub displacement_linear: Matrix,
@@ -62,6 +64,7 @@ impl Domain {
         axes: Axes::ALL,
         offset: [0; 3],
         linear: Matrix::IDENTITY,
+        magnification: 1.0,
         translation: [0.0; 3],
         displacement: [ZERO; 3],
         displacement_linear: Matrix::ZERO,
@@ -156,6 +159,31 @@ impl Domain {
         Self { axes, seed, fractals, flat, periods, fading: Fading::Off, ..place }.if_finite()
     }
 
+    /// Like [`at_point`](Self::at_point), for a point that stays near this domain's position. So it
+    /// keeps the level of detail.
+    pub fn near(
+        self,
+        linear: Matrix,
+        displacement: [Value; 3],
+        anchors: [Value; 3],
+    ) -> Option<Self> {
+        let magnification = self.stretch() / linear.stretch();
+        let there = self.at_point(linear, displacement, anchors)?;
+        Self { fading: self.fading, magnification, ..there }.if_finite()
+    }
+
+    /// The domain below a gradient node that is above `outer`, if any is. Its position moves only
+    /// with its displacement.
+    pub fn following(self, outer: &Self) -> Self {
+        let differential = outer.differential.map(|it| Differential { linear: Matrix::ZERO, ..it });
+        Self { differential, ..self }
+    }
+
+    /// The most that a unit step in the world moves the position.
+    pub fn stretch(&self) -> f64 {
+        self.linear.stretch() * self.magnification
+    }
+
     /// The domain below a gradient node in this one, which has the index `own`.
     pub fn differentiated(self, own: usize) -> Self {
         Self { differential: Some(Differential { of: own, linear: projection(self.axes) }), ..self }
@@ -232,6 +260,7 @@ impl Domain {
             .chain(self.differential.into_iter().flat_map(|it| it.linear.0))
             .chain([self.translation, self.periods])
             .flatten()
+            .chain([self.magnification])
     }
 }
 

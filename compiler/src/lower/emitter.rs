@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use noiseloom_graph::{Binary, NodeId, Unary};
+use noiseloom_graph::{Basis, Binary, NodeId, Unary};
 use noiseloom_kernels::KernelId;
 use noiseloom_kernels::fractal::Shape;
 use noiseloom_kernels::functions::Algebra;
@@ -70,8 +70,13 @@ pub struct Emitter {
     pub derivatives: Derivatives,
     /// The values inside folded fractals that are one plain octave.
     pub plain_octaves: HashMap<Value, PlainOctave>,
-    /// The index of each curve node's table, which all its copies share.
-    pub curves: HashMap<NodeId, usize>,
+    /// The index of each curve's table, which all copies of its node share. A node whose curve
+    /// depends on the dimensions has those beside it.
+    pub curves: HashMap<(NodeId, usize), usize>,
+    /// The index of the curve that spreads 4D noise, by its basis and the dimensions that it suits.
+    pub spreads: HashMap<(Basis, usize), usize>,
+    /// The index of each biomes node's atlas.
+    pub atlases: HashMap<NodeId, usize>,
 }
 
 impl Emitter {
@@ -81,6 +86,8 @@ impl Emitter {
             derivatives: Derivatives::default(),
             plain_octaves: HashMap::new(),
             curves: HashMap::new(),
+            spreads: HashMap::new(),
+            atlases: HashMap::new(),
         }
     }
 
@@ -102,6 +109,17 @@ impl Emitter {
 
     pub fn select(&mut self, condition: Value, then: Value, otherwise: Value) -> Value {
         self.code.push(Instruction::Select([condition, then, otherwise]))
+    }
+
+    /// From `from` to `to` by a `share` from 0 to 1. An end that has no share is not computed.
+    pub fn blend(&mut self, share: Value, from: Value, to: Value) -> Value {
+        self.code.push(Instruction::Blend([share, from, to]))
+    }
+
+    /// `value`, with the derivatives of `like` if the domain is below a gradient node.
+    pub fn moving_like(&mut self, domain: &Domain, value: Value, like: Value) -> Value {
+        let own = self.add(value, ZERO);
+        self.note_leaf(domain, own, |_| Leaf::Like(like))
     }
 
     pub fn scale_and_offset(&mut self, value: Value, scale: Value, offset: Value) -> Value {

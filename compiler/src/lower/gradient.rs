@@ -14,8 +14,9 @@ use super::emitter::{Emitter, Leaf};
 use super::plane::normal_of;
 use super::problem::{Problem, unsupported};
 use crate::CompileError;
-use crate::program::query::{Ask, Location, Query, Sample, Subject};
-use crate::program::{Instruction, Sampling, Value};
+use crate::program::query::{Ask, Query, Sample, Subject};
+use crate::program::source::{Source, SourceKind};
+use crate::program::{Instruction, Value};
 
 impl Emitter {
     /// A gradient, slope or normal node in the domain with index `of`, whose source is lowered.
@@ -45,7 +46,7 @@ impl Emitter {
         Ok(self.note_leaf(domain, own, |_| Leaf::Derivative))
     }
 
-    fn length(&mut self, vector: [Value; 3]) -> Value {
+    pub fn length(&mut self, vector: [Value; 3]) -> Value {
         let squared =
             vector.into_iter().fold(ZERO, |sum, part| self.scale_and_offset(part, part, sum));
         self.unary(Unary::Sqrt, squared)
@@ -111,12 +112,12 @@ impl Emitter {
         &mut self,
         value: Value,
         direct: Vector,
-        of_displacement: [Value; 3],
+        [dx, dy, dz, of_fourth]: [Value; 4],
     ) -> Result<Value, Problem> {
         let instruction = self.code.instructions[value.index()];
-        let Sampling { subject, map, displacement, anchors, .. } =
-            self.code.sampling(&instruction).expect("the leaf was sampled");
-        let local = map.local;
+        let Query { subject, location, .. } =
+            instruction.sample().expect("the leaf was sampled").query;
+        let (local, of_displacement) = (self.code.map_of(subject).0.local, [dx, dy, dz]);
         let limit = match subject {
             Subject::Field(index) => self.code.fields[index].slope(),
             Subject::Source(index) => self.code.sources[index].slope(),
@@ -127,27 +128,38 @@ impl Emitter {
                 "its source has octaves that are too fine for a derivative; use fewer of them",
             );
         }
-        let query =
-            Query { subject, ask: Ask::Slopes, location: Location::new(displacement, anchors) };
+        let slope_of = |subject, part| {
+            let query = Query { subject, ask: Ask::Slopes, location };
+            Instruction::Sample(Sample { query, part, limit: limit.to_bits() })
+        };
         let mut sum = ZERO;
+        if let Subject::Source(index) = subject
+            && let SourceKind::Noise4(noise, _) = self.code.sources[index].kind
+            && of_fourth != ZERO
+        {
+            // A query has three slopes, so the fourth is the first of another source.
+            let turned = Source {
+                kind: SourceKind::Noise4(noise, true),
+                ..self.code.sources[index].clone()
+            };
+            let turned = self.code.push_source(turned, self.code.source_names[index].clone());
+            let slope = self.code.push(slope_of(Subject::Source(turned), 0));
+            sum = self.multiply(slope, of_fourth);
+        }
         for (part, row) in local.into_iter().enumerate() {
             let direct = self.constant(direct[part]);
             let rate =
                 self.add_terms(direct, [row[3], row[4], row[5]].map(f64::from), of_displacement);
             if rate != ZERO {
-                let slope = self.code.push(Instruction::Sample(Sample {
-                    query,
-                    part,
-                    limit: limit.to_bits(),
-                }));
+                let slope = self.code.push(slope_of(subject, part));
                 sum = self.scale_and_offset(slope, rate, sum);
             }
         }
         Ok(sum)
     }
 
-    fn of_arithmetic(&mut self, value: Value, [da, db, _]: [Value; 3]) -> Value {
-        if [da, db] == [ZERO; 2] {
+    fn of_arithmetic(&mut self, value: Value, [da, db, of_share, _]: [Value; 4]) -> Value {
+        if [da, db, of_share] == [ZERO; 3] {
             return ZERO;
         }
         match self.code.instructions[value.index()] {
@@ -160,6 +172,14 @@ impl Emitter {
                 with_binary!(function, Function => Function::derivative(self, operands, value))
             }
             Instruction::Select([condition, ..]) => self.select(condition, da, db),
+            Instruction::Blend([share, from, to]) => {
+                let (of_ends, rise) = (self.blend(share, da, db), self.subtract(to, from));
+                if of_share == ZERO {
+                    of_ends
+                } else {
+                    self.scale_and_offset(rise, of_share, of_ends)
+                }
+            }
             Instruction::Fade(layer, _) => self.code.push(Instruction::Fade(layer, [da, db])),
             _ => ZERO,
         }
@@ -170,14 +190,17 @@ impl Emitter {
 const MAX_SLOPE: f32 = 1e24;
 
 /// The operands whose derivatives count, padded with 0.
-fn moving_operands(instruction: Instruction, leaf: Option<Leaf>) -> [Value; 3] {
-    match leaf {
-        Some(Leaf::Sampled(_)) => return [0, 1, 2].map(|index| instruction.operands()[index]),
-        Some(Leaf::Like(other)) => return [other, ZERO, ZERO],
-        Some(Leaf::Coordinate(_) | Leaf::Derivative) => return [ZERO; 3],
-        None => {}
+fn moving_operands(instruction: Instruction, leaf: Option<Leaf>) -> [Value; 4] {
+    match (leaf, instruction.sample()) {
+        (Some(Leaf::Sampled(_)), Some(Sample { query: Query { location, .. }, .. })) => {
+            let [x, y, z] = location.displacement();
+            return [x, y, z, location.fourth().unwrap_or(ZERO)];
+        }
+        (Some(Leaf::Like(other)), _) => return [other, ZERO, ZERO, ZERO],
+        (Some(Leaf::Sampled(_) | Leaf::Coordinate(_) | Leaf::Derivative), _) => return [ZERO; 4],
+        (None, _) => {}
     }
-    let (is_stepped, operands) = match instruction {
+    let (is_stepped, [a, b, c]) = match instruction {
         Instruction::Unary(function, a) => {
             (with_unary!(function, Function => Function::IS_STEPPED), [a, ZERO, ZERO])
         }
@@ -185,7 +208,8 @@ fn moving_operands(instruction: Instruction, leaf: Option<Leaf>) -> [Value; 3] {
             (with_binary!(function, Function => Function::IS_STEPPED), [a, b, ZERO])
         }
         Instruction::Fade(_, [a, b]) | Instruction::Select([_, a, b]) => (false, [a, b, ZERO]),
-        _ => return [ZERO; 3],
+        Instruction::Blend([share, a, b]) => (false, [a, b, share]),
+        _ => return [ZERO; 4],
     };
-    if is_stepped { [ZERO; 3] } else { operands }
+    if is_stepped { [ZERO; 4] } else { [a, b, c, ZERO] }
 }

@@ -37,23 +37,24 @@ impl Emitter {
             Op::Unary(function) => self.code.push(Instruction::Unary(*function, inputs[0])),
             Op::Binary(function) => self.binary(*function, inputs[0], inputs[1]),
             Op::Shaping(function) => self.shaping(*function, inputs),
-            Op::Curve(points) => self.curve(node, domain, points, inputs[0]),
+            Op::Curve(points) => self.curve((node, 0), domain, points, inputs[0]),
             Op::Fractal(settings) => self.fractal(entry, domain, settings, inputs),
             Op::Select => self.code.push(Instruction::Select([inputs[0], inputs[1], inputs[2]])),
             Op::Noise(settings) => self.noise(entry, domain, settings, 0.0, None)?,
-            Op::Source(settings) => self.source(entry, domain, settings)?,
+            Op::Source(settings) => self.source(graph, entry, domain, settings)?,
             Op::Layers(layers) => self.layers(entry, domain, layers, inputs),
             Op::Erosion(settings) => self.erosion(entry, (domain_id, domain), settings, inputs)?,
-            Op::Switch
-            | Op::Spline(_)
-            | Op::Terraces(_)
-            | Op::Uniform
-            | Op::Biomes(_)
-            | Op::Noise4 { .. }
-            | Op::Interpolate(_)
-            | Op::Sphere(_)
-            | Op::At => ZERO,
-            Op::Warp { .. }
+            Op::Switch => self.switch(inputs[0], &inputs[1..]),
+            Op::Spline(knots) => self.spline(knots, inputs[0], &inputs[1..]),
+            Op::Terraces(levels) => self.terraces(levels, inputs[0], inputs[1]),
+            Op::Biomes(places) => self.biomes(node, domain, places, inputs),
+            Op::Noise4 { noise, period } => {
+                self.noise4(entry, domain, noise, (inputs[0], *period))?
+            }
+            Op::Uniform | Op::Interpolate(_) => unreachable!("the walk finishes these itself"),
+            Op::Sphere(_)
+            | Op::At
+            | Op::Warp { .. }
             | Op::Displace
             | Op::Translate(_)
             | Op::Scale(_)
@@ -85,7 +86,7 @@ impl Emitter {
                 let mut wavelength = layer
                     .feature_size
                     .filter(|_| domain.fading != Fading::Off)
-                    .map_or(f64::INFINITY, |size| size / domain.linear.stretch());
+                    .map_or(f64::INFINITY, |size| size / domain.stretch());
                 self.defer(domain, &mut wavelength);
                 if layer.feature_size.is_some() {
                     source = self.code.push(Instruction::Fade(

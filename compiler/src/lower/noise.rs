@@ -35,7 +35,9 @@ pub fn field_in_groups(
     let lattice =
         skew(kernel) * if kernel.dimensions == 3 { turn(noise.rotation) } else { Matrix::IDENTITY };
     if domain.is_tiled() && kernel.facts().skew != 0.0 {
-        return Err("a simplex basis cannot be tiled; use perlin, value, cubic_value or cellular");
+        return Err(
+            "a simplex basis can be tiled only as open_simplex2, in 2D or along one axis; use perlin, value, cubic_value or cellular",
+        );
     } else if domain.is_tiled() && lattice != skew(kernel) {
         return Err("a turned lattice cannot be tiled; use the rotation none");
     }
@@ -69,7 +71,7 @@ pub fn field_in_groups(
 
     let seed = seed::salted(seed::combine(domain.seed, noise.seed), noise.basis.name());
     let fades = noise.fades() && domain.fading != Fading::Off;
-    let stretch = if fades { domain.linear.stretch() } else { 0.0 };
+    let stretch = if fades { domain.stretch() } else { 0.0 };
     let wavelength = |ratio: f64| {
         let highest =
             tile.frequencies(ratio)[..kernel.dimensions].iter().copied().fold(0.0, f64::max);

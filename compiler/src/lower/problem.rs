@@ -11,3 +11,8 @@ pub type Problem = &'static str;
 pub fn unsupported(entry: &Entry) -> impl Fn(Problem) -> CompileError {
     |problem| CompileError::Unsupported { node: entry.describe(), problem }
 }
+
+/// The error for a node whose domain has numbers that are too large.
+pub fn overflow(entry: &Entry) -> CompileError {
+    CompileError::TransformOverflow { node: entry.describe() }
+}

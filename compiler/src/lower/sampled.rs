@@ -1,16 +1,18 @@
 //! The nodes that sample a field or a source, and the domains that such samples make.
 
-use noiseloom_graph::{self as graph, Entry, Fractal, Noise, Unary};
+use noiseloom_graph::{self as graph, Arena, Axes, Entry, Fractal, Graph, Noise, Plane, Unary};
 use noiseloom_kernels::matrix::{Matrix, Vector, dot};
+use noiseloom_kernels::place::Part;
 use noiseloom_kernels::seed;
 
 use super::domain::{Domain, Fading, ZERO};
 use super::emitter::{Emitter, Leaf, PlainOctave};
 use super::noise::{self, Lowered};
-use super::problem::unsupported;
-use super::source;
+use super::noise4::is_on_circles;
+use super::problem::{overflow, unsupported};
+use super::source::{self, Placed};
 use crate::CompileError;
-use crate::limits::{MAX_SOURCES, MAX_TOTAL_OCTAVES};
+use crate::limits::{self, MAX_SOURCES, MAX_TOTAL_OCTAVES};
 use crate::program::field::{Field, Map, NEAREST_ANCHOR_LIMIT, NEAREST_REMAINDER_LIMIT};
 use crate::program::query::{Ask, Location, Query, Sample, Subject, VALUE};
 use crate::program::source::{Pattern, SourceKind};
@@ -30,6 +32,10 @@ impl Emitter {
         shift: f64,
         only: Option<usize>,
     ) -> Result<Value, CompileError> {
+        if is_on_circles(domain, settings) {
+            let own = settings.seed(seed::combine(settings.seed, (shift + 0.0).to_bits()));
+            return self.noise_on_circles(entry, domain, &own, only);
+        }
         // Ridged noise has a faster formula, and is the same upside down.
         if settings.fractal == Fractal::Billow && settings.weighted_strength == 0.0 {
             let ridged =
@@ -44,47 +50,95 @@ impl Emitter {
         if domain.flat {
             return Ok(self.constant(field.mean().into()));
         }
-        let displacement = displacement_read(&field.map, domain);
+        let location = location_in(&field.map, domain);
         let plain = PlainOctave::of(&field).filter(|_| domain.fading == Fading::Deferred);
         field.octaves.iter_mut().for_each(|octave| self.defer(domain, &mut octave.wavelength));
         let subject = self.push_field(entry, field)?;
-        let value = self.sample(subject, displacement, domain.anchors, 1.0);
+        let value = self.sample(subject, location, 1.0);
         self.plain_octaves.extend(plain.map(|plain| (value, plain)));
         Ok(self.note_leaf(domain, value, |linear| Leaf::Sampled(to_lattice * linear)))
     }
 
     pub fn source(
         &mut self,
+        graph: &Graph,
         entry: &Entry,
         domain: &Domain,
         settings: &graph::Source,
     ) -> Result<Value, CompileError> {
-        let (mut source, to_lattice) =
-            source::source(domain, settings).map_err(unsupported(entry))?;
+        let graph::Source::Data(data) = settings else {
+            return self.pattern(entry, domain, settings);
+        };
+        let grid = graph.data_index(&data.name).expect("a graph lists all the data in it");
+        let (placed, domain) = source::data(domain, data, grid).map_err(unsupported(entry))?;
+        self.sample_source(entry, &domain, placed, None)
+    }
+
+    /// Any source but data.
+    pub fn pattern(
+        &mut self,
+        entry: &Entry,
+        domain: &Domain,
+        settings: &graph::Source,
+    ) -> Result<Value, CompileError> {
+        let placed = source::source(domain, settings).map_err(unsupported(entry))?;
+        self.sample_source(entry, domain, placed, None)
+    }
+
+    /// A part of the position along one axis, counted in cells of this size.
+    pub fn place(
+        &mut self,
+        entry: &Entry,
+        domain: &Domain,
+        (axis, size): (usize, f64),
+        part: Part,
+    ) -> Result<Value, CompileError> {
+        let onto_first =
+            Matrix::from_fn(|row, column| f64::from(row == 0 && column == axis) / size);
+        let line = Domain { axes: Axes::of(Plane::Xy), ..*domain }.transformed(onto_first);
+        let line = line.ok_or_else(|| overflow(entry))?;
+        let kind = SourceKind::Place(part, source::margin(&line));
+        let placed = source::on_cubes(&line, kind, 1.0, 0).map_err(unsupported(entry))?;
+        self.sample_source(entry, &line, placed, None)
+    }
+
+    pub fn sample_source(
+        &mut self,
+        entry: &Entry,
+        domain: &Domain,
+        (mut source, to_lattice): Placed,
+        fourth: Option<Value>,
+    ) -> Result<Value, CompileError> {
         self.defer(domain, &mut source.lattice.wavelength);
-        let (mut displacement, mut anchors) =
-            (displacement_read(&source.map, domain), domain.anchors);
+        let mut location = location_in(&source.map, domain);
         match source.kind {
             SourceKind::Lite(_) => {
-                (displacement, anchors) = ([ZERO; 3], None);
-                for (input, axis) in displacement.iter_mut().zip(domain.axes.iter()) {
+                let mut position = [ZERO; 3];
+                for (input, axis) in position.iter_mut().zip(domain.axes.iter()) {
                     *input = self.coordinate(domain, axis);
                 }
+                location = Location::new(position, None);
             }
-            SourceKind::Pattern(Pattern::Distance(_)) => {}
-            // These have the mean 0. The two above have none that is known, so they never fade.
-            _ if domain.flat => return Ok(ZERO),
-            _ => {}
+            SourceKind::Pattern(Pattern::Distance(_))
+            | SourceKind::Place(..)
+            | SourceKind::Data(..) => {}
+            // These have the mean 0. Those above have none that is known, so they never fade.
+            SourceKind::Pattern(_) | SourceKind::Olsen(_) | SourceKind::Noise4(..)
+                if domain.flat =>
+            {
+                return Ok(ZERO);
+            }
+            SourceKind::Pattern(_) | SourceKind::Olsen(_) | SourceKind::Noise4(..) => {}
         }
-        if self.code.sources.len() == MAX_SOURCES {
-            return Err(CompileError::TooLarge {
-                what: "sources other than lattice noise",
-                limit: MAX_SOURCES,
-            });
-        }
+        limits::check(
+            "sources other than lattice noise",
+            self.code.sources.len() + 1,
+            MAX_SOURCES,
+        )?;
         let limit = source.range().magnitude();
         let subject = Subject::Source(self.code.push_source(source, entry.describe()));
-        let value = self.sample(subject, displacement, anchors, limit);
+        let value =
+            self.sample(subject, fourth.map_or(location, |it| location.with_fourth(it)), limit);
         Ok(self.note_leaf(domain, value, |linear| Leaf::Sampled(to_lattice * linear)))
     }
 
@@ -137,7 +191,7 @@ impl Emitter {
     ) -> Result<Domain, CompileError> {
         let Lowered { field, to_lattice } =
             noise::field(&domain, cells, 0.0).map_err(unsupported(entry))?;
-        let location = Location::new(displacement_read(&field.map, &domain), domain.anchors);
+        let location = location_in(&field.map, &domain);
         let query = Query { subject: self.push_field(entry, field)?, ask: Ask::Nearest, location };
         let [displacement, anchors] = [(0, NEAREST_REMAINDER_LIMIT), (3, NEAREST_ANCHOR_LIMIT)]
             .map(|(first, limit)| {
@@ -155,9 +209,7 @@ impl Emitter {
             axis if axis[row] == 0.0 => 0.0,
             axis => axis[row] / dot(axis, axis),
         });
-        domain
-            .at_point(inverse, displacement, anchors)
-            .ok_or_else(|| CompileError::TransformOverflow { node: entry.describe() })
+        domain.at_point(inverse, displacement, anchors).ok_or_else(|| overflow(entry))
     }
 
     fn push_field(&mut self, entry: &Entry, field: Field) -> Result<Subject, CompileError> {
@@ -167,20 +219,16 @@ impl Emitter {
         Ok(Subject::Field(self.code.push_field(field, entry.describe())))
     }
 
-    fn sample(
-        &mut self,
-        subject: Subject,
-        displacement: [Value; 3],
-        anchors: Option<[Value; 3]>,
-        limit: f32,
-    ) -> Value {
-        let query =
-            Query { subject, ask: Ask::Value, location: Location::new(displacement, anchors) };
+    fn sample(&mut self, subject: Subject, location: Location<Value>, limit: f32) -> Value {
+        let query = Query { subject, ask: Ask::Value, location };
         self.code.push(Instruction::Sample(Sample { query, part: VALUE, limit: limit.to_bits() }))
     }
 }
 
-/// The domain's displacement, without the parts that have no effect through `map`.
-fn displacement_read(map: &Map, domain: &Domain) -> [Value; 3] {
-    [0, 1, 2].map(|axis| if map.reads(3 + axis) { domain.displacement[axis] } else { ZERO })
+/// The domain's displacement and anchors, without the parts that have no effect through `map`.
+fn location_in(map: &Map, domain: &Domain) -> Location<Value> {
+    let read = |first: usize, values: [Value; 3]| {
+        [0, 1, 2].map(|axis| if map.reads(first + axis) { values[axis] } else { ZERO })
+    };
+    Location::new(read(3, domain.displacement), domain.anchors.map(|anchors| read(0, anchors)))
 }

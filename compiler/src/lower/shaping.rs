@@ -56,7 +56,7 @@ impl Emitter {
         self.scale_and_offset(value, scale, offset)
     }
 
-    fn clamp(&mut self, value: Value, low: Value, high: Value) -> Value {
+    pub fn clamp(&mut self, value: Value, low: Value, high: Value) -> Value {
         let raised = self.max(low, value);
         self.min(high, raised)
     }
@@ -66,7 +66,7 @@ impl Emitter {
         self.clamp(value, low, high)
     }
 
-    fn smoothstep(&mut self, low: Value, high: Value, value: Value) -> Value {
+    pub fn smoothstep(&mut self, low: Value, high: Value, value: Value) -> Value {
         let (along, width) = (self.subtract(value, low), self.subtract(high, low));
         let t = self.divide(along, width);
         let t = self.within(t, 0.0, 1.0);
@@ -89,13 +89,19 @@ impl Emitter {
         self.multiply(squared, depth)
     }
 
-    fn terrace(&mut self, value: Value, step: Value, smoothness: Value) -> Value {
-        let steps = self.divide(value, step);
-        let (whole, one) = (self.unary(Unary::Floor, steps), self.constant(1.0));
-        let (inside, smoothness) = (self.subtract(steps, whole), self.within(smoothness, 0.0, 1.0));
+    /// From 0 to 1 over the last `smoothness` of a step, given how far `inside` that a value is.
+    pub fn ramp(&mut self, inside: Value, smoothness: Value) -> Value {
+        let (one, smoothness) = (self.constant(1.0), self.within(smoothness, 0.0, 1.0));
         let foot = self.subtract(one, smoothness);
         let ramp = self.smoothstep(foot, one, inside);
-        let ramp = self.select(smoothness, ramp, ZERO);
+        self.select(smoothness, ramp, ZERO)
+    }
+
+    fn terrace(&mut self, value: Value, step: Value, smoothness: Value) -> Value {
+        let steps = self.divide(value, step);
+        let whole = self.unary(Unary::Floor, steps);
+        let inside = self.subtract(steps, whole);
+        let ramp = self.ramp(inside, smoothness);
         let steps = self.add(whole, ramp);
         let (terraced, has_steps) = (self.multiply(steps, step), self.unary(Unary::Abs, step));
         self.select(has_steps, terraced, value)

@@ -1,8 +1,11 @@
 //! Folds a domain into a source.
 
-use noiseloom_graph::{self as graph, Noise};
+use noiseloom_graph::{self as graph, Axes, Data, Noise, Plane};
+use noiseloom_kernels::data::Reading;
+use noiseloom_kernels::interval::Interval;
 use noiseloom_kernels::matrix::Matrix;
 use noiseloom_kernels::patterns::border_margin;
+use noiseloom_kernels::place::Margin;
 use noiseloom_kernels::position::WideCoordinate;
 use noiseloom_kernels::seed;
 
@@ -13,10 +16,16 @@ use super::problem::Problem;
 use crate::program::field::{Field, Map, Octave};
 use crate::program::source::{Ladder, Pattern, Source, SourceKind};
 
-/// The source, and the matrix from the domain's coordinates to its lattice.
-pub fn source(domain: &Domain, settings: &graph::Source) -> Result<(Source, Matrix), Problem> {
+/// A source, and the matrix from its domain's coordinates to its lattice.
+pub type Placed = (Source, Matrix);
+
+fn cells(frequency: f64) -> Noise {
+    Noise::value().frequency(frequency).lod(false)
+}
+
+/// Any source but data.
+pub fn source(domain: &Domain, settings: &graph::Source) -> Result<Placed, Problem> {
     let dimensions = domain.axes.count();
-    let cells = |frequency: f64| Noise::value().frequency(frequency).lod(false);
     match *settings {
         graph::Source::White(white) => {
             let seed = seed::salted(seed::combine(domain.seed, white.seed), "white");
@@ -44,7 +53,7 @@ pub fn source(domain: &Domain, settings: &graph::Source) -> Result<(Source, Matr
                 .ok_or("with the translations around it, its point lies outside the world")?;
             place(&centred, SourceKind::Pattern(Pattern::Distance(radius)), cells(1.0), 0)
         }
-        graph::Source::Data(_) => Err("todo"),
+        graph::Source::Data(_) => unreachable!("data has a domain of its own"),
         graph::Source::FastNoiseLite(noise) => {
             let settings = lite::settings(&noise, dimensions)?;
             // Its displacement is the coordinates, in the order of the domain's axes.
@@ -64,13 +73,48 @@ pub fn source(domain: &Domain, settings: &graph::Source) -> Result<(Source, Matr
     }
 }
 
-/// Gives a source the square or cubic lattice of one octave of noise.
-fn place(
+/// The graph's grid of data with this index, and the domain that it is read in.
+pub fn data(domain: &Domain, data: &Data, grid: usize) -> Result<(Placed, Domain), Problem> {
+    if domain.is_tiled() {
+        return Err("it cannot be tiled; give it the edge `repeat`, outside the tile");
+    }
+    let domain = match (data.size[2], domain.axes) {
+        (0, Axes::ALL) => domain.restricted(Plane::Xz),
+        (0, _) => *domain,
+        _ => Domain { axes: Axes::ALL, ..*domain },
+    };
+    let domain = domain
+        .translated(data.origin.map(|coordinate| -coordinate))
+        .and_then(|it| it.transformed(Matrix::diagonal(data.spacing.map(|spacing| 1.0 / spacing))))
+        .ok_or("with the transforms around it, it lies outside the world")?;
+    let reading = Reading {
+        size: data.size.map(|side| side.max(1)),
+        dimensions: domain.axes.count(),
+        filter: data.filter,
+        edge: data.edge,
+        range: Interval { low: data.low as f32, high: data.high as f32 }.flushed(),
+        margin: margin(&domain),
+    };
+    Ok((on_cubes(&domain, SourceKind::Data(grid, reading), 1.0, 0)?, domain))
+}
+
+/// The allowance for rounding on the lattice whose cells are a domain's units.
+pub fn margin(domain: &Domain) -> Margin {
+    Margin::new(domain.linear.stretch() as f32)
+}
+
+/// Gives a source that never fades a square or cubic lattice.
+pub fn on_cubes(
     domain: &Domain,
     kind: SourceKind,
-    noise: Noise,
+    frequency: f64,
     seed: u64,
-) -> Result<(Source, Matrix), Problem> {
+) -> Result<Placed, Problem> {
+    place(domain, kind, cells(frequency), seed)
+}
+
+/// Gives a source the square or cubic lattice of one octave of noise.
+fn place(domain: &Domain, kind: SourceKind, noise: Noise, seed: u64) -> Result<Placed, Problem> {
     let is_checkerboard = kind == SourceKind::Pattern(Pattern::Checkerboard);
     let Lowered { field: Field { kernel, map, mut octaves, .. }, to_lattice } =
         noise::field_in_groups(domain, &noise, 0.0, if is_checkerboard { 2.0 } else { 1.0 })?;

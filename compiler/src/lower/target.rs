@@ -1,6 +1,6 @@
 //! What a program is compiled for.
 
-use noiseloom_graph::{Axes, Plane};
+use noiseloom_graph::{Axes, NodeId, Plane};
 
 /// What a program computes. Outputs are indices into the graph's.
 #[derive(Clone, Copy, Debug)]
@@ -9,6 +9,17 @@ pub enum Target<'a> {
     Volume(&'a [usize]),
     /// These outputs in 2D.
     Plane(Plane, &'a [usize]),
+    /// A list of points, each with values of its own for some parameters.
+    List {
+        /// That of 2D points.
+        plane: Option<Plane>,
+        /// What is computed.
+        outputs: &'a [usize],
+        /// The indices of those parameters.
+        varying: &'a [usize],
+    },
+    /// One node, in a plane or in 3D.
+    Node(Option<Plane>, NodeId),
     /// `output * amplitude + height - y * vertical_scale`, where the three settings follow the
     /// graph's parameters, and `y` counts from the datum.
     Density(usize),
@@ -24,11 +35,17 @@ pub enum Target<'a> {
 }
 
 impl Target<'_> {
+    /// The plane of a 2D request.
+    pub fn plane(self) -> Option<Plane> {
+        match self {
+            Self::Plane(plane, _) => Some(plane),
+            Self::List { plane, .. } | Self::Node(plane, _) => plane,
+            Self::Volume(_) | Self::Density(_) | Self::Cells { .. } => None,
+        }
+    }
+
     /// The axes of a request.
     pub fn space(self) -> Axes {
-        match self {
-            Self::Plane(plane, _) => Axes::of(plane),
-            Self::Volume(_) | Self::Density(_) | Self::Cells { .. } => Axes::ALL,
-        }
+        self.plane().map_or(Axes::ALL, Axes::of)
     }
 }

@@ -2,38 +2,52 @@
 
 use std::collections::HashMap;
 
-use noiseloom_graph::{Arena, Binary, Entry, Fractal, Graph, NodeId, Op, Plane};
+use noiseloom_graph::{Arena, Axes, Binary, Entry, Fractal, Graph, Keyword, NodeId, Op, Plane};
 use noiseloom_kernels::matrix::{Matrix, Vector};
 
 use super::domain::{Domain, ZERO, projection};
 use super::emitter::Emitter;
+use super::interpolate::Cell;
 use super::plane::{default_axis, home_planes};
-use super::problem::unsupported;
+use super::problem::{overflow, unsupported};
 use super::{Target, erosion, fractal};
 use crate::CompileError;
 use crate::limits::{self, MAX_DOMAINS, MAX_EXPANDED_NODES};
 use crate::program::{Code, Instruction, Value};
 
-pub fn lower(graph: &Graph, target: Target<'_>) -> Result<Code, CompileError> {
+/// Gives the points of the curve that makes the source of a uniform node uniform, in a plane or in 3D.
+pub type Measure<'a> = dyn FnMut(&Entry, Option<Plane>) -> Result<Vec<[f64; 2]>, CompileError> + 'a;
+
+pub fn lower(
+    graph: &Graph,
+    target: Target<'_>,
+    measure: &mut Measure<'_>,
+) -> Result<Code, CompileError> {
     let mut lowering = Lowering {
         graph,
+        measure,
         home_planes: home_planes(graph),
         emitter: Emitter::new(),
         domains: Vec::new(),
         domain_ids: HashMap::new(),
         done: HashMap::new(),
+        cells: HashMap::new(),
         uses: 0,
     };
-    let (root, outputs) = match &target {
-        Target::Volume(outputs) => (Domain::WORLD, outputs.to_vec()),
-        Target::Plane(plane, outputs) => (Domain::WORLD.restricted(*plane), outputs.to_vec()),
-        Target::Density(output) => (Domain::WORLD, vec![*output]),
+    let node = |output: &usize| graph.outputs()[*output].node;
+    let nodes: Vec<NodeId> = match &target {
+        Target::Volume(outputs) | Target::Plane(_, outputs) | Target::List { outputs, .. } => {
+            outputs.iter().map(node).collect()
+        }
+        Target::Node(_, only) => vec![*only],
+        Target::Density(output) => vec![node(output)],
         Target::Cells { density, material, .. } => {
-            (Domain::WORLD, [density].into_iter().chain(material).copied().collect())
+            [density].into_iter().chain(material).map(node).collect()
         }
     };
+    let root = target.plane().map_or(Domain::WORLD, |plane| Domain::WORLD.restricted(plane));
     let root = lowering.intern(root)?;
-    let outputs = outputs.iter().map(|&output| lowering.run((graph.outputs()[output].node, root)));
+    let outputs = nodes.into_iter().map(|node| lowering.run((node, root)));
     let mut outputs = outputs.collect::<Result<Vec<_>, _>>()?;
 
     let mut emitter = lowering.emitter;
@@ -50,6 +64,9 @@ pub fn lower(graph: &Graph, target: Target<'_>) -> Result<Code, CompileError> {
         let material = emitter.max(material, first);
         outputs = vec![emitter.select(density, material, ZERO)];
     }
+    if let Target::List { varying, .. } = target {
+        emitter.code.varying_params = varying.to_vec();
+    }
     Ok(Code { outputs, ..emitter.code })
 }
 
@@ -60,31 +77,34 @@ type Use = (NodeId, usize);
 enum Task {
     /// Find out what the node reads.
     Start(Use),
-    /// A displacement's inputs are ready, so its source's domain can be made.
+    /// The inputs of a displacement or a position are ready, so its source's domain can be made.
     Displace(Use),
     /// These inputs are ready.
     Finish(Use, Vec<Use>),
 }
 
-struct Lowering<'a> {
+struct Lowering<'a, 'b> {
     graph: &'a Graph,
+    measure: &'a mut Measure<'b>,
     home_planes: Vec<Option<Plane>>,
     emitter: Emitter,
     domains: Vec<Domain>,
     domain_ids: HashMap<Vec<u64>, usize>,
     done: HashMap<Use, Value>,
+    /// The cell of each interpolation whose corners are being lowered.
+    cells: HashMap<Use, Cell>,
     /// Counted as they are found, so that the work list cannot outgrow the limit either.
     uses: usize,
 }
 
-impl Lowering<'_> {
+impl Lowering<'_, '_> {
     fn run(&mut self, root: Use) -> Result<Value, CompileError> {
         self.count(1)?;
         let mut tasks = vec![Task::Start(root)];
         while let Some(task) = tasks.pop() {
             let (then, inputs) = match task {
                 Task::Start(this) if self.done.contains_key(&this) => continue,
-                Task::Start(this) if self.graph[this.0].op == Op::Displace => {
+                Task::Start(this) if matches!(self.graph[this.0].op, Op::Displace | Op::At) => {
                     let inputs = self.displacement(this);
                     self.count(inputs.len())?;
                     (Task::Displace(this), inputs)
@@ -96,12 +116,7 @@ impl Lowering<'_> {
                 }
                 Task::Finish(this, inputs) => {
                     let inputs: Vec<Value> = inputs.iter().map(|input| self.done[input]).collect();
-                    let value = self.emitter.node(
-                        self.graph,
-                        this.0,
-                        (this.1, &self.domains[this.1]),
-                        &inputs,
-                    )?;
+                    let value = self.finish(this, &inputs)?;
                     self.done.insert(this, value);
                     self.emitter.check_size()?;
                     continue;
@@ -111,6 +126,29 @@ impl Lowering<'_> {
             tasks.extend(inputs.into_iter().rev().map(Task::Start));
         }
         Ok(self.done[&root])
+    }
+
+    /// Emits a node whose inputs are ready.
+    fn finish(
+        &mut self,
+        this @ (node, domain_id): Use,
+        inputs: &[Value],
+    ) -> Result<Value, CompileError> {
+        let (entry, domain) = (&self.graph[node], &self.domains[domain_id]);
+        if let Some(cell) = self.cells.remove(&this) {
+            Ok(self.emitter.interpolate(&cell, inputs))
+        } else if entry.op == Op::Uniform {
+            let plane = Plane::ALL.iter().position(|&plane| Axes::of(plane) == domain.axes);
+            let points = (self.measure)(entry, plane.map(|index| Plane::ALL[index]))?;
+            Ok(self.emitter.curve(
+                (node, plane.map_or(0, |index| index + 1)),
+                domain,
+                &points,
+                inputs[0],
+            ))
+        } else {
+            self.emitter.node(self.graph, node, (domain_id, domain), inputs)
+        }
     }
 
     fn count(&mut self, uses: usize) -> Result<(), CompileError> {
@@ -123,7 +161,7 @@ impl Lowering<'_> {
     fn flat_octaves(&self, (node, domain): Use) -> usize {
         let octaves = match self.graph[node].op {
             _ if !self.domains[domain].flat => 0,
-            Op::Noise(noise) => noise.octaves,
+            Op::Noise(noise) | Op::Noise4 { noise, .. } => noise.octaves,
             Op::Warp { noise, progressive: false, .. } => 3 * noise.octaves,
             Op::Warp { noise, progressive: true, .. } => 3 * noise.octaves * noise.octaves,
             _ => 0,
@@ -131,19 +169,17 @@ impl Lowering<'_> {
         octaves as usize
     }
 
-    /// A displacement's inputs along the axes of its domain.
+    /// The inputs of a position, or those of a displacement along the axes of its domain.
     fn displacement(&self, (node, domain): Use) -> Vec<Use> {
-        self.domains[domain]
-            .axes
-            .iter()
-            .map(|axis| (self.graph[node].inputs[1 + axis], domain))
-            .collect()
+        let axes =
+            if self.graph[node].op == Op::At { Axes::ALL } else { self.domains[domain].axes };
+        axes.iter().map(|axis| (self.graph[node].inputs[1 + axis], domain)).collect()
     }
 
     /// What the node reads, each in its domain.
     fn inputs(&mut self, (node, domain_id): Use) -> Result<Vec<Use>, CompileError> {
         let (entry, domain) = (&self.graph[node], self.domains[domain_id]);
-        let overflow = || CompileError::TransformOverflow { node: entry.describe() };
+        let overflow = || overflow(entry);
         let source_domain = match entry.op {
             Op::Translate(offset) => domain.translated(offset),
             Op::Scale(factor) => domain.transformed(Matrix::diagonal(factor)),
@@ -178,6 +214,19 @@ impl Lowering<'_> {
             Op::Erosion(ref settings) => {
                 let reads = erosion::reads(entry, (domain_id, &domain), settings)?.into_iter();
                 return reads.map(|(node, domain)| Ok((node, self.intern(domain)?))).collect();
+            }
+            Op::Interpolate(size) => {
+                let (cell, corners) = self.emitter.corners(entry, &domain, size)?;
+                self.cells.insert((node, domain_id), cell);
+                return corners
+                    .into_iter()
+                    .map(|it| Ok((entry.inputs[0], self.intern(it)?)))
+                    .collect();
+            }
+            Op::Sphere(radius) => Some(self.emitter.sphere(entry, &domain, radius)?),
+            Op::At => {
+                let position = [1, 2, 3].map(|input| self.done[&(entry.inputs[input], domain_id)]);
+                Some(self.emitter.at(entry, &domain, position)?)
             }
             Op::Restrict(plane) => Some(domain.restricted(plane)),
             Op::Reseed(seed) => Some(domain.reseeded(seed)),

@@ -29,11 +29,17 @@ pub fn prune(code: Code) -> Code {
         renamed[value.index()] = pruned.push(instruction);
     }
     let outputs = code.outputs.iter().map(|output| renamed[output.index()]).collect();
+    let rename = |value: Value| live[value.index()].then(|| renamed[value.index()]);
+    let interpolations = code.interpolations.iter().filter_map(|it| it.renamed(rename)).collect();
+    let Code { instructions, fields, field_names, sources, source_names, .. } = pruned;
     Code {
+        instructions,
+        fields,
+        field_names,
+        sources,
+        source_names,
         outputs,
-        layers: code.layers,
-        curves: code.curves,
-        corrections: code.corrections,
-        ..pruned
+        interpolations,
+        ..code
     }
 }

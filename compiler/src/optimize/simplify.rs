@@ -46,7 +46,7 @@ pub fn simplify(mut code: Code, passes: Passes) -> Code {
         });
         renamed.push(*known.entry(instruction).or_insert_with(|| code.push(instruction)));
     }
-    code.outputs.iter_mut().for_each(|output| *output = renamed[output.index()]);
+    code.rename(&renamed);
     code
 }
 
@@ -72,7 +72,13 @@ fn unchanged_operand(code: &Code, instruction: Instruction) -> Option<Value> {
                 _ => None,
             }
         }
-        Instruction::Select([_, a, b]) | Instruction::Fade(_, [a, b]) if a == b => Some(a),
+        Instruction::Select([_, a, b])
+        | Instruction::Blend([_, a, b])
+        | Instruction::Fade(_, [a, b])
+            if a == b =>
+        {
+            Some(a)
+        }
         Instruction::Select([condition, a, b]) => {
             constant(code, condition).map(|value| if value > 0.0 { a } else { b })
         }

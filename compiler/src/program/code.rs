@@ -1,15 +1,17 @@
 //! Instructions with their tables, as lowering and the optimiser pass them on.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::iter::{RepeatN, repeat_n};
 
 use noiseloom_graph::Axes;
+use noiseloom_kernels::atlas::Atlas;
 use noiseloom_kernels::curve::Curve;
+use noiseloom_kernels::data;
 
 use super::field::{Field, Map};
 use super::query::{Ask, Query, Subject};
 use super::source::{Source, SourceKind};
-use super::{Corrections, Instruction, Value};
+use super::{Corrections, Instruction, Interpolation, Value};
 
 /// What fades as a whole, in one domain: a layer of a layers node, or an octave of a folded fractal.
 #[derive(Clone, Debug)]
@@ -33,6 +35,8 @@ pub struct Sampling<'a, V> {
     pub displacement: [V; 3],
     /// Set if these take the place of the position.
     pub anchors: Option<[V; 3]>,
+    /// Set for 4D noise.
+    pub fourth: Option<V>,
 }
 
 /// One pass over the octaves or levels of a subject.
@@ -63,6 +67,12 @@ pub struct Code {
     pub layers: Vec<FadingPart>,
     /// Indexed by [`Instruction::Curve`].
     pub curves: Vec<Curve>,
+    /// Indexed by [`Instruction::Biome`].
+    pub atlases: Vec<Atlas>,
+    /// Those that a grid can compute from fewer samples.
+    pub interpolations: Vec<Interpolation>,
+    /// The indices of the parameters that have a value for each point of a list.
+    pub varying_params: Vec<usize>,
     /// The results, in order.
     pub outputs: Vec<Value>,
     /// Where lowering has left the formulas of release 1.0.
@@ -114,7 +124,10 @@ impl Code {
                     false,
                 ),
                 SourceKind::Lite(settings) => times(1, settings.octave_count() as usize, is_sloped),
-                SourceKind::Pattern(_) => times(1, 1, is_sloped),
+                SourceKind::Pattern(_)
+                | SourceKind::Place(..)
+                | SourceKind::Data(..)
+                | SourceKind::Noise4(..) => times(1, 1, is_sloped),
             },
         }
     }
@@ -136,7 +149,14 @@ impl Code {
         let Query { subject, location, .. } = instruction.sample()?.query;
         let (map, dimensions) = self.map_of(subject);
         let (displacement, anchors) = (location.displacement(), location.anchors());
-        Some(Sampling { subject, map, dimensions, displacement, anchors })
+        Some(Sampling {
+            subject,
+            map,
+            dimensions,
+            displacement,
+            anchors,
+            fourth: location.fourth(),
+        })
     }
 
     /// The fixed-point offsets that an instruction adds to the position.
@@ -152,6 +172,19 @@ impl Code {
     pub(crate) fn push(&mut self, instruction: Instruction) -> Value {
         self.instructions.push(instruction);
         Value(self.instructions.len() as u32 - 1)
+    }
+
+    /// Gives the outputs and the interpolations the numbers that a pass has given the values.
+    pub(crate) fn rename(&mut self, renamed: &[Value]) {
+        let rename = |value: Value| Some(renamed[value.index()]);
+        self.outputs.iter_mut().for_each(|output| *output = renamed[output.index()]);
+        self.interpolations =
+            self.interpolations.iter().filter_map(|it| it.renamed(rename)).collect();
+    }
+
+    /// The index and the size of each grid of data that it reads, in the order of those indices.
+    pub fn data_grids(&self) -> BTreeMap<usize, data::Size> {
+        self.sources.iter().filter_map(Source::data).map(|(grid, it)| (grid, it.size)).collect()
     }
 
     pub(crate) fn push_field(&mut self, field: Field, name: String) -> usize {
@@ -172,6 +205,7 @@ impl Code {
         for instruction in &self.instructions {
             let own = match (instruction, self.sampling(instruction)) {
                 (Instruction::Coordinate(axis, _), _) => Axes::only(*axis),
+                (Instruction::Param(index), _) if self.varying_params.contains(index) => Axes::ALL,
                 (Instruction::Altitude, _) => Axes::only(1),
                 (_, Some(Sampling { map, anchors: None, .. })) => {
                     (0..3).filter(|&axis| map.reads(axis)).collect()

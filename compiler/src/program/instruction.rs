@@ -1,13 +1,16 @@
 //! One instruction of a program, and what it evaluates to.
 
+use noiseloom_graph::limits::MAX_CLIMATE_INPUTS;
 use noiseloom_graph::{Binary, Unary};
+use noiseloom_kernels::atlas::{Atlas, Question};
 use noiseloom_kernels::curve::Curve;
 use noiseloom_kernels::elementary::LONG_DIVIDEND;
 use noiseloom_kernels::interval::Interval;
 use noiseloom_kernels::lanes::Real;
 use noiseloom_kernels::{arithmetic, functions};
 
-use super::query::{Ask, Location, Query, Sample, Subject};
+use super::Few;
+use super::query::{Ask, Query, Sample, Subject};
 
 /// The result of the instruction with this index.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -30,12 +33,23 @@ pub enum Leeway {
     OfField(usize),
 }
 
+/// A question about the biomes of an atlas.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct BiomeQuery<V> {
+    /// The atlas's index.
+    pub atlas: usize,
+    /// What is asked.
+    pub question: Question,
+    /// The climate, and what else the question takes.
+    pub operands: Few<V, { MAX_CLIMATE_INPUTS + 2 }>,
+}
+
 /// One operation of a program, with operands of type `V`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Instruction<V = Value> {
     /// The bits of a settled `f32`.
     Constant(u32),
-    /// The parameter with this index.
+    /// The parameter with this index. In a list it may have a value for each point.
     Param(usize),
     /// The position along an axis, after adding a fixed-point offset.
     Coordinate(usize, i64),
@@ -51,6 +65,10 @@ pub enum Instruction<V = Value> {
     Select([V; 3]),
     /// From the first operand to the second, by the presence of the layer with this index.
     Fade(usize, [V; 2]),
+    /// From the second operand to the third, by the first, which is from 0 to 1.
+    Blend([V; 3]),
+    /// An answer about biomes.
+    Biome(BiomeQuery<V>),
     /// The curve with this index, at a value.
     Curve(usize, V),
     /// One number of the piece that a value lies in: the curve's index, and the number's place.
@@ -71,12 +89,13 @@ impl<V: Copy> Instruction<V> {
             | Self::Curve(_, operand)
             | Self::Piece(_, operand) => std::slice::from_ref(operand),
             Self::Binary(_, operands) | Self::Fade(_, operands) => operands,
-            Self::Select(operands) => operands,
+            Self::Select(operands) | Self::Blend(operands) => operands,
+            Self::Biome(query) => query.operands.as_slice(),
         }
     }
 
     /// The same instruction on other operands.
-    pub fn map<W>(self, mut change: impl FnMut(V) -> W) -> Instruction<W> {
+    pub fn map<W: Copy>(self, mut change: impl FnMut(V) -> W) -> Instruction<W> {
         match self {
             Self::Constant(bits) => Instruction::Constant(bits),
             Self::Param(index) => Instruction::Param(index),
@@ -86,6 +105,10 @@ impl<V: Copy> Instruction<V> {
             Self::Unary(function, operand) => Instruction::Unary(function, change(operand)),
             Self::Binary(function, operands) => Instruction::Binary(function, operands.map(change)),
             Self::Select(operands) => Instruction::Select(operands.map(change)),
+            Self::Blend(operands) => Instruction::Blend(operands.map(change)),
+            Self::Biome(BiomeQuery { atlas, question, operands }) => {
+                Instruction::Biome(BiomeQuery { atlas, question, operands: operands.map(change) })
+            }
             Self::Fade(layer, operands) => Instruction::Fade(layer, operands.map(change)),
             Self::Curve(curve, operand) => Instruction::Curve(curve, change(operand)),
             Self::Piece(number, operand) => Instruction::Piece(number, change(operand)),
@@ -124,15 +147,12 @@ impl<V: Copy> Instruction<V> {
 
     /// The field whose slopes it asks for, unless that is under a lookup.
     pub fn sloped_field(&self) -> Option<usize> {
-        let Query {
-            subject: Subject::Field(field),
-            ask: Ask::Slopes,
-            location: Location::Displaced(_),
-        } = self.sample()?.query
+        let Query { subject: Subject::Field(field), ask: Ask::Slopes, location } =
+            self.sample()?.query
         else {
             return None;
         };
-        Some(field)
+        location.anchors().is_none().then_some(field)
     }
 
     /// The same instruction on another index for its subject.
@@ -160,6 +180,8 @@ pub trait Inputs<T> {
     fn presence(&mut self, layer: usize) -> T;
     /// A curve of the program.
     fn curve(&self, index: usize) -> &Curve;
+    /// An atlas of the program.
+    fn atlas(&self, index: usize) -> &Atlas;
     /// A settled sample. `values` holds its operands at their indices.
     fn sample(&mut self, sample: &Sample<Value>, values: &[T]) -> T;
 }
@@ -199,6 +221,14 @@ impl Instruction {
             }
             Self::Fade(layer, [a, b]) => {
                 functions::fade(inputs.presence(layer), values[a.index()], values[b.index()])
+            }
+            Self::Blend([t, a, b]) => {
+                functions::fade(values[t.index()], values[a.index()], values[b.index()])
+            }
+            Self::Biome(BiomeQuery { atlas, question, ref operands }) => {
+                let (atlas, operands) =
+                    (inputs.atlas(atlas), operands.map(|it| values[it.index()]));
+                atlas.answer(question, operands.as_slice(), atlas.biomes())
             }
             Self::Curve(curve, a) => inputs.curve(curve).value(values[a.index()]),
             Self::Piece([curve, place], a) => inputs.curve(curve).piece(values[a.index()])[place],

@@ -7,8 +7,10 @@
 mod code;
 mod corrections;
 mod detail;
+mod few;
 pub mod field;
 mod instruction;
+mod interpolation;
 mod leeway;
 pub mod query;
 pub mod source;
@@ -19,7 +21,9 @@ use noiseloom_kernels::interval::Interval;
 pub use code::{Code, FadingPart, Loop, Sampling};
 pub use corrections::Corrections;
 pub use detail::Detail;
-pub use instruction::{Inputs, Instruction, Leeway, Value};
+pub use few::Few;
+pub use instruction::{BiomeQuery, Inputs, Instruction, Leeway, Value};
+pub use interpolation::{InterpolatedAxis, Interpolation};
 pub(crate) use leeway::{CELL_LIMIT, LEAST_RATIO, WORLD_WIDTH};
 
 /// Optimised code, with what is known about each value.

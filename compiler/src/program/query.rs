@@ -9,6 +9,7 @@ use noiseloom_kernels::interval::Interval;
 use noiseloom_kernels::lanes::Real;
 use noiseloom_kernels::position::Fixed;
 
+use super::Few;
 use super::field::Map;
 
 /// A field or a source, by its index.
@@ -37,47 +38,49 @@ pub const VALUE: usize = 3;
 /// A query's results. Those that it does not have are never read.
 pub type Results<F> = [F; 6];
 
-/// Where a query samples, given by operands of type `V`.
+/// Where a query samples, given by operands of type `V`: a displacement, then any anchors, and then
+/// any fourth coordinate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Location<V> {
-    /// At the position, moved by this displacement.
-    Displaced([V; 3]),
-    /// At a displacement and then anchors, which take the place of the position. So it is under a
-    /// lookup, where the position is a cell's point.
-    Anchored([[V; 3]; 2]),
-}
+pub struct Location<V>(Few<V, 7>);
 
 impl<V: Copy> Location<V> {
     /// At the position, unless there are `anchors`.
     pub fn new(displacement: [V; 3], anchors: Option<[V; 3]>) -> Self {
-        anchors.map_or(Self::Displaced(displacement), |anchors| {
-            Self::Anchored([displacement, anchors])
+        Self(match anchors {
+            Some(anchors) => Few::new([displacement, anchors].as_flattened()),
+            None => Few::new(&displacement),
         })
+    }
+
+    /// The same location in four dimensions.
+    pub fn with_fourth(self, fourth: V) -> Self {
+        Self(Few::new(&[self.operands(), &[fourth]].concat()))
     }
 
     /// What is added to the position.
     #[inline(always)]
     pub fn displacement(self) -> [V; 3] {
-        let (Self::Displaced(displacement) | Self::Anchored([displacement, _])) = self;
-        displacement
+        let operands = self.operands();
+        [operands[0], operands[1], operands[2]]
     }
 
-    /// What takes the place of the position, if anything does.
+    /// What takes the place of the position, if anything does. It does below a node that reads its
+    /// source somewhere else, such as a lookup.
     #[inline(always)]
     pub fn anchors(self) -> Option<[V; 3]> {
-        match self {
-            Self::Displaced(_) => None,
-            Self::Anchored([_, anchors]) => Some(anchors),
-        }
+        self.operands()[3..].first_chunk().copied()
     }
 
-    /// The displacement, and then any anchors.
+    /// The fourth coordinate of 4D noise, in cells.
+    #[inline(always)]
+    pub fn fourth(self) -> Option<V> {
+        self.operands().as_chunks::<3>().1.first().copied()
+    }
+
+    /// All that it has, in order.
     #[inline(always)]
     pub fn operands(&self) -> &[V] {
-        match self {
-            Self::Displaced(displacement) => displacement,
-            Self::Anchored(operands) => operands.as_flattened(),
-        }
+        self.0.as_slice()
     }
 }
 
@@ -85,11 +88,11 @@ impl<F: Real> Location<F> {
     /// Its anchors and its local coordinates through `map`, for a sample at `position`.
     #[inline(always)]
     pub fn locate(self, map: &Map, position: [Fixed<F::Int>; 3]) -> ([F::Int; 3], [F; 3]) {
-        match self {
-            Self::Displaced(displacement) => map.locate(position, displacement),
-            Self::Anchored([displacement, [x, y, z]]) => (
+        match self.anchors() {
+            None => map.locate(position, self.displacement()),
+            Some([x, y, z]) => (
                 [x.to_int(), y.to_int(), z.to_int()],
-                map.local_at([F::splat(0.0); 3], displacement),
+                map.local_at([F::splat(0.0); 3], self.displacement()),
             ),
         }
     }
@@ -128,32 +131,23 @@ pub struct Sample<V> {
 }
 
 impl<V: Copy> Sample<V> {
-    /// The subject and the displacement, if it is just a value at the position. Only such a *plain*
-    /// sample has bounds that depend on the box.
+    /// The subject and the displacement, if it is a *plain* sample: just a value at the position.
     #[inline(always)]
     pub fn plain(&self) -> Option<(Subject, [V; 3])> {
-        match self.query {
-            Query { subject, ask: Ask::Value, location: Location::Displaced(by) } => {
-                Some((subject, by))
-            }
-            Query { ask: Ask::Slopes | Ask::Nearest, .. }
-            | Query { location: Location::Anchored(_), .. } => None,
-        }
+        let Query { subject, ask, location } = self.query;
+        (ask == Ask::Value && location.operands().len() == 3)
+            .then_some((subject, location.displacement()))
     }
 
     /// The same sample on other operands, which `change` gets in their order.
     #[inline(always)]
-    pub fn map<W>(self, mut change: impl FnMut(V) -> W) -> Sample<W> {
+    pub fn map<W: Copy>(self, change: impl FnMut(V) -> W) -> Sample<W> {
         let Self { query: Query { subject, ask, location }, part, limit } = self;
-        let [x, y, z] = location.displacement();
-        let displacement = [change(x), change(y), change(z)];
-        let location = match location.anchors() {
-            None => Location::Displaced(displacement),
-            Some([x, y, z]) => {
-                Location::Anchored([displacement, [change(x), change(y), change(z)]])
-            }
-        };
-        Sample { query: Query { subject, ask, location }, part, limit }
+        Sample {
+            query: Query { subject, ask, location: Location(location.0.map(change)) },
+            part,
+            limit,
+        }
     }
 
     /// The bounds that its limit gives.

@@ -36,6 +36,8 @@ pub struct ActiveSource<'a> {
     pub seed: u64,
     /// What depends on the level of detail.
     pub detail: SourceDetail,
+    /// Those of its grid, if it is data.
+    pub words: &'a [f32],
 }
 
 impl ActiveSource<'_> {
@@ -51,6 +53,11 @@ impl ActiveSource<'_> {
                 }
             }
             SourceKind::Pattern(pattern) => code.with(&(*pattern, self)),
+            &SourceKind::Place(part, margin) => code.with(&(part, margin)),
+            SourceKind::Data(_, reading) => code.with(&(reading, self.words)),
+            &SourceKind::Noise4(noise, is_along_fourth) => {
+                code.with(&((noise, is_along_fourth), self.seed))
+            }
             SourceKind::Lite(settings) => lite::dispatch(settings, self.seed as i32, code),
         }
     }

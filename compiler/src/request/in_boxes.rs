@@ -3,6 +3,7 @@
 use std::marker::PhantomData;
 use std::num::Wrapping;
 
+use noiseloom_kernels::atlas::Atlas;
 use noiseloom_kernels::curve::Curve;
 use noiseloom_kernels::interval::Interval;
 use noiseloom_kernels::lanes::{Int, Real};
@@ -10,7 +11,7 @@ use noiseloom_kernels::lanes::{Int, Real};
 use super::runner::{Runner, Scalar};
 use super::{Instance, SourceKernel, WithSource};
 use crate::bounds::{Cuboid, Extent, Probe};
-use crate::program::query::{Sample, Subject};
+use crate::program::query::{Ask, Query, Sample, Subject};
 use crate::program::source::Site;
 use crate::program::{Detail, Inputs, Value};
 
@@ -73,39 +74,40 @@ impl<F: Real, R: Runner<F>> Inputs<Interval<F>> for InBoxes<'_, F, R> {
     }
 
     #[inline(always)]
+    fn atlas(&self, index: usize) -> &Atlas {
+        &self.instance.program.code.atlases[index]
+    }
+
+    #[inline(always)]
     fn curve(&self, index: usize) -> &Curve {
         &self.instance.program.code.curves[index]
     }
 
     #[inline(always)]
     fn sample(&mut self, sample: &Sample<Value>, bounds: &[Interval<F>]) -> Interval<F> {
-        let Some((subject, [x, y, z])) = sample.plain() else { return sample.range().splat() };
+        if sample.query.ask != Ask::Value {
+            return sample.range().splat();
+        }
         R::run(
             #[inline(always)]
-            || {
-                self.bound_subject(
-                    subject,
-                    &[bounds[x.index()], bounds[y.index()], bounds[z.index()]],
-                )
-            },
+            || self.bound_value(&sample.map(|operand| bounds[operand.index()])),
         )
     }
 }
 
 impl<F: Real, R: Runner<F>> InBoxes<'_, F, R> {
     #[inline(always)]
-    fn bound_subject(&self, subject: Subject, displacement: &[Interval<F>; 3]) -> Interval<F> {
-        let (map, _) = self.instance.program.code.map_of(subject);
-        let probe = self.cuboid.probe(map, displacement);
-        match subject {
+    fn bound_value(&self, sample: &Sample<Interval<F>>) -> Interval<F> {
+        let (code, Query { subject, location, .. }) = (&self.instance.program.code, sample.query);
+        let probe = self.cuboid.probe(code, subject, location);
+        let found = match subject {
             Subject::Field(index) => self.instance.field(index, self.detail).bound::<F, R>(&probe),
             Subject::Source(index) => {
                 let active = self.instance.source(index, self.detail);
-                let probe = self.cuboid.widened_for(active.source, probe);
-                let centre = active.source.site(&probe.anchors, &probe.local);
-                active.dispatch(BoundSource(&centre, &probe, self.runner))
+                active.dispatch(BoundSource(&probe.site(active.source), &probe, self.runner))
             }
-        }
+        };
+        Interval { low: sample.settle(found.low), high: sample.settle(found.high) }
     }
 }
 

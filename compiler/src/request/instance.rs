@@ -1,11 +1,12 @@
 //! A program with the values that it runs with.
 
 use std::num::Wrapping;
+use std::sync::Arc;
 
 use noiseloom_kernels::position::WideCoordinate;
 use noiseloom_kernels::seed::Seed;
 
-use super::{ActiveField, ActiveSource};
+use super::{ActiveField, ActiveSource, Words};
 use crate::program::field::{LatticeOrigin, lattice_origin};
 use crate::program::{Detail, Program};
 
@@ -36,6 +37,8 @@ pub struct Instance<'a> {
     pub origins: &'a [LatticeOrigin],
     /// Settled, and inside the program's ranges.
     pub params: &'a [f32],
+    /// One for each of the graph's grids of data. One that is missing reads as zeros.
+    pub data: &'a [Arc<Words>],
     /// The height that [`Instruction::Altitude`](crate::program::Instruction::Altitude) counts from.
     pub datum: i32,
 }
@@ -46,7 +49,14 @@ impl<'a> Instance<'a> {
     pub fn source(&self, index: usize, detail: &Detail) -> ActiveSource<'a> {
         let source = &self.program.code.sources[index];
         let seed = source.seed(Seed::splat(self.seed)).get();
-        ActiveSource { source, seed, detail: detail.sources[index] }
+        let words = source.data().map_or(&[][..], |(grid, _)| self.words(grid));
+        ActiveSource { source, seed, detail: detail.sources[index], words }
+    }
+
+    /// The words of the grid of data with this index.
+    #[inline]
+    pub fn words(&self, grid: usize) -> &'a [f32] {
+        self.data.get(grid).map_or(&[], |words| words.as_slice())
     }
 
     /// The field with this index, at a level of detail.

@@ -4,6 +4,7 @@
 
 use noiseloom_graph::{Axis, FIXED_ONE, Keyword, POSITION_LIMIT, from_fixed};
 use noiseloom_kernels::interval::Interval;
+use noiseloom_kernels::place::Part;
 use noiseloom_kernels::position::ANCHOR_SPACING;
 
 use super::Instance;
@@ -11,6 +12,7 @@ use crate::RangeError;
 use crate::bounds::{Cuboid, Extent, Loose, takes_coordinates};
 use crate::program::field::Map;
 use crate::program::query::{Ask, Query, Sample, Subject};
+use crate::program::source::SourceKind;
 use crate::program::{CELL_LIMIT, Code, Detail, LEAST_RATIO, Sampling, Value};
 
 /// Bounds the first octave's lattice coordinates without the map's bias, for inputs of these
@@ -23,6 +25,19 @@ fn first_octave_reach(map: &Map, coordinates: [f64; 3], displacement: [f64; 3]) 
             .sum()
     };
     map.local.iter().map(along).max_by(|a, b| a.abs().total_cmp(&b.abs())).unwrap_or(0.0)
+}
+
+/// Whether a sample gives the anchor of a point near its position.
+fn is_anchor(
+    code: &Code,
+    &Sample { query: Query { subject, ask, .. }, part, .. }: &Sample<Value>,
+) -> bool {
+    match subject {
+        Subject::Field(_) => ask == Ask::Nearest && part >= 3,
+        Subject::Source(index) => {
+            matches!(code.sources[index].kind, SourceKind::Place(Part::Anchor, _))
+        }
+    }
 }
 
 /// A distance from the origin, along every axis, within which [`Instance::check`] always passes.
@@ -58,7 +73,10 @@ impl Instance<'_> {
         extent: &Extent,
         spacing: f64,
     ) -> Result<Vec<Interval<f32>>, RangeError> {
-        let params: Vec<_> = self.params.iter().copied().map(Interval::point).collect();
+        let mut params: Vec<_> = self.params.iter().copied().map(Interval::point).collect();
+        for &index in &self.program.code.varying_params {
+            params[index] = self.program.param_ranges[index];
+        }
         check_closely(&self.program.code, &params, &self.program.detail_at(spacing), extent)
     }
 }
@@ -91,7 +109,10 @@ fn check_closely(
         };
         let distance = |axis: usize, end: [i64; 3]| from_fixed(end[axis] + map.offset[axis]).abs();
         let coordinates = [0, 1, 2].map(|axis| match anchors {
-            Some(anchors) => magnitude(anchors[axis]) * f64::from(ANCHOR_SPACING),
+            // Bounds that span the world say nothing of the values, and cells wrap alike everywhere.
+            Some(anchors) => Some(magnitude(anchors[axis]) * f64::from(ANCHOR_SPACING))
+                .filter(|&coordinate| coordinate < POSITION_LIMIT)
+                .unwrap_or(0.0),
             None if map.period[axis] > 0 => from_fixed(map.period[axis]),
             None => distance(axis, extent.low).max(distance(axis, extent.high)),
         });
@@ -109,9 +130,7 @@ fn check_closely(
         let displacement = displacement.map(|value| magnitude(value).min(leeway));
         let float_part = first_octave_reach(map, remainders, displacement);
         let reach = if float_part > whole { float_part } else { whole };
-        if let Some(Sample { query: Query { ask: Ask::Nearest, .. }, part: 3.., .. }) =
-            instruction.sample()
-        {
+        if instruction.sample().is_some_and(|sample| is_anchor(code, sample)) {
             // A point is a few cells from the position that found it, and its anchor half a spacing more.
             let anchor =
                 (whole / f64::from(ANCHOR_SPACING) + 0.51).floor().min(POSITION_LIMIT) as f32;

@@ -2,12 +2,14 @@
 
 use std::num::Wrapping;
 
+use noiseloom_kernels::atlas::Atlas;
 use noiseloom_kernels::curve::Curve;
 use noiseloom_kernels::position::{Fixed, WideCoordinate, altitude, coordinate_value};
 
 use super::Instance;
 use crate::program::field::nearest;
 use crate::program::query::{Ask, Query, Results, Sample, Subject, with_slopes};
+use crate::program::source::Site;
 use crate::program::{Detail, Inputs, Value};
 
 /// One position of an instance, at one level of detail.
@@ -48,7 +50,8 @@ impl AtPosition<'_> {
             }
             Subject::Source(index) => {
                 let active = self.instance.source(index, self.detail);
-                let site = active.source.site(&anchors, &local);
+                let fourth = location.fourth().unwrap_or_default();
+                let site = Site { fourth, ..active.source.site(&anchors, &local) };
                 match ask {
                     Ask::Value => [active.sample(site); 6],
                     Ask::Slopes => with_slopes(active.slopes(site)),
@@ -82,6 +85,10 @@ impl Inputs<f32> for AtPosition<'_> {
 
     fn presence(&mut self, layer: usize) -> f32 {
         self.detail.layers[layer]
+    }
+
+    fn atlas(&self, index: usize) -> &Atlas {
+        &self.instance.program.code.atlases[index]
     }
 
     fn curve(&self, index: usize) -> &Curve {

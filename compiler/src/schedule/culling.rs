@@ -1,7 +1,7 @@
 //! What bounds over a box let a stage skip there.
 //!
 //! A value is not needed in a box if its bounds there leave nothing open, or if it only goes to the
-//! losing side of a `min`, a `max` or a `select`. It then takes the low end of those bounds, so the
+//! losing side of a `min`, a `max`, a `select` or a blend. It then takes the low end of those bounds, so the
 //! same side still loses.
 
 use noiseloom_graph::Binary;
@@ -37,6 +37,10 @@ pub fn wanted_operands<F: Real>(instruction: &Instruction, bounds: &[Interval<F>
             let (is_true, is_false) = solid_and_air(bounds[condition.index()]);
             [!is_true & !is_false, !is_false, !is_true]
         }
+        Instruction::Blend([share, ..]) => {
+            let Interval { low, high } = bounds[share.index()];
+            [always, low.less(F::splat(1.0)), F::splat(0.0).less(high)]
+        }
         _ => [always; 3],
     }
 }
@@ -51,7 +55,9 @@ pub fn droppable(program: &Program, stage: &Stage) -> Vec<Value> {
         let instruction = &instructions[task.value.index()];
         let chooses = matches!(
             instruction,
-            Instruction::Select(_) | Instruction::Binary(Binary::Min | Binary::Max, _)
+            Instruction::Select(_)
+                | Instruction::Blend(_)
+                | Instruction::Binary(Binary::Min | Binary::Max, _)
         );
         for operand in instruction.operands() {
             is_fixed[operand.index()] |= is_fixed[task.value.index()] && !chooses;

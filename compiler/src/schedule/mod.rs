@@ -6,4 +6,4 @@ mod index;
 mod stages;
 
 pub use index::OptionalIndex;
-pub use stages::{Pyramid, Schedule, Stage};
+pub use stages::{Coarse, Pyramid, Schedule, Stage};

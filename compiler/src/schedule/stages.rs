@@ -11,7 +11,7 @@ use noiseloom_graph::Axes;
 
 use super::agenda::Agenda;
 use crate::program::query::Subject;
-use crate::program::{Instruction, Program, Value};
+use crate::program::{Instruction, InterpolatedAxis, Interpolation, Program, Value};
 
 /// The most pyramids of a schedule, which bounds a batch's passes. Later sources go point by point.
 const MAX_PYRAMIDS: usize = 16;
@@ -19,6 +19,9 @@ const MAX_PYRAMIDS: usize = 16;
 /// The most buffers of a schedule, which bounds scratch memory. Further values are computed in the
 /// stage that reads them.
 const MAX_BUFFERS: usize = 1 << 12;
+
+/// The most coarse stages of a schedule. Later interpolations compute all corners for each sample.
+const MAX_COARSE: usize = 16;
 
 /// Stages in the order that they run.
 #[derive(Clone, Debug)]
@@ -30,6 +33,20 @@ pub struct Schedule {
     pub buffers: Vec<Value>,
     /// They read no value, so they run before the stages.
     pub pyramids: Vec<Pyramid>,
+    /// They read no other stage's buffer, so they too run first.
+    pub coarse: Vec<Coarse>,
+}
+
+/// An interpolation whose source runs once for each corner. Stages load its result.
+#[derive(Clone, Debug)]
+pub struct Coarse {
+    /// The buffer of its result.
+    pub buffer: usize,
+    /// Runs the source over the corners, and saves it.
+    pub stage: Stage,
+    /// In the order in which they are blended, each with the buffers of its corners' anchors and
+    /// cells, as far as the stage reads those.
+    pub axes: Vec<(InterpolatedAxis, [Option<usize>; 2])>,
 }
 
 /// The level stages of an Olsen source, each of which makes a box of cells from the one above.
@@ -70,6 +87,35 @@ pub struct Stage {
     pub agenda: Agenda,
 }
 
+impl Stage {
+    /// The stage that finds `results`, and loads each value that `buffer` gives a buffer for.
+    fn new(
+        program: &Program,
+        axes: Axes,
+        saves: Vec<usize>,
+        results: Vec<Value>,
+        mut buffer: impl FnMut(Value) -> Option<usize>,
+    ) -> Self {
+        let mut wanted = vec![false; program.code.instructions.len()];
+        results.iter().for_each(|result| wanted[result.index()] = true);
+        let (mut loaded, mut values) = (Vec::new(), Vec::new());
+        for (value, instruction) in program.code.values().rev() {
+            if !wanted[value.index()] {
+                continue;
+            } else if let Some(buffer) = buffer(value) {
+                loaded.push((value, buffer));
+            } else {
+                values.push(value);
+                instruction.operands().iter().for_each(|operand| wanted[operand.index()] = true);
+            }
+        }
+        values.reverse();
+        let agenda = Agenda::new(program, &values, &loaded, &results, saves.is_empty());
+        let loads = loaded.into_iter().map(|load| load.1).collect();
+        Self { axes, loads, values, saves, results, agenda }
+    }
+}
+
 impl Schedule {
     /// The schedule of a grid. Without `hoist` it has one stage, as a point list needs.
     pub fn new(program: &Program, hoist: bool) -> Self {
@@ -92,15 +138,23 @@ impl Schedule {
         subsets.sort_by_key(|axes| (axes.count(), *axes));
         subsets.dedup();
 
-        // From the last stage back, so that every reader of a stage is known when its turn comes.
         let mut schedule = Self {
             stages: Vec::new(),
             buffers: Vec::new(),
             pyramids: if hoist { pyramids(program) } else { Vec::new() },
+            coarse: Vec::new(),
         };
         let mut buffer_of = vec![None; code.instructions.len()];
+        for interpolation in code.interpolations.iter().filter(|_| hoist) {
+            let own = &mut buffer_of[interpolation.result.index()];
+            if own.is_none() && schedule.coarse.len() < MAX_COARSE {
+                *own = schedule.add_coarse(program, interpolation);
+            }
+        }
+        let first_own = schedule.buffers.len();
+        // From the last stage back, so that every reader of a stage is known when its turn comes.
         for axes in subsets.into_iter().rev() {
-            let saves: Vec<usize> = (0..schedule.buffers.len())
+            let saves: Vec<usize> = (first_own..schedule.buffers.len())
                 .filter(|&buffer| program.axes[schedule.buffers[buffer].index()] == axes)
                 .collect();
             let results = if axes == program.space {
@@ -111,32 +165,49 @@ impl Schedule {
             if results.is_empty() {
                 continue;
             }
-            let mut wanted = vec![false; code.instructions.len()];
-            results.iter().for_each(|result| wanted[result.index()] = true);
-            let (mut loads, mut values) = (Vec::new(), Vec::new());
-            for (value, instruction) in code.values().rev() {
-                let has_room =
-                    buffer_of[value.index()].is_some() || schedule.buffers.len() < MAX_BUFFERS;
-                if wanted[value.index()] && is_buffered(value, axes) && has_room {
-                    loads.push(*buffer_of[value.index()].get_or_insert_with(|| {
-                        schedule.buffers.push(value);
-                        schedule.buffers.len() - 1
-                    }));
-                } else if wanted[value.index()] {
-                    values.push(value);
-                    instruction
-                        .operands()
-                        .iter()
-                        .for_each(|operand| wanted[operand.index()] = true);
+            let buffer = |value: Value| match buffer_of[value.index()] {
+                Some(buffer) => (buffer < first_own || is_buffered(value, axes)).then_some(buffer),
+                None if is_buffered(value, axes) && schedule.buffers.len() < MAX_BUFFERS => {
+                    buffer_of[value.index()] = Some(schedule.add_buffer(value));
+                    buffer_of[value.index()]
                 }
-            }
-            values.reverse();
-            let loaded = Vec::from_iter(loads.iter().map(|&it| (schedule.buffers[it], it)));
-            let agenda = Agenda::new(program, &values, &loaded, &results, axes == program.space);
-            schedule.stages.push(Stage { axes, loads, values, saves, results, agenda });
+                None => None,
+            };
+            let stage = Stage::new(program, axes, saves, results, buffer);
+            schedule.stages.push(stage);
         }
         schedule.stages.reverse();
         schedule
+    }
+
+    fn add_buffer(&mut self, value: Value) -> usize {
+        self.buffers.push(value);
+        self.buffers.len() - 1
+    }
+
+    /// Gives the buffer of the result, unless there is nothing to blend.
+    fn add_coarse(&mut self, program: &Program, interpolation: &Interpolation) -> Option<usize> {
+        let &Interpolation { result, corner, ref axes } = interpolation;
+        let varying = program.axes[result.index()];
+        if result == corner || program.axes[corner.index()] != varying {
+            return None;
+        }
+        let (buffer, saves) = (self.add_buffer(result), vec![self.add_buffer(corner)]);
+        let blended = axes.iter().filter(|axis| varying.contains(axis.world));
+        let mut axes = Vec::from_iter(blended.map(|&axis| (axis, [None; 2])));
+        let stage = Stage::new(program, varying, saves, vec![corner], |value| {
+            let (buffers, part) = axes.iter_mut().find_map(|(axis, buffers)| {
+                Some((buffers, axis.cells.iter().position(|&it| it == Some(value))?))
+            })?;
+            Some(*buffers[part].insert(self.add_buffer(value)))
+        });
+        self.coarse.push(Coarse { buffer, stage, axes });
+        Some(buffer)
+    }
+
+    /// The coarse stages, and then the others.
+    pub fn all_stages(&self) -> impl Iterator<Item = &Stage> {
+        self.coarse.iter().map(|coarse| &coarse.stage).chain(&self.stages)
     }
 
     /// The stage that writes the outputs.

@@ -26,5 +26,9 @@ ivec4 nl_detail_quad(int index) {
 // `x`, `y` and `z` are 1 along the axes that the buffer has, and 0 along the others.
 float nl_load(int index, int x, int y, int z) {
     uint at = table_word(region.buffers + index) + flatten(current, uvec3(x, y, z));
+#ifdef LOADS_FROM_TABLE
+    return uintBitsToFloat(table_word(at));
+#else
     return uintBitsToFloat(scratch[at]);
+#endif
 }

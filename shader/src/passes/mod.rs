@@ -45,6 +45,8 @@ impl Work {
 pub enum PassKind {
     /// Computes the cells of the schedule's pyramid with this index, on its level with that one.
     Level(usize, usize),
+    /// Runs the schedule's coarse stage with this index over tiles of corners.
+    Corners(usize),
     /// Runs the schedule's stage with this index over tiles of samples.
     Stage(usize),
     /// Bounds blocks of 8³ cells and then the bricks of undecided blocks, and lists what is left.
@@ -118,6 +120,9 @@ pub fn passes(schedule: &Schedule, work: Work) -> Vec<Pass> {
             let reads = if level == 0 { &[][..] } else { &[Pyramid(index)] };
             passes.push(pass(PassKind::Level(index, level), reads, &[Pyramid(index)]));
         }
+    }
+    for (index, coarse) in schedule.coarse.iter().enumerate() {
+        passes.push(pass(PassKind::Corners(index), &[], &[Buffer(coarse.buffer)]));
     }
     for (index, stage) in schedule.stages.iter().enumerate() {
         let mut reads = buffers(&stage.loads);
@@ -194,6 +199,7 @@ impl Display for Pass {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match self.kind {
             PassKind::Level(_, level) => write!(f, "level {level}"),
+            PassKind::Corners(index) => write!(f, "coarse stage {index}"),
             PassKind::Stage(index) => write!(f, "stage {index}"),
             PassKind::Bound => write!(f, "bound blocks, then bricks"),
             PassKind::Evaluate => write!(f, "evaluate and classify cells"),

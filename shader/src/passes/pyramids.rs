@@ -11,6 +11,7 @@ use noiseloom_graph::from_fixed;
 
 use noiseloom_compiler::bounds::Cuboid;
 use noiseloom_compiler::program::Program;
+use noiseloom_compiler::program::query::{Location, Subject};
 use noiseloom_compiler::request::Grid;
 use noiseloom_compiler::schedule::Pyramid;
 use noiseloom_kernels::olsen::Place;
@@ -73,7 +74,11 @@ fn reach(pyramid: &Pyramid, program: &Program, grid: &Grid, periods: [u32; 4]) -
     let (source, extent) = (&program.code.sources[pyramid.source], grid.extent());
     let operands = program.code.instructions[pyramid.value.index()].operands();
     let displacement = array::from_fn(|axis| program.bounds[operands[axis].index()]);
-    let probe = Cuboid::<Wrapping<i32>>::splat(&extent).probe::<f32>(&source.map, &displacement);
+    let probe = Cuboid::<Wrapping<i32>>::splat(&extent).probe::<f32>(
+        &program.code,
+        Subject::Source(pyramid.source),
+        Location::new(displacement, None),
+    );
     let centre = source.site(&probe.anchors, &probe.local).at;
     let length = |input: usize| match input.checked_sub(3) {
         None => from_fixed(extent.high[input]) - from_fixed(extent.low[input]),

@@ -4,7 +4,7 @@ use noiseloom_compiler::CompileError;
 use noiseloom_compiler::explain::list;
 use noiseloom_compiler::program::Program;
 use noiseloom_compiler::request::bricks::{self, ChunkState, choose_material};
-use noiseloom_compiler::schedule::Schedule;
+use noiseloom_compiler::schedule::{Schedule, Stage};
 use noiseloom_kernels::lanes::Real;
 use noiseloom_kernels::olsen::MEAN;
 
@@ -37,7 +37,8 @@ pub fn source(
     work: Work,
     pass: PassKind,
 ) -> Result<String, CompileError> {
-    let library = Library { has_pyramids: !schedule.pyramids.is_empty(), ..hoisting(program) };
+    let (has_pyramids, coarse) = (!schedule.pyramids.is_empty(), &schedule.coarse[..]);
+    let library = Library { has_pyramids, coarse, ..hoisting(program) };
     let last = schedule.last_stage();
     let droppable = if work == (Work::Terrain { culling: true }) {
         substituted(program, last)
@@ -61,9 +62,14 @@ pub fn source(
             let source = &program.code.sources[schedule.pyramids[pyramid].source];
             (WIDE_GROUP, level(Library::new(program), source.dimensions)?)
         }
-        PassKind::Stage(index) => (WIDE_GROUP, stage(library, schedule, index)?),
+        PassKind::Corners(index) => {
+            // The corners' cells are listed in the table, and their anchors are not the world's.
+            let text = stage(Library::new(program), &coarse[index].stage)?;
+            (WIDE_GROUP, format!("#define LOADS_FROM_TABLE\n{text}"))
+        }
+        PassKind::Stage(index) => (WIDE_GROUP, stage(library, &schedule.stages[index])?),
         PassKind::Bound => {
-            let library = Library::new(program);
+            let library = Library { coarse, ..Library::new(program) };
             let define = || match work {
                 Work::Terrain { .. } => define_classify(library, last),
                 Work::Materials { .. } | Work::Fields => {
@@ -71,7 +77,12 @@ pub fn source(
                     define_material();
                 }
             };
-            (BRICK_GROUP, over_blocks([EXTREMES, &hosted(library, define)?].concat(), BOUND))
+            let values = hosted_with(
+                library,
+                define,
+                [EXTREMES, if coarse.is_empty() { "" } else { COARSE_EXTREMES }],
+            )?;
+            (BRICK_GROUP, over_blocks(values, BOUND))
         }
         PassKind::Evaluate => (BRICK_GROUP, over_blocks(hosted(library, last_stage)?, EVALUATE)),
         PassKind::Paint => {
@@ -99,6 +110,8 @@ const STAGE: &str = include_str!("../glsl/stage.glsl");
 const BRICKS: &str = include_str!("../glsl/bricks.glsl");
 const BLOCKS: &str = include_str!("../glsl/blocks.glsl");
 const EXTREMES: &str = include_str!("../glsl/extremes.glsl");
+const COARSE: &str = include_str!("../glsl/coarse.glsl");
+const COARSE_EXTREMES: &str = include_str!("../glsl/coarse_extremes.glsl");
 const BOUND: &str = include_str!("../glsl/bound.glsl");
 const EVALUATE: &str = include_str!("../glsl/evaluate.glsl");
 const PAINT: &str = include_str!("../glsl/paint.glsl");
@@ -152,9 +165,7 @@ fn level(library: Library<'_>, dimensions: usize) -> Result<String, CompileError
     Ok([&defines, HOST, PYRAMID, &glsl::functions(&module), LEVEL].concat())
 }
 
-fn stage(library: Library<'_>, schedule: &Schedule, index: usize) -> Result<String, CompileError> {
-    let stage = &schedule.stages[index];
-    let is_last = index + 1 == schedule.stages.len();
+fn stage(library: Library<'_>, stage: &Stage) -> Result<String, CompileError> {
     let (results, define) =
         (&stage.results, || library.define_stage(stage, Skips::ByValueAnd(&[])));
     let values = hosted(library, define)?;
@@ -169,7 +180,7 @@ fn stage(library: Library<'_>, schedule: &Schedule, index: usize) -> Result<Stri
          #define WRITES_OUTPUT {}\n#define STORE_RESULTS{stores}\n",
         list([0, 1, 2].map(|axis| u32::from(stage.axes.contains(axis)))),
         results.len(),
-        u8::from(is_last),
+        u8::from(stage.saves.is_empty()),
     );
     Ok([&defines, HOST, &values, STAGE].concat())
 }
@@ -177,6 +188,15 @@ fn stage(library: Library<'_>, schedule: &Schedule, index: usize) -> Result<Stri
 /// The entries that `define` traces, with the shared memory that they read, and `set_up`, which a
 /// workgroup calls first to fill that.
 pub(crate) fn hosted(library: Library<'_>, define: impl FnOnce()) -> Result<String, CompileError> {
+    hosted_with(library, define, ["", ""])
+}
+
+/// [`hosted`], with more functions of the host.
+fn hosted_with(
+    library: Library<'_>,
+    define: impl FnOnce(),
+    more: [&str; 2],
+) -> Result<String, CompileError> {
     let module = library.module(define)?;
     let (mut arrays, mut fill) = (String::new(), String::new());
     // Invocations that index a constant array differently take turns; in shared memory they don't.
@@ -191,8 +211,9 @@ pub(crate) fn hosted(library: Library<'_>, define: impl FnOnce()) -> Result<Stri
             fill += &format!(" {name}[{index}] = {};", literal(entry));
         }
     }
+    let (coarse, more) = (if library.coarse.is_empty() { "" } else { COARSE }, more.concat());
     Ok(format!(
-        "#define HOISTED_OCTAVES {}\n#define FILL_TABLES{fill}\n{}{arrays}{}{}{}",
+        "{coarse}{more}#define HOISTED_OCTAVES {}\n#define FILL_TABLES{fill}\n{}{arrays}{}{}{}",
         library.hoisted_octaves,
         if library.has_pyramids { PYRAMID } else { "" },
         include_str!("../glsl/home.glsl"),

@@ -5,11 +5,12 @@
 //! the greatest value that a buffer has in the box.
 
 use noiseloom_compiler::bounds::{Cuboid, Probe};
-use noiseloom_compiler::program::query::{Sample, Subject};
+use noiseloom_compiler::program::query::{Ask, Location, Query, Sample, Subject};
 use noiseloom_compiler::program::{Inputs, Program, Value};
 use noiseloom_compiler::schedule::Stage;
 use noiseloom_compiler::schedule::agenda::{Task, is_decided};
 use noiseloom_compiler::schedule::culling::{droppable, solid_and_air, wanted_operands};
+use noiseloom_kernels::atlas::Atlas;
 use noiseloom_kernels::curve::Curve;
 use noiseloom_kernels::interval::Interval;
 use noiseloom_kernels::lanes::{Int, Mask, Real};
@@ -145,13 +146,20 @@ impl InBox<'_> {
     /// The least and the greatest value that a task's buffer has in the box.
     fn extremes(&self, task: &Task) -> Interval<Float> {
         let buffer = task.buffer.get().expect("the task reads a buffer");
-        let ends: Quad = Host::Function("nl_extremes").read(&buffer_operands(
-            self.0.program,
-            buffer,
-            task.value,
-        ));
-        let [low, high, ..] = ends.components().map(Float::from_bits);
-        Interval { low, high }
+        let (program, is_coarse) = (self.0.program, self.0.coarse_of(buffer).is_some());
+        let ends: Quad =
+            Host::Function(if is_coarse { "nl_corner_extremes" } else { "nl_extremes" })
+                .read(&buffer_operands(program, buffer, task.value));
+        let [low, high, is_found, _] = ends.components();
+        let found = Interval { low: Float::from_bits(low), high: Float::from_bits(high) };
+        match is_coarse {
+            true => Interval::choose(
+                Integer::splat(0).less(is_found),
+                found,
+                program.bounds[task.value.index()].splat(),
+            ),
+            false => found,
+        }
     }
 
     /// Bounds on fields with the same formula.
@@ -161,17 +169,16 @@ impl InBox<'_> {
             Some((Subject::Field(field), displacement)) => (field, displacement),
             Some((Subject::Source(_), _)) | None => unreachable!("only fields share a loop"),
         };
-        let sites = tasks
-            .iter()
-            .map(field)
-            .map(|(field, by)| self.site(field, by.map(|it| bounds[it.index()])));
+        let sites = tasks.iter().map(field).map(|(field, by)| {
+            self.site(field, Location::new(by.map(|it| bounds[it.index()]), None))
+        });
         self.0.sum_bounds(&code.fields[field(&tasks[0]).0], sites.collect())
     }
 
     /// The centre of the box as a field sees it, and the radius.
-    fn site(&self, field: usize, displacement: [Interval<Float>; 3]) -> (FieldSite, Float) {
-        let map = &self.0.program.code.fields[field].map;
-        let Probe { anchors, local, radius, .. } = self.1.probe(map, &displacement);
+    fn site(&self, field: usize, location: Location<Interval<Float>>) -> (FieldSite, Float) {
+        let Probe { anchors, local, radius, .. } =
+            self.1.probe(&self.0.program.code, Subject::Field(field), location);
         (FieldSite::away(field, anchors, local), radius)
     }
 }
@@ -197,20 +204,29 @@ impl Inputs<Interval<Float>> for InBox<'_> {
         Interval::point(self.0.table.presence(layer))
     }
 
+    fn atlas(&self, index: usize) -> &Atlas {
+        &self.0.program.code.atlases[index]
+    }
+
     fn curve(&self, index: usize) -> &Curve {
         &self.0.program.code.curves[index]
     }
 
     fn sample(&mut self, sample: &Sample<Value>, values: &[Interval<Float>]) -> Interval<Float> {
         let (code, sample) = (&self.0.program.code, sample.map(|operand| values[operand.index()]));
-        match sample.plain() {
-            Some((Subject::Field(index), displacement)) => {
-                self.0.sum_bounds(&code.fields[index], vec![self.site(index, displacement)])[0]
+        let Query { subject, ask, location } = sample.query;
+        let found = match subject {
+            _ if ask != Ask::Value => return sample.range().splat(),
+            Subject::Field(index) => {
+                self.0.sum_bounds(&code.fields[index], vec![self.site(index, location)])[0]
             }
-            Some((Subject::Source(index), displacement)) => self
-                .0
-                .bound_source(index, &self.1.probe_source(&code.sources[index], &displacement)),
-            None => sample.range().splat(),
+            Subject::Source(index) => {
+                self.0.bound_source(index, &self.1.probe(code, subject, location))
+            }
+        };
+        match sample.plain() {
+            Some(_) => found,
+            None => Interval { low: sample.settle(found.low), high: sample.settle(found.high) },
         }
     }
 }

@@ -9,6 +9,7 @@
 //! - `nl_Position nl_home`, `ivec4 nl_home_cells[]` and `ivec4 nl_home_offsets[]`, if octaves are
 //!   hoisted.
 
+mod coarse;
 mod conditions;
 pub(crate) mod culling;
 mod fields;
@@ -26,6 +27,7 @@ use std::array;
 
 use noiseloom_compiler::CompileError;
 use noiseloom_compiler::program::{Program, Value};
+use noiseloom_compiler::schedule::Coarse;
 use noiseloom_kernels::position::Fixed;
 
 use crate::ir::{Host, Integer, Module, trace};
@@ -72,13 +74,19 @@ pub struct Library<'a> {
     pub hoisted_octaves: usize,
     /// Whether the host has `glsl/pyramid.glsl`, so that Olsen noise can start from kept cells.
     pub has_pyramids: bool,
+    /// The interpolations whose corners the host has.
+    pub coarse: &'a [Coarse],
 }
 
 impl<'a> Library<'a> {
     /// With nothing hoisted or kept.
     pub fn new(program: &'a Program) -> Self {
         let table = Reader { code: &program.code, derives_seeds: false };
-        Self { program, table, hoisted_octaves: 0, has_pyramids: false }
+        Self { program, table, hoisted_octaves: 0, has_pyramids: false, coarse: &[] }
+    }
+
+    fn coarse_of(self, buffer: usize) -> Option<&'a Coarse> {
+        self.coarse.iter().find(|coarse| coarse.buffer == buffer)
     }
 
     /// The entries that `define` traces, unless they are too large for a shader.

@@ -7,6 +7,7 @@ use noiseloom_compiler::program::query::{Ask, Query, Sample, Subject, VALUE};
 use noiseloom_compiler::program::{Inputs, Value};
 use noiseloom_compiler::schedule::Stage;
 use noiseloom_compiler::schedule::agenda::{Guard, Task};
+use noiseloom_kernels::atlas::Atlas;
 use noiseloom_kernels::curve::Curve;
 use noiseloom_kernels::interval::Interval;
 use noiseloom_kernels::lanes::{Int, Real};
@@ -14,7 +15,7 @@ use noiseloom_kernels::position::{altitude, coordinate_value};
 
 use super::conditions::Conditions;
 use super::order::{Group, groups};
-use super::{Library, Position, buffer_operands, datum, position};
+use super::{Library, Position, buffer_operands, coarse, datum, position};
 use crate::ir::glsl::MASKED_SITES;
 use crate::ir::trace::{self, Wanted};
 use crate::ir::{Flag, Float, Host, Integer};
@@ -79,8 +80,12 @@ impl Tracer<'_> {
         let program = self.point.library.program;
         let instruction = &program.code.instructions[task.value.index()];
         if let Some(buffer) = task.buffer.get() {
-            let lane =
-                Host::Function("nl_load").read(&buffer_operands(program, buffer, task.value));
+            let lane = match self.point.library.coarse_of(buffer) {
+                Some(coarse) => coarse::blended(coarse),
+                None => {
+                    Host::Function("nl_load").read(&buffer_operands(program, buffer, task.value))
+                }
+            };
             self.conditions.note(task.value, instruction, lane);
             return lane;
         }
@@ -230,6 +235,10 @@ impl Inputs<Float> for Point<'_> {
 
     fn presence(&mut self, layer: usize) -> Float {
         self.library.table.presence(layer)
+    }
+
+    fn atlas(&self, index: usize) -> &Atlas {
+        &self.library.program.code.atlases[index]
     }
 
     fn curve(&self, index: usize) -> &Curve {

@@ -1,7 +1,7 @@
 //! Traces the results of a [`Query`].
 
 use noiseloom_compiler::program::field::nearest;
-use noiseloom_compiler::program::query::{Ask, Location, Query, Results, Subject, with_slopes};
+use noiseloom_compiler::program::query::{Ask, Query, Results, Subject, with_slopes};
 
 use super::fields::FieldSite;
 use super::{Library, Position};
@@ -14,9 +14,9 @@ impl Library<'_> {
         match query.subject {
             Subject::Field(index) => {
                 let field = &code.fields[index];
-                let site = match query.location {
-                    Location::Anchored(_) => FieldSite::away(index, anchors, local),
-                    Location::Displaced(displacement) => self.site(index, at, displacement),
+                let site = match query.location.anchors() {
+                    Some(_) => FieldSite::away(index, anchors, local),
+                    None => self.site(index, at, query.location.displacement()),
                 };
                 match query.ask {
                     Ask::Value => [self.sum(field, site); 6],
@@ -28,7 +28,8 @@ impl Library<'_> {
                 }
             }
             Subject::Source(index) => {
-                let site = code.sources[index].site(&anchors, &local);
+                let mut site = code.sources[index].site(&anchors, &local);
+                site.fourth = query.location.fourth().unwrap_or(site.fourth);
                 match query.ask {
                     Ask::Slopes => with_slopes(self.source_slopes(index, &site)),
                     Ask::Value | Ask::Nearest => [self.sample_source(index, &site); 6],

@@ -2,7 +2,7 @@
 //! no new one.
 //!
 //! The *stack words* are a record for each octave, one for each level of a source, each source's
-//! seed, each field's map, and then the parameters. The *detail words* of one LOD spacing are a record for each
+//! seed, each field's map, the words of each grid of data, and then the parameters. The *detail words* of one LOD spacing are a record for each
 //! field, one for each octave, one for each source, and then the layers' presences. Writer and
 //! reader go through the same list of a record's members.
 //!
@@ -20,6 +20,7 @@ use noiseloom_compiler::program::field::{CellFinder, Repetition, lattice_origin}
 use noiseloom_compiler::program::source::Source;
 use noiseloom_compiler::program::source::level_salts;
 use noiseloom_compiler::request::Instance;
+use noiseloom_kernels::data;
 use noiseloom_kernels::fractal::Coefficients;
 use noiseloom_kernels::interval::Interval;
 use noiseloom_kernels::lanes::{Int, Real};
@@ -135,6 +136,11 @@ pub fn write_stack(instance: &Instance<'_>, words: &mut Vec<u32>) {
         let columns = (0..6).flat_map(|input| field.map.local.map(|row| row[input]));
         append(words, columns.map(f32::to_bits));
     }
+    for (grid, size) in instance.program.code.data_grids() {
+        // Only a run that warms shaders up has data that is not bound.
+        let own = instance.words(grid).iter().map(|word| word.to_bits());
+        append(words, own.chain(std::iter::repeat(0)).take(data::word_count(size)));
+    }
     append(words, instance.params.iter().map(|&param| param.to_bits()));
 }
 
@@ -166,7 +172,7 @@ pub(crate) fn constant(name: &str, mut words: Vec<u32>) -> Result<String, Compil
     // An instruction of SPIR-V has at most 65,535 words, and compilers do not check that.
     const MAX_QUADS: usize = 65_000;
     limits::check(
-        "rows in an exported table, where an octave takes 14",
+        "rows in an exported table, where an octave takes 14 and two values of data take 1",
         words.len() / 4,
         MAX_QUADS,
     )?;
@@ -247,7 +253,7 @@ impl Reader<'_> {
     pub fn param(self, index: usize) -> Float {
         match self.derives_seeds {
             true => Host::Element("nl_params", index).read(&[]),
-            false => float(STACK, self.first_map() + self.code.fields.len() * MAP_QUADS, index),
+            false => float(STACK, self.after_data(usize::MAX), index),
         }
     }
 
@@ -256,6 +262,21 @@ impl Reader<'_> {
         let start = Integer::index(self.first_map()) + field * Integer::index(MAP_QUADS);
         let columns = Vec::from_iter(words(STACK, start).take(18).map(Float::from_bits));
         std::array::from_fn(|row| std::array::from_fn(|input| columns[3 * input + row]))
+    }
+
+    /// A word of the graph's grid of data with this index.
+    pub fn data(self, grid: usize, word: Integer) -> Float {
+        let [a, b, c, d] = quad(STACK, Integer::index(self.after_data(grid)) + word.shift_right(2));
+        let is_clear = |bit| (word & Integer::splat(bit)).equal(Integer::splat(0));
+        let pair = |even, odd| Integer::select(is_clear(1), even, odd);
+        Float::from_bits(Integer::select(is_clear(2), pair(a, b), pair(c, d)))
+    }
+
+    /// The first quad after the maps, and after the grids of data with a lower index than this.
+    fn after_data(self, grid: usize) -> usize {
+        let grids = self.code.data_grids();
+        let words = grids.range(..grid).map(|(_, &size)| data::word_count(size).div_ceil(4));
+        self.first_map() + self.code.fields.len() * MAP_QUADS + words.sum::<usize>()
     }
 
     fn first_map(self) -> usize {

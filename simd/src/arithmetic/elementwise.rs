@@ -42,6 +42,10 @@ pub fn elementwise<L: Simd>(
                 (L::splat(context.detail.layers[layer]), registers.input(a), registers.input(b));
             each!(into, |index| functions::fade(presence, a.get(index), b.get(index)));
         }
+        Instruction::Blend([t, a, b]) => {
+            let (t, a, b) = (registers.input(t), registers.input(a), registers.input(b));
+            each!(into, |index| functions::fade(t.get(index), a.get(index), b.get(index)));
+        }
         Instruction::Confine(leeway, a) => {
             let leeway = L::splat(match leeway {
                 Leeway::Fixed(bits) => f32::from_bits(bits),
@@ -63,6 +67,7 @@ pub fn elementwise<L: Simd>(
         | Instruction::Coordinate(..)
         | Instruction::Altitude
         | Instruction::Select(_)
+        | Instruction::Biome(_)
         | Instruction::Sample(_) => {
             unreachable!("uniform values have no step, and the others have routes of their own")
         }

@@ -18,13 +18,20 @@ use crate::tape::Step;
 pub struct Locator<L> {
     pub axes: [AxisLanes<L>; 3],
     pub(super) local: [Vec<L>; 3],
+    /// Set only for 4D noise.
+    fourth: (bool, Vec<L>),
     /// The [`Step::coordinates`] that `local` holds.
     number: Option<u32>,
 }
 
 impl<L> Default for Locator<L> {
     fn default() -> Self {
-        Self { axes: Default::default(), local: Default::default(), number: None }
+        Self {
+            axes: Default::default(),
+            local: Default::default(),
+            fourth: Default::default(),
+            number: None,
+        }
     }
 }
 
@@ -44,7 +51,7 @@ impl<L: Simd> Locator<L> {
         block: &Block<'_, L>,
     ) {
         let sampling = context.instance.program.code.sampling(&step.instruction);
-        let Sampling { map, dimensions, displacement, anchors, .. } =
+        let Sampling { map, dimensions, displacement, anchors, fourth, .. } =
             sampling.expect("the step samples");
         let vectors = block.len().div_ceil(L::LANES);
         for axis in (0..3).filter(|&axis| map.reads(axis)) {
@@ -54,6 +61,11 @@ impl<L: Simd> Locator<L> {
                 }
                 None => self.axes[axis].set(block, axis, map),
             }
+        }
+        self.fourth.0 = fourth.is_some();
+        if let Some(fourth) = fourth.map(|operand| registers.input(operand)) {
+            let into = &mut reserve(&mut self.fourth.1, vectors + 1)[..vectors];
+            vectorize!(L, || (0..vectors).for_each(|vector| into[vector] = fourth.get(vector)));
         }
         if self.number.replace(step.coordinates) != Some(step.coordinates) {
             let inputs: [Input<'_, L>; 6] = std::array::from_fn(|index| match index {
@@ -75,6 +87,10 @@ impl<L: Simd> Locator<L> {
     ) {
         for (from, into) in block.local.iter().zip(&mut self.local).take(dimensions) {
             packing.pack(from, into);
+        }
+        self.fourth.0 = block.fourth.0;
+        if block.fourth.0 {
+            packing.pack(&block.fourth.1, &mut self.fourth.1);
         }
         for axis in (0..3).filter(|&axis| map.reads(axis)) {
             let (from, into) = (&block.axes[axis], &mut self.axes[axis]);
@@ -101,7 +117,8 @@ impl<L: Simd> Locator<L> {
             None => Anchors::Each(floats(&self.axes[axis].anchors)),
         });
         let local = [0, 1, dimensions - 1].map(|axis| floats(&self.local[axis]));
-        Located { anchors, local, dimensions }
+        let fourth = if self.fourth.0 { floats(&self.fourth.1) } else { local[0] };
+        Located { anchors, local, fourth, dimensions }
     }
 }
 
@@ -117,6 +134,8 @@ pub enum Anchors<'a> {
 pub struct Located<'a> {
     pub anchors: [Anchors<'a>; 3],
     pub local: [&'a [f32]; 3],
+    /// Any numbers, unless the step is 4D noise.
+    pub fourth: &'a [f32],
     pub dimensions: usize,
 }
 

@@ -5,6 +5,7 @@ use std::num::Wrapping;
 
 use noiseloom_compiler::program::field::{add_sloped_noise, nearest, start_slopes};
 use noiseloom_compiler::program::query::{Ask, Sample, Subject};
+use noiseloom_compiler::program::source::Site;
 use noiseloom_compiler::request::ActiveField;
 use noiseloom_kernels::dual::Dual;
 use noiseloom_kernels::fractal::Shape;
@@ -79,7 +80,7 @@ impl<L: Simd> Responses<L> {
             Subject::Field(index) => {
                 let active = instance.field(index, detail);
                 if const { L::IS_FALLBACK } {
-                    one_by_one(located, parts, &|anchors, local| active.slopes(anchors, local));
+                    one_by_one(located, parts, &|anchors, local, _| active.slopes(anchors, local));
                 } else if active.field.kernel.is_small() {
                     self.wide.get_or_insert_default().of_field(&active, located, parts);
                 } else {
@@ -89,9 +90,8 @@ impl<L: Simd> Responses<L> {
             Subject::Source(index) => {
                 let active = instance.source(index, detail);
                 if const { L::IS_FALLBACK } {
-                    let site = |anchors: &_, local| active.source.site(anchors, &local);
-                    one_by_one(located, parts, &|anchors, local| {
-                        active.slopes(site(anchors, local))
+                    one_by_one(located, parts, &|anchors, local, fourth| {
+                        active.slopes(Site { fourth, ..active.source.site(anchors, &local) })
                     });
                 } else {
                     source_slopes(
@@ -125,15 +125,15 @@ fn nearest_points<L: Simd>(
     });
 }
 
-/// The derivatives and the value, from one sample's anchors and local coordinates.
-type SlopesAt<'a> = &'a dyn Fn(&[Wrapping<i32>; 3], [f32; 3]) -> [f32; 4];
+/// The derivatives and the value, from one sample's anchors, local and fourth coordinates.
+type SlopesAt<'a> = &'a dyn Fn(&[Wrapping<i32>; 3], [f32; 3], f32) -> [f32; 4];
 
 fn one_by_one(located: &Located<'_>, parts: &mut Parts<'_>, slopes: SlopesAt<'_>) {
     for sample in 0..parts[0].len() {
         let (anchors, local) = located.sample(sample);
         parts
             .iter_mut()
-            .zip(slopes(&anchors, local))
+            .zip(slopes(&anchors, local, located.fourth[sample]))
             .for_each(|(part, result)| part[sample] = result);
     }
 }

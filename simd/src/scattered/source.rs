@@ -50,12 +50,15 @@ impl<L: Simd> Sites<'_, L> {
             let vectors = strip_vectors::<L>().min((len - first) / L::LANES);
             let positions = match source.kind {
                 SourceKind::Lite(_) => strip.unplaced(vectors),
-                SourceKind::Olsen(_) | SourceKind::Pattern(_) => {
-                    strip.place(located, lattice, first, vectors)
-                }
+                SourceKind::Olsen(_)
+                | SourceKind::Pattern(_)
+                | SourceKind::Place(..)
+                | SourceKind::Data(..)
+                | SourceKind::Noise4(..) => strip.place(located, lattice, first, vectors),
             };
             for &at in positions {
-                visit(first, &Site { at, local: located.local_at(first) });
+                let (local, fourth) = (located.local_at(first), L::load(&located.fourth[first..]));
+                visit(first, &Site { at, local, fourth });
                 first += L::LANES;
             }
         }

@@ -10,10 +10,13 @@ mod ladder;
 mod pattern;
 
 use noiseloom_kernels::arithmetic::flush;
+use noiseloom_kernels::data::Reading;
 use noiseloom_kernels::fastnoise_lite as lite;
 use noiseloom_kernels::interval::Interval;
 use noiseloom_kernels::lanes::{Int, Real};
 use noiseloom_kernels::lattice::LatticeCoordinate;
+use noiseloom_kernels::noise4::Noise4;
+use noiseloom_kernels::place::{Margin, Part};
 use noiseloom_kernels::position::Stride;
 use noiseloom_kernels::seed::Seed;
 
@@ -45,6 +48,12 @@ pub enum SourceKind {
     Pattern(Pattern),
     /// Noise with the values of FastNoiseLite.
     Lite(lite::Settings),
+    /// A part of the position along the lattice's first axis.
+    Place(Part, Margin),
+    /// The graph's grid of data with this index.
+    Data(usize, Reading),
+    /// One octave of 4D noise, and whether its first slope is that along the fourth axis instead.
+    Noise4(Noise4, bool),
 }
 
 /// A source that needs no loop.
@@ -65,6 +74,8 @@ pub struct Site<F: Real> {
     pub at: [LatticeCoordinate<F>; 3],
     /// The float part of the map.
     pub local: [F; 3],
+    /// The fourth coordinate, which only 4D noise reads.
+    pub fourth: F,
 }
 
 impl Source {
@@ -76,6 +87,12 @@ impl Source {
             }
             SourceKind::Olsen(_) | SourceKind::Pattern(_) => Interval { low: -1.0, high: 1.0 },
             SourceKind::Lite(settings) => settings.range(),
+            SourceKind::Place(part, _) => part.range(),
+            SourceKind::Data(_, reading) => reading.range,
+            SourceKind::Noise4(noise, _) => {
+                let [limit, _] = noise.limits();
+                Interval { low: -limit, high: limit }
+            }
         }
     }
 
@@ -87,6 +104,9 @@ impl Source {
             SourceKind::Pattern(Pattern::Distance(_)) => Some(1.0),
             SourceKind::Pattern(_) => None,
             SourceKind::Lite(settings) => Some(settings.slope()),
+            SourceKind::Place(part, _) => part.has_slope().then_some(1.0),
+            SourceKind::Data(_, reading) => reading.slope(),
+            SourceKind::Noise4(noise, _) => Some(noise.slope()),
         }
     }
 
@@ -96,6 +116,11 @@ impl Source {
             SourceKind::Olsen(ladder) => Some(ladder),
             _ => None,
         }
+    }
+
+    /// The index of its grid and how that is read, if it is data.
+    pub fn data(&self) -> Option<(usize, &Reading)> {
+        if let SourceKind::Data(grid, reading) = &self.kind { Some((*grid, reading)) } else { None }
     }
 
     /// How many levels it has, which fade one after another.
@@ -114,6 +139,8 @@ impl Source {
     pub(crate) fn growth(&self) -> f64 {
         match &self.kind {
             SourceKind::Lite(settings) => settings.reach(1.0),
+            // A simplex adds up three coordinates.
+            SourceKind::Noise4(..) => 4.0,
             _ => 1.0,
         }
     }
@@ -176,6 +203,6 @@ impl Source {
         for axis in 0..self.dimensions {
             at[axis] = at[axis].moved(local[axis], F::splat(1.0));
         }
-        Site { at, local: *local }
+        Site { at, local: *local, fourth: F::splat(0.0) }
     }
 }

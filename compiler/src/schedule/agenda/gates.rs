@@ -69,6 +69,14 @@ pub fn find(scope: &Scope<'_>, windows: &[Interval<f32>]) -> Vec<Option<Gate>> {
                 let test = |is_negated| Some(Test { value, range, is_negated });
                 Some(Gate { lead: 0, tests: [None, test(false), test(true)] })
             }
+            Some(&Instruction::Blend([value, ..])) => {
+                let unless = |end: f32| {
+                    let Interval { low, high } = scope.program.bounds[value.index()];
+                    let test = Test { value, range: Interval::point(end), is_negated: true };
+                    (low..=high).contains(&end).then_some(test)
+                };
+                Some(Gate { lead: 0, tests: [None, unless(1.0), unless(0.0)] })
+            }
             Some(&Instruction::Binary(function, operands)) if operands[0] != operands[1] => {
                 finder.of_binary(value, windows[value.index()], function, operands)
             }
@@ -162,11 +170,13 @@ fn plateaus(program: &Program) -> Vec<bool> {
         found.push(match instruction {
             Instruction::Constant(_) | Instruction::Param(_) => true,
             Instruction::Coordinate(..) | Instruction::Altitude => false,
-            Instruction::Curve(..) | Instruction::Piece(..) => true,
+            Instruction::Curve(..) | Instruction::Piece(..) | Instruction::Biome(_) => true,
             Instruction::Unary(Unary::Floor | Unary::Sqrt, _) => true,
             _ if instruction.is_comparison() => true,
             Instruction::Binary(Min | Max, both) => both.iter().any(is_flat),
-            Instruction::Select([_, arms @ ..]) => arms.iter().any(is_flat),
+            Instruction::Select([_, arms @ ..]) | Instruction::Blend([_, arms @ ..]) => {
+                arms.iter().any(is_flat)
+            }
             Instruction::Binary(Multiply, both) if both.iter().any(is_gate) => true,
             Instruction::Unary(..)
             | Instruction::Binary(..)

@@ -99,7 +99,9 @@ impl<'a> Scope<'a> {
                 Subject::Field(field) => OCTAVE_COST * code.fields[field].octaves.len() as u32,
                 Subject::Source(source) => OCTAVE_COST * (1 + code.sources[source].levels() as u32),
             },
-            Some(Instruction::Curve(..) | Instruction::Piece(..)) => OCTAVE_COST / 2,
+            Some(Instruction::Curve(..) | Instruction::Piece(..) | Instruction::Biome(_)) => {
+                OCTAVE_COST / 2
+            }
             _ => 1,
         }
     }

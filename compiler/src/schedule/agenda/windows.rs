@@ -96,7 +96,8 @@ impl<'a> Cutter<'a> {
     pub fn cut(&mut self, value: Value, window: Interval<f32>, place: usize) -> Interval<f32> {
         let program = self.scope.program;
         let instruction = &program.code.instructions[value.index()];
-        if instruction.is_noise() || is_whole(window) && !has_flat_ends(instruction) {
+        let is_costly = instruction.is_noise() || matches!(instruction, Instruction::Biome(_));
+        if is_costly || is_whole(window) && !has_flat_ends(instruction) {
             return WHOLE;
         }
         let operand = instruction.operands()[place].index();
@@ -122,6 +123,7 @@ pub fn may_decide(instruction: &Instruction) -> bool {
             instruction,
             Instruction::Param(_)
                 | Instruction::Select(_)
+                | Instruction::Blend(_)
                 | Instruction::Binary(Binary::Min | Binary::Max, _)
         )
 }

@@ -1,0 +1,89 @@
+//! Questions about biomes. A block's climates lie close together, so their true extremes rule out
+//! most biomes before any sample is looked at.
+
+use noiseloom_compiler::program::{BiomeQuery, Value};
+use noiseloom_graph::limits::MAX_CLIMATE_INPUTS;
+use noiseloom_kernels::atlas::Question;
+use noiseloom_kernels::interval::Interval;
+
+use crate::block::Block;
+use crate::context::Context;
+use crate::lanes::{Simd, vectorize};
+use crate::registers::{Input, Registers};
+use crate::tape::{Operand, Step};
+
+const MAX_OPERANDS: usize = MAX_CLIMATE_INPUTS + 2;
+
+/// What is known of the block's climates.
+#[derive(Default)]
+pub struct Biomes {
+    /// For each place among a question's operands, the last value there and its extremes.
+    values: [Option<Value>; MAX_OPERANDS],
+    extremes: [Interval<f32>; MAX_OPERANDS],
+    candidates: Vec<usize>,
+}
+
+impl Biomes {
+    /// Begins a block.
+    pub fn forget(&mut self) {
+        self.values = Default::default();
+    }
+
+    pub fn compute<L: Simd>(
+        &mut self,
+        context: &Context<'_>,
+        registers: &mut Registers<L>,
+        step: &Step,
+        &BiomeQuery { atlas, question, ref operands }: &BiomeQuery<Operand>,
+        block: &Block<'_, L>,
+    ) {
+        let (code, operands) = (&context.instance.program.code, operands.as_slice());
+        for (place, &value) in code.instructions[step.value.index()].operands().iter().enumerate() {
+            if self.values[place].replace(value) != Some(value) {
+                self.extremes[place] = extremes(registers.input(operands[place]), block.len());
+            }
+        }
+        let (atlas, bounds) = (&code.atlases[atlas], &self.extremes[..operands.len()]);
+        self.candidates.clear();
+        if let Question::Weight(_) = question {
+            if atlas.bounds(question, bounds).high == 0.0 {
+                return registers.set_uniform(step, 0.0);
+            }
+        } else {
+            self.candidates.extend(atlas.candidates(bounds));
+        }
+        if let (Question::Id, &[only]) = (question, &self.candidates[..]) {
+            return registers.set_uniform(step, only as f32);
+        }
+        let (others, into) = registers.write(step, block);
+        let inputs: [Input<'_, L>; MAX_OPERANDS] =
+            std::array::from_fn(|place| others.input(operands[place.min(operands.len() - 1)]));
+        vectorize!(L, || {
+            let mut values = [L::splat(0.0); MAX_OPERANDS];
+            for (vector, into) in into.iter_mut().enumerate() {
+                for place in 0..operands.len() {
+                    values[place] = inputs[place].get(vector);
+                }
+                *into = atlas.answer(question, &values, self.candidates.iter().copied());
+            }
+        });
+    }
+}
+
+/// The least and the greatest of a block's `len` samples.
+fn extremes<L: Simd>(input: Input<'_, L>, len: usize) -> Interval<f32> {
+    if let Some(value) = input.uniform() {
+        return Interval::point(value);
+    }
+    vectorize!(L, || {
+        let first = Interval::point(input.get(0).lanes()[0]);
+        let mut lanes = [first.splat::<L>(); 2];
+        for vector in 0..len / L::LANES {
+            lanes = [lanes[1], lanes[0].hull(Interval::point(input.get(vector)))];
+        }
+        let (Interval { low, high }, last) =
+            (lanes[0].hull(lanes[1]), input.get((len - 1) / L::LANES));
+        let all = low.lanes().iter().chain(high.lanes()).chain(&last.lanes()[..len % L::LANES]);
+        all.fold(first, |all, &value| all.hull(Interval::point(value)))
+    })
+}
