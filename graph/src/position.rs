@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::RegionError;
+
 /// A coordinate is valid from `-POSITION_LIMIT` up to, and not including, `POSITION_LIMIT`.
 pub const POSITION_LIMIT: f64 = 2_147_483_648.0;
 
@@ -41,6 +43,19 @@ impl<const D: usize> Position<D> {
     /// The nearest `f64` coordinates.
     pub fn to_f64(self) -> [f64; D] {
         self.0.map(from_fixed)
+    }
+}
+
+impl<const D: usize> TryFrom<[f64; D]> for Position<D> {
+    type Error = RegionError;
+
+    /// The position at which a stack samples these coordinates, if they are in the world.
+    #[inline]
+    fn try_from(coordinates: [f64; D]) -> Result<Self, RegionError> {
+        match coordinates.into_iter().find(|&coordinate| !is_valid(coordinate)) {
+            Some(coordinate) => Err(RegionError::Position(coordinate)),
+            None => Ok(Self(coordinates.map(to_fixed))),
+        }
     }
 }
 
@@ -118,6 +133,13 @@ points!(2, 3);
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn only_coordinates_in_the_world_make_a_position() {
+        assert_eq!(Position::try_from([0.5, -2.0]), Ok(Position([FIXED_ONE / 2, -2 * FIXED_ONE])));
+        let outside = Position::try_from([0.0, POSITION_LIMIT]);
+        assert_eq!(outside, Err(RegionError::Position(POSITION_LIMIT)));
+    }
 
     #[test]
     fn to_fixed_rounds_to_nearest_even() {
