@@ -4,7 +4,7 @@ use noiseloom_compiler::{CompileError, RangeError};
 use noiseloom_graph::catalogue::BuildError;
 use noiseloom_graph::{GraphError, RegionError, TerrainError, UnknownKeyword};
 
-use crate::{ArtifactError, DecodeError, InstructionSet};
+use crate::{ArtifactError, DecodeError, InstructionSet, ProjectionError};
 
 /// Why a call failed. It has written nothing, unless memory or a device failed while it ran.
 #[derive(Debug, thiserror::Error)]
@@ -29,6 +29,9 @@ pub enum Error {
     /// A region or point is not valid.
     #[error(transparent)]
     Region(#[from] RegionError),
+    /// A map or tile of a sphere is not valid.
+    #[error(transparent)]
+    Projection(#[from] ProjectionError),
     /// The stack is not defined everywhere in the request.
     #[error(transparent)]
     Range(#[from] RangeError),

@@ -1,0 +1,5 @@
+//! Maps of a sphere.
+
+mod error;
+
+pub use error::ProjectionError;
