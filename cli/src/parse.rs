@@ -45,6 +45,13 @@ pub fn size(text: &str) -> Result<Size, String> {
     }
 }
 
+/// Exactly `N` whole numbers, separated by commas.
+pub fn indices<const N: usize>(text: &str) -> Result<[u32; N], String> {
+    let numbers: Option<Vec<u32>> = text.split(',').map(|part| part.trim().parse().ok()).collect();
+    let numbers = numbers.and_then(|numbers| numbers.try_into().ok());
+    numbers.ok_or_else(|| format!("expected {N} whole numbers from 0, separated by commas"))
+}
+
 pub fn range(text: &str) -> Result<RangeInclusive<f32>, String> {
     match list(text)?[..] {
         [low, high] if low < high => Ok(low..=high),

@@ -5,12 +5,15 @@ pub mod vulkan;
 
 use std::time::Duration;
 
-use noiseloom::{Bricks, InstructionSet, Region, Region3, Stack, Terrain, Threads};
+use noiseloom::{Bricks, InstructionSet, Region, Region3, SphereRegion, Stack, Terrain, Threads};
 
 use crate::area::Area;
 use crate::{Result, memory, messages};
 
 const MAX_THREADS: i64 = 1024;
+
+const NO_SPHERES: &str = "--projection runs on the CPU only, as Vulkan fills just regular grids; \
+                          leave out --backend vulkan and --device";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -75,6 +78,12 @@ impl Choice {
                 Err(format!("this CPU does not support {set}; it has {}", available_sets()).into())
             }
         }
+    }
+
+    /// Refuses flags that name a back end which cannot fill a map of a sphere.
+    pub fn check_for_spheres(&self) -> Result {
+        let is_vulkan = self.backend == Some(Kind::Vulkan) || self.device.is_some();
+        if is_vulkan { Err(NO_SPHERES.into()) } else { Ok(()) }
     }
 
     /// The one back end that the flags name, or else the fastest instruction set.
@@ -164,6 +173,16 @@ impl Backend {
         match area {
             Area::Flat(region) => self.fill_region(stack, buffers, region),
             Area::Volume(region) => self.fill_region(stack, buffers, region),
+        }
+    }
+
+    /// Fills a buffer with the stack's first output on a map of a sphere.
+    pub fn fill_sphere(&self, stack: &Stack, buffer: &mut [f32], region: SphereRegion) -> Result {
+        match self {
+            Self::Cpu(set, threads) => {
+                Ok(on_cpu(stack, *set, *threads)?.fill_sphere(buffer, region)?)
+            }
+            Self::Vulkan(_) => Err(NO_SPHERES.into()),
         }
     }
 

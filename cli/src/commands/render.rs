@@ -3,10 +3,12 @@
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-use crate::area::{Area, Size};
+use noiseloom::Stack;
+
+use crate::area::{Area, Dimensions, Size};
 use crate::backend::{Backend, Choice};
 use crate::options::RegionFlags;
-use crate::render::{Bands, Format, Style, range};
+use crate::render::{Bands, Canvas, Format, Layout, Projected, ProjectionFlags, Style, range};
 use crate::source::Source;
 use crate::watch::watch;
 use crate::{Result, messages, output, parse};
@@ -16,10 +18,9 @@ pub struct Args {
     /// The file to write: .png, .r16, .f32, .npy, .tif or .exr
     #[arg(short = 'o', value_name = "FILE")]
     file: PathBuf,
-    /// The number of samples along each axis
-    #[arg(long, value_name = "WxH[xD]", default_value = "512x512")]
-    #[arg(value_parser = parse::size, allow_hyphen_values = true)]
-    size: Size,
+    /// The number of samples along each axis [default: 512x512, or as suits the --projection]
+    #[arg(long, value_name = "WxH[xD]", value_parser = parse::size, allow_hyphen_values = true)]
+    size: Option<Size>,
     #[command(flatten)]
     placement: RegionFlags,
     #[command(flatten)]
@@ -27,21 +28,43 @@ pub struct Args {
     /// The values that .png and .r16 span [default: the output's range]
     #[arg(long, value_name = "LOW,HIGH", value_parser = parse::range, allow_hyphen_values = true)]
     range: Option<RangeInclusive<f32>>,
+    /// Draw a vertical slice with y up, and with x or z to the right
+    #[arg(long, conflicts_with_all = ["flip", "projection"])]
+    y_up: bool,
     /// Write the file again whenever the stack file is saved
     #[arg(long)]
     watch: bool,
+    #[command(flatten)]
+    sphere: ProjectionFlags,
     #[command(flatten)]
     style: Style,
     #[command(flatten)]
     backend: Choice,
 }
 
+/// What the flags ask for, as far as that is known without the stack.
+#[derive(Clone, Copy)]
+enum Request {
+    Grid(Area),
+    Sphere(Projected),
+}
+
 impl Args {
     pub fn run(self) -> Result {
         let format = output::format_of(&self.file, Format::EXTENSIONS)?;
-        let area = self.placement.area(self.size)?;
-        format.check(area)?;
-        self.source.check_plane(area)?;
+        let request = match self.sphere.projected(self.size)? {
+            Some(map) => {
+                format.check(map.size())?;
+                self.backend.check_for_spheres()?;
+                Request::Sphere(map)
+            }
+            None => {
+                let area = self.placement.area(self.size.unwrap_or(Size::Flat([512; 2])))?;
+                format.check(area.size())?;
+                self.source.check_plane(area)?;
+                Request::Grid(area)
+            }
+        };
         self.source.check_destination(&self.file)?;
         if self.range.is_some() && !format.is_integer() {
             return Err(
@@ -51,34 +74,52 @@ impl Args {
         if let Some(flag) = self.style.first_flag().filter(|_| format != Format::Png) {
             return Err(format!("{flag} is for .png files only").into());
         }
+        self.style.check(self.range.is_some())?;
         let mut backend = self.backend.open()?;
-        let mut draw = || self.draw(format, area, &mut backend);
+        let mut draw = || self.draw(format, request, &mut backend);
         if self.watch { watch(&self.source.path, draw) } else { draw() }
     }
 
-    fn draw(&self, format: Format, area: Area, backend: &mut Backend) -> Result {
-        let stack = self.source.load_one(None, area.dimensions())?;
-        // This refuses a bad region before any band of it is computed.
-        area.bounds(&stack).map_err(|error| self.source.blame(error))?;
+    fn draw(&self, format: Format, request: Request, backend: &mut Backend) -> Result {
+        let (stack, canvas) = self.load(request)?;
+        let layout = match self.y_up {
+            true => Layout::with_y_up(canvas.size(), stack.plane())?,
+            false => Layout::new(canvas.size(), self.style.flip),
+        };
+        canvas.check(&stack).map_err(|error| self.source.blame(error))?;
         let apron = self.style.needs_apron();
         if apron {
-            area.with_apron(area).bounds(&stack).map_err(|error| {
+            canvas.with_apron(canvas.size()).check(&stack).map_err(|error| {
                 format!("{} (slopes need one more sample on each side)", self.source.blame(error))
             })?;
         }
         let range = match (self.range.clone(), format.least_share_of_range(&self.style)) {
             (Some(range), _) => range,
             (None, Some(share)) => {
-                range::of_stack(&stack, area, share).map_err(|error| self.source.blame(error))?
+                range::of_stack(&stack, canvas, share).map_err(|error| self.source.blame(error))?
             }
             (None, None) => stack.image_range(),
         };
         let painter = self.style.painter(range.into(), self.placement.step);
-        let bands = Bands { stack: &stack, backend, area, apron, flip: self.style.flip };
-        output::write(&self.file, format.least_bytes(area), |file| {
+        let bands = Bands { stack: &stack, backend, canvas, layout, apron };
+        output::write(&self.file, format.least_bytes(canvas.size()), |file| {
             format.write(bands, &painter, file)
         })?;
-        messages::note(format_args!("wrote {} ({})", self.file.display(), area.describe(&stack)));
+        let description = canvas.describe(&stack)?;
+        messages::note(format_args!("wrote {} ({description})", self.file.display()));
         Ok(())
+    }
+
+    fn load(&self, request: Request) -> Result<(Stack, Canvas)> {
+        match request {
+            Request::Grid(area) => {
+                Ok((self.source.load_one(None, area.dimensions())?, Canvas::Grid(area)))
+            }
+            Request::Sphere(map) => {
+                let stack = self.source.load_one(None, Dimensions::Three)?;
+                let region = map.region(stack.graph())?;
+                Ok((stack, Canvas::Sphere(region)))
+            }
+        }
     }
 }

@@ -1,5 +1,8 @@
 //! Colour maps.
 
+use super::ids;
+use super::scale::Scale;
+
 /// Red, green and blue, from 0 to 1.
 pub type Color = [f64; 3];
 
@@ -15,6 +18,8 @@ pub enum Colormap {
     Heat,
     /// Blue below the middle of the range, red above it
     Diverging,
+    /// A colour of its own for each whole number, whatever the range; 0 is pale, as air
+    Ids,
 }
 
 /// A place from 0 to 1, and the colour there as `0xRRGGBB`. Two at one place make an edge.
@@ -44,13 +49,15 @@ const DIVERGING: &[Stop] =
     &[(0.0, 0x143a7b), (0.25, 0x5b9bd0), (0.5, 0xf5f3ee), (0.75, 0xe2815d), (1.0, 0x8a1424)];
 
 impl Colormap {
-    /// The colour at a place from 0 to 1.
-    pub fn color(self, place: f64) -> Color {
+    /// The colour of a value, on a map that spans `scale`.
+    pub fn color(self, value: f32, scale: Scale) -> Color {
+        let place = scale.fraction(value);
         let stops = match self {
             Self::Grey => return [place; 3],
             Self::Terrain => TERRAIN,
             Self::Heat => HEAT,
             Self::Diverging => DIVERGING,
+            Self::Ids => return ids::color(value).map(|channel| f64::from(channel) / 255.0),
         };
         let next = stops.partition_point(|&(at, _)| at <= place).min(stops.len() - 1);
         let ((start, from), (end, to)) = (stops[next - 1], stops[next]);
@@ -61,8 +68,8 @@ impl Colormap {
         })
     }
 
-    /// Whether the place is drawn as water, which hides most of the relief under it.
-    pub fn is_water(self, place: f64) -> bool {
-        self == Self::Terrain && place < 0.5
+    /// Whether the value is drawn as water, which hides most of the relief under it.
+    pub fn is_water(self, value: f32, scale: Scale) -> bool {
+        self == Self::Terrain && scale.fraction(value) < 0.5
     }
 }

@@ -28,12 +28,11 @@ pub fn raw<const N: usize>(
     })
 }
 
-/// A `.npy` is raw floats after one line of header. The crates that write it need a C compiler,
-/// through their parser, so the tests read it back with one instead.
+/// A `.npy` is raw floats after one line of header.
 pub fn npy(bands: Bands<'_>, mut file: impl Write) -> io::Result<()> {
     // With the 10 bytes before it, this aligns the data to 64 bytes and fits any shape.
     const HEADER_BYTES: u16 = 118;
-    let shape = match bands.area.size() {
+    let shape = match bands.layout.file_size() {
         Size::Flat([width, height]) => format!("{height}, {width}"),
         Size::Volume([width, height, depth]) => format!("{depth}, {height}, {width}"),
     };
@@ -52,8 +51,8 @@ pub fn png(bands: Bands<'_>, painter: &Painter, file: impl Write) -> io::Result<
     encoder.set_depth(painter.depth());
     let mut image = encoder.write_header()?;
     let (mut stream, mut pixels) = (image.stream_writer_with_size(1 << 16)?, Vec::new());
-    bands.for_each(|values| {
-        painter.paint(values, width as usize, &mut pixels);
+    bands.for_each_part(|part, values| {
+        painter.paint(part, values, width as usize, &mut pixels);
         stream.write_all(&pixels)
     })?;
     stream.finish()?;
@@ -128,7 +127,7 @@ pub fn exr(bands: Bands<'_>, file: impl Write + Seek) -> io::Result<()> {
 }
 
 fn image_size(bands: &Bands<'_>) -> [u32; 2] {
-    bands.area.image_size().expect("the format has checked the area")
+    bands.layout.file_size().image_size().expect("the format has checked the size")
 }
 
 #[cfg(test)]
@@ -141,16 +140,18 @@ mod tests {
     use super::*;
     use crate::area::Area;
     use crate::backend::Backend;
+    use crate::render::{Canvas, Layout};
 
     /// The command writes one only from 4 GiB.
     #[test]
     fn a_big_tiff_holds_the_values() {
         let stack = (x() + y() * 10.0).compile().unwrap();
         let backend = &mut Backend::Cpu(InstructionSet::Scalar, Threads::One);
-        let area = Area::Flat(Region2::new([0.0; 2], [3, 2], 1.0));
+        let canvas = Canvas::Grid(Area::Flat(Region2::new([0.0; 2], [3, 2], 1.0)));
+        let layout = Layout::new(canvas.size(), false);
         let mut file = io::Cursor::new(Vec::new());
         tiff::<TiffKindBig>(
-            Bands { stack: &stack, backend, area, apron: false, flip: false },
+            Bands { stack: &stack, backend, canvas, layout, apron: false },
             &mut file,
         )
         .unwrap();

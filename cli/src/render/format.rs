@@ -9,7 +9,7 @@ use super::encode;
 use super::paint::{Painter, Style};
 use super::scale::level;
 use crate::Result;
-use crate::area::Area;
+use crate::area::Size;
 use crate::output::Writer;
 
 /// The longest side of an image. libpng, and so most programs, refuse a longer one.
@@ -55,28 +55,28 @@ impl Format {
         (self.is_integer() && style.uses_range()).then_some(share)
     }
 
-    /// Checks that the format can hold an area of this shape.
-    pub fn check(self, area: Area) -> Result {
-        let problem = match (self, area.image_size()) {
+    /// Checks that the format can hold a region of this size.
+    pub fn check(self, size: Size) -> Result {
+        let problem = match (self, size.image_size()) {
             (Self::R16 | Self::F32 | Self::Npy, _) => return Ok(()),
             (_, Some(size)) if size.iter().all(|&side| side <= MAX_IMAGE_SIDE) => return Ok(()),
             (_, Some(_)) => format!("has at most {MAX_IMAGE_SIDE} samples on a side"),
             (_, None) => "is one sample thick on some axis".into(),
         };
-        Err(format!("--size {} needs .npy, .f32 or .r16: an image {problem}", area.size()).into())
+        Err(format!("--size {size} needs .npy, .f32 or .r16: an image {problem}").into())
     }
 
     /// The file is at least this long.
-    pub fn least_bytes(self, area: Area) -> u64 {
+    pub fn least_bytes(self, size: Size) -> u64 {
         match self {
             // The best that deflate can do.
-            Self::Png => area.samples() / 1032,
-            Self::R16 => area.samples() * 2,
-            Self::F32 | Self::Npy | Self::Tiff | Self::Exr => area.samples() * 4,
+            Self::Png => size.samples() / 1032,
+            Self::R16 => size.samples() * 2,
+            Self::F32 | Self::Npy | Self::Tiff | Self::Exr => size.samples() * 4,
         }
     }
 
-    /// The area must have passed [`check`](Self::check).
+    /// The size must have passed [`check`](Self::check).
     pub fn write(self, bands: Bands<'_>, painter: &Painter, file: &mut Writer) -> io::Result<()> {
         match self {
             Self::Png => encode::png(bands, painter, file),
@@ -85,7 +85,7 @@ impl Format {
             }),
             Self::F32 => encode::raw(bands, file, f32::to_le_bytes),
             Self::Npy => encode::npy(bands, file),
-            Self::Tiff => match self.least_bytes(bands.area) > MAX_CLASSIC_TIFF_BYTES {
+            Self::Tiff => match self.least_bytes(bands.canvas.size()) > MAX_CLASSIC_TIFF_BYTES {
                 true => encode::tiff::<TiffKindBig>(bands, file),
                 false => encode::tiff::<TiffKindStandard>(bands, file),
             },

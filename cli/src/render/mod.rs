@@ -1,15 +1,24 @@
-//! From a stack's values to a file: [`Bands`] computes them, a painter turns them into pixels, and a
-//! [`Format`] encodes those.
+//! From a stack's values to a file: [`Bands`] computes those of a [`Canvas`] in the order of a
+//! [`Layout`], a painter turns them into pixels, and a [`Format`] encodes those.
 
 mod bands;
+mod canvas;
 mod colormap;
 mod encode;
 mod format;
+mod ids;
+mod layout;
 mod paint;
+mod projection;
 pub mod range;
 mod scale;
+mod slope;
 mod survey;
 
 pub use bands::Bands;
+pub use canvas::Canvas;
 pub use format::Format;
+pub use layout::Layout;
 pub use paint::Style;
+pub use projection::{Projected, ProjectionFlags};
+pub use scale::Scale;

@@ -3,8 +3,11 @@
 
 use rayon::prelude::*;
 
+use super::canvas::Canvas;
 use super::colormap::{Color, Colormap};
 use super::scale::{Scale, level};
+use super::slope::Ground;
+use crate::Result;
 use crate::parse::finite;
 
 /// Towards the light: from the top left of the image, 45° above it.
@@ -36,7 +39,7 @@ pub struct Style {
     /// Bits in each channel [default: 8]
     #[arg(long)]
     bits: Option<Bits>,
-    /// The colours of the range, from low to high [default: grey]
+    /// The colours of the values [default: grey]
     #[arg(long, value_name = "MAP", ignore_case = true)]
     colormap: Option<Colormap>,
     /// Light the values as hills, from the top left
@@ -68,12 +71,28 @@ impl Style {
         flags.into_iter().find_map(|(flag, given)| given.then_some(flag))
     }
 
+    /// Refuses what would change the colours of ids.
+    pub fn check(&self, has_range: bool) -> Result {
+        let flag = [("--range", has_range), ("--shade", self.shade)].into_iter().find(|it| it.1);
+        match flag.filter(|_| self.draws_ids()) {
+            Some((flag, _)) => {
+                Err(format!("--colormap ids gives each id one colour, so it takes no {flag}")
+                    .into())
+            }
+            None => Ok(()),
+        }
+    }
+
+    fn draws_ids(&self) -> bool {
+        self.colormap == Some(Colormap::Ids)
+    }
+
     pub fn needs_apron(&self) -> bool {
         self.shade || self.normal_map.is_some()
     }
 
     pub fn uses_range(&self) -> bool {
-        self.normal_map.is_none()
+        self.normal_map.is_none() && !self.draws_ids()
     }
 
     pub fn depth(&self) -> png::BitDepth {
@@ -83,16 +102,16 @@ impl Style {
         }
     }
 
+    /// `step` is that of a grid. A map of a sphere has its own distances.
     pub fn painter(self, scale: Scale, step: f64) -> Painter {
-        Painter { style: self, scale, slope_per_rise: f64::from(self.height_scale) / (2.0 * step) }
+        Painter { style: self, scale, step }
     }
 }
 
 pub struct Painter {
     style: Style,
     pub scale: Scale,
-    /// Times the difference of a sample's two neighbours, this is the slope.
-    slope_per_rise: f64,
+    step: f64,
 }
 
 impl Painter {
@@ -107,15 +126,26 @@ impl Painter {
         self.style.depth()
     }
 
-    /// Replaces `pixels` with the rows of a band. `values` has an apron if the style needs one.
-    pub fn paint(&self, values: &[f32], width: usize, pixels: &mut Vec<u8>) {
+    /// Replaces `pixels` with the rows of a band. `values` are those of `part`, which has an apron
+    /// if the style needs one.
+    pub fn paint(&self, part: Canvas, values: &[f32], width: usize, pixels: &mut Vec<u8>) {
+        let ground = match part {
+            Canvas::Grid(_) => Ground::Flat { step: self.step },
+            Canvas::Sphere(region) => Ground::Sphere { region, is_flipped: self.style.flip },
+        };
         let apron = usize::from(self.style.needs_apron());
         let (stride, channel_bytes) = (width + 2 * apron, self.depth() as usize / 8);
         let pixel_bytes = self.color_type().samples() * channel_bytes;
         pixels.resize((values.len() / stride - 2 * apron) * width * pixel_bytes, 0);
         pixels.par_chunks_mut(width * pixel_bytes).enumerate().for_each(|(y, row)| {
             for (x, pixel) in row.chunks_exact_mut(pixel_bytes).enumerate() {
-                let color = self.color(values, (y + apron) * stride + x + apron, stride);
+                let index = (y + apron) * stride + x + apron;
+                let color = self.color(values[index], || {
+                    let falls = [1, stride].map(|apart| {
+                        f64::from(values[index - apart]) - f64::from(values[index + apart])
+                    });
+                    ground.normal([x + apron, y + apron], falls, self.style.height_scale.into())
+                });
                 for (bytes, channel) in pixel.chunks_exact_mut(channel_bytes).zip(color) {
                     match bytes {
                         [byte] => *byte = level(channel, u8::MAX.into()) as u8,
@@ -126,31 +156,21 @@ impl Painter {
         });
     }
 
-    fn color(&self, values: &[f32], index: usize, stride: usize) -> Color {
+    /// `normal` is called only if the style needs an apron.
+    fn color(&self, value: f32, normal: impl FnOnce() -> [f64; 3]) -> Color {
         if let Some(normals) = self.style.normal_map {
-            let [right, down, out] = self.normal(values, index, stride);
+            let [right, down, out] = normal();
             let green = if normals == Normals::Opengl { -down } else { down };
             return [right, green, out].map(|component| 0.5 + 0.5 * component);
         }
         let colormap = self.style.colormap.unwrap_or_default();
-        let place = self.scale.fraction(values[index]);
+        let color = colormap.color(value, self.scale);
         if !self.style.shade {
-            return colormap.color(place);
+            return color;
         }
-        let normal = self.normal(values, index, stride);
-        let facing: f64 = normal.iter().zip(LIGHT).map(|(normal, light)| normal * light).sum();
+        let facing: f64 = normal().iter().zip(LIGHT).map(|(normal, light)| normal * light).sum();
         let relief = (1.0 - AMBIENT) * (facing.max(0.0) / LIGHT[2] - 1.0);
-        let brightness = 1.0 + relief * if colormap.is_water(place) { UNDER_WATER } else { 1.0 };
-        colormap.color(place).map(|channel| channel * brightness)
-    }
-
-    /// The unit normal: to the right, down and out of the image.
-    fn normal(&self, values: &[f32], index: usize, stride: usize) -> [f64; 3] {
-        let [x, y] = [1, stride].map(|apart| {
-            let fall = f64::from(values[index - apart]) - f64::from(values[index + apart]);
-            fall * self.slope_per_rise
-        });
-        let length = (x * x + y * y + 1.0).sqrt();
-        [x / length, y / length, 1.0 / length]
+        let shown = if colormap.is_water(value, self.scale) { UNDER_WATER } else { 1.0 };
+        color.map(|channel| channel * (1.0 + relief * shown))
     }
 }

@@ -1,7 +1,8 @@
-//! What values a stack takes in an area, from a bounded number of its samples.
+//! What values a stack takes on a canvas, from a bounded number of its samples.
 
-use noiseloom::{Error, Lod, Region, Stack};
+use noiseloom::{Error, Lod, Point, Region, SphereRegion, Stack};
 
+use super::canvas::Canvas;
 use crate::area::Area;
 
 /// Enough for nearly every image to show that it is not flat, in about a millisecond.
@@ -14,19 +15,20 @@ pub struct Survey(Vec<f32>);
 
 impl Survey {
     /// Takes few samples if those already span `enough`, and otherwise many.
-    pub fn of(stack: &Stack, area: Area, enough: f64) -> Result<Self, Error> {
-        let brief = Self::brief(stack, area)?;
-        if brief.width() >= enough { Ok(brief) } else { Self::with(stack, area, MANY) }
+    pub fn of(stack: &Stack, canvas: Canvas, enough: f64) -> Result<Self, Error> {
+        let brief = Self::brief(stack, canvas)?;
+        if brief.width() >= enough { Ok(brief) } else { Self::with(stack, canvas, MANY) }
     }
 
-    pub fn brief(stack: &Stack, area: Area) -> Result<Self, Error> {
-        Self::with(stack, area, FEW)
+    pub fn brief(stack: &Stack, canvas: Canvas) -> Result<Self, Error> {
+        Self::with(stack, canvas, FEW)
     }
 
-    fn with(stack: &Stack, area: Area, count: usize) -> Result<Self, Error> {
-        let mut values = match area {
-            Area::Flat(region) => samples(stack, region, count),
-            Area::Volume(region) => samples(stack, region, count),
+    fn with(stack: &Stack, canvas: Canvas, count: usize) -> Result<Self, Error> {
+        let mut values = match canvas {
+            Canvas::Grid(Area::Flat(region)) => in_grid(stack, region, count),
+            Canvas::Grid(Area::Volume(region)) => in_grid(stack, region, count),
+            Canvas::Sphere(region) => on_sphere(stack, region, count),
         }?;
         values.sort_unstable_by(f32::total_cmp);
         Ok(Self(values))
@@ -57,42 +59,71 @@ impl Survey {
     }
 }
 
-/// Ever larger areas around the world's origin, with as many dimensions as `area`.
-pub fn surroundings(area: Area) -> impl Iterator<Item = Area> {
+/// The rest of the canvas's world: its whole sphere, or else ever larger areas around the origin
+/// with as many dimensions.
+pub fn surroundings(canvas: Canvas) -> Result<Vec<Canvas>, Error> {
     const SIDE: u32 = 1 << 10;
-    (0..32).map(move |doublings| {
+    let area = match canvas {
+        Canvas::Grid(area) => area,
+        Canvas::Sphere(region) => {
+            let whole = SphereRegion::equirectangular(region.radius()?, [2 * SIDE, SIDE]);
+            return Ok(vec![Canvas::Sphere(whole)]);
+        }
+    };
+    let areas = (0..32).map(|doublings| {
         let reach = f64::from(1u32 << doublings);
         let step = 2.0 * reach / f64::from(SIDE);
         match area {
             Area::Flat(_) => Area::Flat(Region::new([-reach; 2], [SIDE; 2], step)),
             Area::Volume(_) => Area::Volume(Region::new([-reach; 3], [SIDE; 3], step)),
         }
-    })
+    });
+    Ok(areas.map(Canvas::Grid).collect())
 }
 
 /// All of the region's samples, or `count` that are scattered over it.
-fn samples<const D: usize>(
+fn in_grid<const D: usize>(
     stack: &Stack,
     region: Region<D>,
     count: usize,
 ) -> Result<Vec<f32>, Error>
 where
-    [f64; D]: noiseloom::Point,
+    [f64; D]: Point,
 {
     let mut values = vec![0.0; count.min(region.len())];
     if values.len() == region.len() {
         return stack.fill(&mut values, region).map(|()| values);
     }
+    let (origin, steps) = (region.origin()?, region.steps()?);
+    let point = |sample: [u32; D]| -> [f64; D] {
+        std::array::from_fn(|axis| origin[axis] + f64::from(sample[axis]) * steps[axis])
+    };
+    let points = Vec::from_iter(scattered(region.size(), count).map(point));
+    with_step(stack, steps[0]).fill_points(&mut values, &points).map(|()| values)
+}
+
+/// All of the map's samples, or `count` that are scattered over it.
+fn on_sphere(stack: &Stack, region: SphereRegion, count: usize) -> Result<Vec<f32>, Error> {
+    let mut values = vec![0.0; count.min(region.len())];
+    if values.len() == region.len() {
+        return stack.fill_sphere(&mut values, region).map(|()| values);
+    }
+    let points = scattered(region.size(), count).map(|sample| region.position(sample));
+    let points = points.collect::<Result<Vec<_>, _>>()?;
+    with_step(stack, region.spacing()?).fill_points(&mut values, &points).map(|()| values)
+}
+
+/// The indices of `count` samples all over a region of this size.
+fn scattered<const D: usize>(size: [u32; D], count: usize) -> impl Iterator<Item = [u32; D]> {
     // Multiples of these spread evenly, and fall in step with no pattern as a coarser grid would.
     let strides = [2f64, 3.0, 5.0].map(f64::sqrt);
-    let (origin, steps, size) = (region.origin()?, region.steps()?, region.size());
-    let point = |index: usize| -> [f64; D] {
-        std::array::from_fn(|axis| {
-            let share = (index as f64 * strides[axis]).fract();
-            origin[axis] + (share * f64::from(size[axis])).floor() * steps[axis]
-        })
-    };
-    let stack = stack.with_lod(Lod::Spacing(stack.lod().spacing(steps[0])));
-    stack.fill_points(&mut values, &Vec::from_iter((0..count).map(point)))?;
-    Ok(values)
+    (0..count).map(move |index| {
+        let share = |axis: usize| (index as f64 * strides[axis]).fract();
+        std::array::from_fn(|axis| (share(axis) * f64::from(size[axis])) as u32)
+    })
+}
+
+/// The stack that gives points the detail of a region with this step.
+fn with_step(stack: &Stack, step: f64) -> Stack {
+    stack.with_lod(Lod::Spacing(stack.lod().spacing(step)))
 }

@@ -1,5 +1,7 @@
 //! Integer formats, shading and previews.
 
+mod planets;
+
 use crate::support::{Folder, Image, repository};
 
 /// The channels of the pixels that `flags` make of an expression.
@@ -60,6 +62,48 @@ fn a_flipped_image_has_the_same_rows_from_the_bottom_up() {
             assert!(make(&format!("{flipped} --flip -o a.png")).bytes == rows, "{size} {flipped}");
         }
     }
+}
+
+#[test]
+fn y_is_up_on_request_in_every_format() {
+    let folder = Folder::new();
+    folder.expression("a.toml", "(x + z) * (x + z) * 0.001 + y * y * 0.01");
+    for (region, width, height) in [
+        ("--size 5x3 --plane xy", 5, 3),
+        ("--size 3x5 --plane yz", 5, 3),
+        ("--size 5x3x1", 5, 3),
+        // It has several bands.
+        ("--size 1x500x600", 600, 500),
+    ] {
+        let flipped = format!("({} - y)", height - 1);
+        folder.expression("b.toml", &format!("x * x * 0.001 + {flipped} * {flipped} * 0.01"));
+        let depth = if region.contains("plane") { "" } else { "x1" };
+        for ending in [
+            "--range 0,3000 --bits 16 -o a.png",
+            "--normal-map opengl -o a.png",
+            "--range 0,3000 -o a.r16",
+            "-o a.f32",
+            "-o a.npy",
+            "-o a.tif",
+            "-o a.exr",
+        ] {
+            let found = folder.make(&format!("render a.toml {region} --y-up {ending}"));
+            let expected = format!("render b.toml --size {width}x{height}{depth} {ending}");
+            assert!(found == folder.make(&expected), "{region} {ending}");
+        }
+    }
+}
+
+#[test]
+fn an_id_has_one_colour_whatever_else_the_image_holds() {
+    let pixels = channels("x", "--size 257x1 --colormap ids");
+    let colors = pixels.as_chunks::<3>().0;
+    assert_eq!(std::collections::HashSet::<_>::from_iter(colors).len(), 257);
+    for (value, id) in [("7", 7), ("clamp(x + 2.4, 0, 1000)", 2), ("x * 1000", 0)] {
+        assert_eq!(channels(value, "--size 1x1 --colormap ids"), colors[id], "{value}");
+    }
+    let deep = channels("7", "--size 1x1 --colormap ids --bits 16");
+    assert_eq!(deep, colors[7].map(|channel| [channel; 2]).concat());
 }
 
 #[test]
