@@ -1,3 +1,3 @@
 //! Stack files.
 
-pub use noiseloom_graph::FileError;
+pub use noiseloom_graph::{FileError, FilePlace, Loader};

@@ -15,9 +15,27 @@ pub const MAX_NODES: usize = 1 << 18;
 /// The most samples of one region.
 pub const MAX_REGION_SAMPLES: u64 = 1 << 40;
 
-/// The most bytes of one stack file. The TOML parser makes a table of over a kilobyte for every two
-/// bytes of `a.a.a.a`, so twice this would not be sure to load in 1 GiB.
+/// The most bytes of a stack file with all that it imports. The TOML parser makes a table of over a
+/// kilobyte for every two bytes of `a.a.a.a`, so twice this would not be sure to load in 1 GiB.
 pub const MAX_FILE_BYTES: usize = 1 << 20;
+
+/// The most imports of a stack file and of all that it imports.
+pub const MAX_IMPORTS: usize = 256;
+
+/// The most imports on the shortest way from a stack file to another.
+pub const MAX_IMPORT_DEPTH: usize = 16;
+
+/// The most bytes of the name of an import, which starts the name of each of its parameters.
+pub const MAX_IMPORT_NAME_BYTES: usize = 64;
+
+/// The most arguments of one function.
+pub const MAX_ARGUMENTS: usize = 64;
+
+/// The most functions that may be calling each other at one time.
+pub const MAX_CALL_DEPTH: usize = 64;
+
+/// The most bytes that calls may expand to: a function at each call, and an argument at each use.
+pub const MAX_EXPANDED_BYTES: usize = 4 << 20;
 
 /// The most lists and inline tables around one value of a stack file, and the most parts of a
 /// dotted key. The TOML parser sets it.

@@ -1,23 +1,43 @@
-//! Parses an expression into a program, with a stack of its own in place of recursion.
+//! Parses an expression, with a stack of its own in place of recursion.
 
 use super::commas::Commas;
 use super::error::{FileError, Result, TextRange};
-use super::program::{Action, Names, Program};
-use super::syntax::{FUNCTIONS, Lexer, Operator, Precedence, Token, quote};
-use super::written::Origin;
+use super::function::FunctionId;
+use super::syntax::{FUNCTIONS, Lexer, Operator, Precedence, Token};
 use crate::limits::MAX_EXPRESSION_NESTING;
 use crate::{Binary, Op, Unary};
 
-/// Appends the steps of `text`, whose key is at the offset `key` in the file, to `program`. An
-/// error's span is within `text`.
-pub(super) fn parse(
-    text: &str,
-    key: usize,
-    names: &Names<'_>,
-    program: &mut Program,
-) -> Result<()> {
+/// A stack machine that takes the parts of an expression in postfix order. Spans are in its text.
+pub(super) trait Machine {
+    fn number(&mut self, number: f64) -> Result<()>;
+
+    fn name(&mut self, name: &str, span: TextRange) -> Result<()>;
+
+    /// Exchanges the top two values.
+    fn swap(&mut self) -> Result<()>;
+
+    /// Replaces the op's inputs by its value. Only a built-in function has a `call`.
+    fn apply(&mut self, op: &Op, call: Option<TextRange>) -> Result<()>;
+
+    /// The user's function of this name. It wins over a built-in one.
+    fn function(&self, name: &str) -> Option<FunctionId>;
+
+    fn unknown_function(&self, name: &str, span: TextRange, built_in: Vec<&str>) -> FileError;
+
+    /// Pushes the value of a user's function. The arguments are left as text, because only the
+    /// function tells whether each is a node, a number or a keyword.
+    fn call(
+        &mut self,
+        function: FunctionId,
+        call: TextRange,
+        arguments: Vec<TextRange>,
+    ) -> Result<()>;
+}
+
+/// Feeds `text` to the machine. An error's span is within `text`.
+pub(super) fn parse(text: &str, machine: &mut dyn Machine) -> Result<()> {
     let lexer = Lexer::new(text);
-    let mut parser = Parser { text, key, lexer, names, program, pending: Vec::new(), nesting: 0 };
+    let mut parser = Parser { text, lexer, machine, pending: Vec::new(), nesting: 0 };
     loop {
         parser.operand()?;
         if !parser.separator()? {
@@ -36,23 +56,21 @@ enum Pending {
 
 struct Parser<'a> {
     text: &'a str,
-    key: usize,
     lexer: Lexer<'a>,
-    names: &'a Names<'a>,
-    program: &'a mut Program,
+    machine: &'a mut dyn Machine,
     pending: Vec<Pending>,
     /// How many of `pending` are not operators.
     nesting: usize,
 }
 
 impl Parser<'_> {
-    /// Reads up to the next number or name.
+    /// Reads up to the next number, name or call of a user's function.
     fn operand(&mut self) -> Result<()> {
         loop {
             let (token, span) = self.lexer.token()?;
             let opened = match token {
                 Token::Number(number) => return self.number(number, span),
-                Token::Name(name) => return self.name(&name, span),
+                Token::Name(name) => return self.machine.name(&name, span),
                 Token::Operator(Operator { function: Binary::Subtract, .. }) => {
                     // `-1` is one constant, as it is in Rust.
                     let mut ahead = self.lexer.clone();
@@ -64,18 +82,45 @@ impl Parser<'_> {
                 }
                 Token::Open => Pending::Parenthesis(span.clone()),
                 Token::Call(name) => {
-                    let function = function(name, span.clone())?;
+                    if let Some(function) = self.machine.function(name) {
+                        let (arguments, end) = self.arguments(span.clone())?;
+                        return self.machine.call(function, span.start..end, arguments);
+                    }
+                    let function = self.built_in(name, span.clone())?;
                     Pending::Call { function, name: span.clone(), commas: Commas::default() }
                 }
                 _ => return Err(self.unexpected(span, "a number, a name or \"(\"")),
             };
             self.pending.push(opened);
             self.nesting += 1;
-            if self.nesting > MAX_EXPRESSION_NESTING {
-                let limit = MAX_EXPRESSION_NESTING;
-                let message = format!("the expression nests deeper than the limit of {limit}");
-                return Err(FileError::at(span, message));
+            check_nesting(self.nesting, span)?;
+        }
+    }
+
+    /// Passes over the arguments of the call of `name`. Returns them, and where the call ends.
+    fn arguments(&mut self, name: TextRange) -> Result<(Vec<TextRange>, usize)> {
+        let (mut arguments, mut argument, mut depth) = (Vec::new(), None::<TextRange>, 1);
+        loop {
+            let (token, span) = self.lexer.token()?;
+            match token {
+                Token::End => return Err(FileError::at(name, "this parenthesis is never closed")),
+                Token::Comma | Token::Close if depth == 1 => {
+                    match argument.take() {
+                        Some(argument) => arguments.push(argument),
+                        None if token == Token::Close && arguments.is_empty() => {}
+                        None => return Err(self.unexpected(span, "an argument")),
+                    }
+                    if token == Token::Close {
+                        return Ok((arguments, span.end));
+                    }
+                    continue;
+                }
+                Token::Open | Token::Call(_) => depth += 1,
+                Token::Close => depth -= 1,
+                Token::Number(_) | Token::Name(_) | Token::Operator(_) | Token::Comma => {}
             }
+            check_nesting(self.nesting + depth, span.clone())?;
+            argument = Some(argument.map_or(span.start, |it| it.start)..span.end);
         }
     }
 
@@ -132,14 +177,14 @@ impl Parser<'_> {
             match self.pending.last() {
                 Some(Pending::Negation) => {
                     self.nesting -= 1;
-                    self.apply(Op::Unary(Unary::Negate), 1)?;
+                    self.machine.apply(&Op::Unary(Unary::Negate), None)?;
                 }
                 Some(Pending::Operator(operator)) if operator.precedence >= precedence => {
                     let Operator { function, swaps, .. } = *operator;
                     if swaps {
-                        self.program.push(Action::Swap)?;
+                        self.machine.swap()?;
                     }
-                    self.apply(Op::Binary(function), 2)?;
+                    self.machine.apply(&Op::Binary(function), None)?;
                 }
                 _ => return Ok(()),
             }
@@ -153,23 +198,21 @@ impl Parser<'_> {
             let error = FileError::at(span.clone(), "a number must not have a leading zero");
             return Err(error.blaming_comma(self.text, span));
         }
-        self.program.push(Action::Constant(number))
+        self.machine.number(number)
     }
 
-    fn name(&mut self, name: &str, span: TextRange) -> Result<()> {
-        if let Some(&index) = self.names.get(name) {
-            return self.program.push(Action::Reference(index));
-        }
-        let known = self.names.keys().copied();
-        let rest = &self.text[span.start..];
-        let unquoted =
-            known.clone().filter(|&known| rest.starts_with(known) && quote(known) != known);
-        Err(match unquoted.max() {
-            Some(meant) => FileError::at(
-                span.start..span.start + meant.len(),
-                format!("in an expression, write the name {meant:?} as {}", quote(meant)),
-            ),
-            None => FileError::unknown(span, "name", name, known),
+    fn built_in(&self, name: &str, span: TextRange) -> Result<&'static Op> {
+        // The shading languages' names work too.
+        let kind = match name {
+            "pow" => "power",
+            "mod" => "modulo",
+            "mix" => "lerp",
+            name => name,
+        };
+        let functions = FUNCTIONS.iter().copied();
+        let found = functions.clone().find(|function| function.kind() == kind);
+        found.ok_or_else(|| {
+            self.machine.unknown_function(name, span, functions.map(Op::kind).collect())
         })
     }
 
@@ -196,14 +239,8 @@ impl Parser<'_> {
             let error = FileError::comma_in(self.text, number);
             return Err(error.noting("for two arguments, put a space after the comma"));
         }
-        defaults
-            .into_iter()
-            .try_for_each(|value| self.program.push(Action::Constant(value.into())))?;
-        self.apply(function.clone(), inputs.len())
-    }
-
-    fn apply(&mut self, op: Op, inputs: usize) -> Result<()> {
-        self.program.apply(op, inputs, Origin::in_expression(self.key))
+        defaults.into_iter().try_for_each(|value| self.machine.number(value.into()))?;
+        self.machine.apply(function, Some(span))
     }
 
     fn unexpected(&self, span: TextRange, expected: &str) -> FileError {
@@ -215,15 +252,13 @@ impl Parser<'_> {
     }
 }
 
-fn function(name: &str, span: TextRange) -> Result<&'static Op> {
-    // The shading languages' names work too.
-    let kind = match name {
-        "pow" => "power",
-        "mod" => "modulo",
-        "mix" => "lerp",
-        name => name,
-    };
-    let functions = FUNCTIONS.iter().copied();
-    let found = functions.clone().find(|function| function.kind() == kind);
-    found.ok_or_else(|| FileError::unknown(span, "function", name, functions.map(Op::kind)))
+fn check_nesting(nesting: usize, span: TextRange) -> Result<()> {
+    if nesting > MAX_EXPRESSION_NESTING {
+        let limit = MAX_EXPRESSION_NESTING;
+        return Err(FileError::at(
+            span,
+            format!("the expression nests deeper than the limit of {limit}"),
+        ));
+    }
+    Ok(())
 }

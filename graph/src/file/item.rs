@@ -6,17 +6,26 @@ use toml::Spanned;
 use toml::de::{DeString, DeTable, DeValue};
 
 use super::error::{FileError, Result, TextRange};
-use super::hints;
-use crate::limits::MAX_TOML_NESTING;
+use super::scope::ScopeId;
 use crate::setting::{EXACT_FLOATS, Limit, Setting, Violation};
 
-/// A value under a key, or an element of such a value.
+/// A value under a key, an element of such a value, or an argument within an expression.
 #[derive(Clone, Copy)]
 pub(super) struct Item<'a> {
     file: &'a str,
     key: &'a Spanned<DeString<'a>>,
     value: &'a Spanned<DeValue<'a>>,
+    /// The key that messages name. For an argument, it is that of the setting which takes it.
+    subject: &'a str,
     is_element: bool,
+    /// Whether it is an argument of a call, or inside one.
+    is_argument: bool,
+    /// The start and end of the item within the value's text, if it is only a part of that.
+    part: Option<(usize, usize)>,
+    /// What the text comes to as arithmetic.
+    computed: Option<f64>,
+    /// Says what the names in it mean.
+    pub scope: ScopeId,
 }
 
 /// A TOML table.
@@ -26,41 +35,12 @@ pub(super) struct Table<'a> {
     entries: &'a DeTable<'a>,
     /// Where a missing key is reported.
     span: TextRange,
-}
-
-/// Parses a whole file.
-pub(super) fn parse(file: &str) -> Result<DeTable<'_>> {
-    DeTable::parse(file).map(Spanned::into_inner).map_err(|error| {
-        // The parser has no kinds of error, only their words.
-        let message = match error.message() {
-            cause if cause.contains("recursion") => {
-                format!("lists, tables or keys nest deeper than the limit of {MAX_TOML_NESTING}")
-            }
-            cause if cause.contains("invalid unquoted key") => {
-                format!("{cause}; put any other in quotes")
-            }
-            cause => cause.into(),
-        };
-        let Some(span) = error.span() else { return FileError::new(message) };
-        let span = file.floor_char_boundary(span.start)..file.ceil_char_boundary(span.end);
-        let after_word = file[..span.start].trim_end_matches(' ').len();
-        let mut error = FileError::at(span.clone(), message);
-        // A no-break space or a curly quote looks right in an editor.
-        let line_start = file[..span.start].rfind('\n').map_or(0, |at| at + 1);
-        let mut line = file[line_start..].chars().take_while(|c| !"\n#".contains(*c));
-        if let Some(odd) = line.find(|&c| !c.is_ascii() && !c.is_alphanumeric() && c != '\u{feff}')
-        {
-            error = error.noting(format_args!("the line has {odd:?}, which is not ASCII"));
-        } else if let Some(advice) = hints::for_bare_value(file, span.start) {
-            error = error.noting(advice);
-        }
-        error.blaming_comma(file, after_word..span.start)
-    })
+    pub scope: ScopeId,
 }
 
 impl<'a> Table<'a> {
-    pub fn root(file: &'a str, entries: &'a DeTable<'a>) -> Self {
-        Self { file, entries, span: 0..0 }
+    pub fn root(file: &'a str, entries: &'a DeTable<'a>, scope: ScopeId) -> Self {
+        Self { file, entries, span: 0..0, scope }
     }
 
     /// The entries in the order of the file, which the parser does not keep.
@@ -78,11 +58,27 @@ impl<'a> Table<'a> {
         &self,
         (key, value): (&'a Spanned<DeString<'a>>, &'a Spanned<DeValue<'a>>),
     ) -> Item<'a> {
-        Item { file: self.file, key, value, is_element: false }
+        Item {
+            file: self.file,
+            key,
+            value,
+            subject: key.get_ref(),
+            is_element: false,
+            is_argument: false,
+            part: None,
+            computed: None,
+            scope: self.scope,
+        }
     }
 
     pub fn require(&self, key: &str) -> Result<Item<'a>> {
         self.get(key).ok_or_else(|| self.error(format!("missing key `{key}`")))
+    }
+
+    /// The entries of the table under `key`, which may be left out.
+    pub fn section(&self, key: &str) -> Result<Vec<Item<'a>>> {
+        let table = self.get(key).map(Item::table).transpose()?;
+        Ok(table.as_ref().map(Table::items).unwrap_or_default())
     }
 
     /// The first entry with any other key.
@@ -96,7 +92,7 @@ impl<'a> Table<'a> {
     }
 
     pub fn error(&self, message: impl ToString) -> FileError {
-        FileError::at(self.span.clone(), message)
+        FileError::at(self.span.clone(), message).in_scope(self.scope)
     }
 
     /// Reports a setting at its value.
@@ -111,16 +107,95 @@ impl<'a> Item<'a> {
         self.key.get_ref()
     }
 
+    pub fn subject(self) -> &'a str {
+        self.subject
+    }
+
     pub fn key_span(self) -> TextRange {
         self.key.span()
     }
 
     pub fn span(self) -> TextRange {
-        self.value.span()
+        match self.part {
+            Some((start, end)) => self.place_in_file(0)..self.place_in_file(end - start),
+            None => self.value.span(),
+        }
+    }
+
+    /// A number that differs for each byte of each text under one key.
+    pub fn site(self, offset: usize) -> usize {
+        self.value.span().start + self.part.map_or(0, |(start, _)| start) + offset
+    }
+
+    /// About the bytes that it takes to write, without comments and layout.
+    pub fn weight(self) -> usize {
+        // For the quotes or brackets, the sign and the separator.
+        const PUNCTUATION: usize = 4;
+        if let Some(text) = self.as_text() {
+            return text.len() + PUNCTUATION;
+        }
+        let (mut weight, mut pending) = (0, vec![self.value]);
+        while let Some(value) = pending.pop() {
+            weight += PUNCTUATION;
+            if let Some(elements) = value.get_ref().as_array() {
+                pending.extend(elements.iter());
+            } else if let Some(entries) = value.get_ref().as_table() {
+                weight += entries.keys().map(|key| key.get_ref().len()).sum::<usize>();
+                pending.extend(entries.values());
+            } else {
+                weight += value.span().len();
+            }
+        }
+        weight
+    }
+
+    pub fn in_scope(self, scope: ScopeId) -> Self {
+        Self { scope, ..self }
+    }
+
+    /// A part of the item's text.
+    pub fn part(self, part: TextRange) -> Self {
+        let start = self.part.map_or(0, |(start, _)| start);
+        Self { part: Some((start + part.start, start + part.end)), ..self }
+    }
+
+    pub fn is_part(self) -> bool {
+        self.part.is_some()
+    }
+
+    /// The item as what is passed for the argument with this name.
+    pub fn passed_as(self, name: &'a str) -> Self {
+        Self { subject: name, is_element: false, is_argument: true, ..self }
+    }
+
+    pub fn is_argument(self) -> bool {
+        self.is_argument
+    }
+
+    /// The argument that this item names, in its place.
+    pub fn replaced_by(self, argument: Self) -> Self {
+        Self { subject: self.subject, is_element: self.is_element, ..argument }
+    }
+
+    /// The item as the number that its text comes to.
+    pub fn computed(self, number: f64) -> Self {
+        Self { computed: Some(number), ..self }
     }
 
     pub fn error(self, message: impl ToString) -> FileError {
-        FileError::at(self.span(), message)
+        FileError::at(self.span(), message).in_scope(self.scope)
+    }
+
+    pub fn key_error(self, message: impl ToString) -> FileError {
+        FileError::at(self.key_span(), message).in_scope(self.scope)
+    }
+
+    /// Moves an error from the item's text to the file, unless it is about another item.
+    pub fn placing(self, error: FileError) -> FileError {
+        match error.scope() {
+            Some(_) => error,
+            None => error.moved(|offset| self.place_in_file(offset)).in_scope(self.scope),
+        }
     }
 
     /// The value is not `expected`.
@@ -128,19 +203,27 @@ impl<'a> Item<'a> {
         let found = match self.value.get_ref() {
             DeValue::Table(_) => "a table".into(),
             DeValue::Array(elements) => format!("a list of {}", elements.len()),
-            DeValue::String(text) => format!("the text {text:?}"),
+            DeValue::String(_) => match self.computed {
+                Some(number) => format!("{number:?}").trim_end_matches(".0").into(),
+                None => format!("the text {:?}", self.as_text().unwrap_or_default()),
+            },
             _ => self.file[self.span()].into(),
         };
         let each = if self.is_element { "each element of " } else { "" };
-        let error = self.error(format!("{each}`{}` must be {expected}, not {found}", self.key()));
-        match self.as_text() {
-            Some(_) => error.blaming_comma(self.file, self.span()),
+        let error = self.error(format!("{each}`{}` must be {expected}, not {found}", self.subject));
+        match self.as_text().filter(|_| !self.is_part()) {
+            Some(_) => error.blaming_comma(self.file, self.span()).in_scope(self.scope),
             None => error,
         }
     }
 
     pub fn as_text(self) -> Option<&'a str> {
-        self.value.get_ref().as_str()
+        let text = self.value.get_ref().as_str().filter(|_| self.computed.is_none())?;
+        Some(self.part.map_or(text, |(start, end)| &text[start..end]))
+    }
+
+    pub fn is_table(self) -> bool {
+        self.value.get_ref().as_table().is_some()
     }
 
     pub fn as_list(self) -> Option<Vec<Self>> {
@@ -153,7 +236,7 @@ impl<'a> Item<'a> {
             DeValue::Float(float) => float.as_str().parse().ok(),
             DeValue::Integer(integer) if integer.radix() == 10 => integer.as_str().parse().ok(),
             DeValue::Integer(_) => self.as_whole().map(|whole| whole as f64),
-            _ => None,
+            _ => self.computed,
         }
     }
 
@@ -178,12 +261,13 @@ impl<'a> Item<'a> {
     }
 
     pub fn flag(self) -> Result<bool> {
-        self.value.get_ref().as_bool().ok_or_else(|| self.mismatch("true or false"))
+        let word = || self.as_text().filter(|_| self.is_part())?.parse().ok();
+        self.value.get_ref().as_bool().or_else(word).ok_or_else(|| self.mismatch("true or false"))
     }
 
     pub fn table(self) -> Result<Table<'a>> {
         let entries = self.value.get_ref().as_table().ok_or_else(|| self.mismatch("a table"))?;
-        Ok(Table { file: self.file, entries, span: self.span() })
+        Ok(Table { file: self.file, entries, span: self.span(), scope: self.scope })
     }
 
     pub fn tables(self) -> Result<Vec<Table<'a>>> {
@@ -194,18 +278,26 @@ impl<'a> Item<'a> {
     pub fn number(self, limit: Limit) -> Result<f64> {
         let mut number = self.as_number().ok_or_else(|| self.mismatch("a number"))?;
         let checked = Setting::Number(&mut number, limit).check("");
-        checked.map_err(|fault| self.error(format!("`{}` {}", self.key(), fault.problem)))?;
+        checked.map_err(|fault| self.error(format!("`{}` {}", self.subject, fault.problem)))?;
         Ok(number)
     }
 
     pub fn numbers<const N: usize>(self, limit: Limit) -> Result<[f64; N]> {
+        self.array(|element| element.number(limit))
+    }
+
+    /// A list of `N` numbers, each through `read`.
+    pub fn array<T, E: From<FileError>, const N: usize>(
+        self,
+        read: impl FnMut(Self) -> std::result::Result<T, E>,
+    ) -> std::result::Result<[T; N], E> {
         let mismatch = || self.mismatch(&format!("a list of {N} numbers"));
         let elements = self.as_list().ok_or_else(mismatch)?.into_iter();
-        let numbers = elements.map(|element| element.number(limit)).collect::<Result<Vec<_>>>()?;
-        numbers.try_into().map_err(|numbers: Vec<f64>| match numbers.len() > N {
-            true => mismatch().blaming_comma(self.file, self.span()),
+        let numbers = elements.map(read).collect::<std::result::Result<Vec<_>, E>>()?;
+        Ok(numbers.try_into().map_err(|numbers: Vec<T>| match numbers.len() > N {
+            true => mismatch().blaming_comma(self.file, self.span()).in_scope(self.scope),
             false => mismatch(),
-        })
+        })?)
     }
 
     pub fn range(self) -> Result<RangeInclusive<f32>> {
@@ -225,30 +317,31 @@ impl<'a> Item<'a> {
     /// The text is none of the `known` values.
     pub fn unknown_value(self, known: &[&str]) -> FileError {
         let found = self.as_text().unwrap_or_default();
-        FileError::unknown(self.span(), "value", found, known.iter().copied()).noting(format_args!(
-            "`{}` is one of {}",
-            self.key(),
-            known.join(", ")
-        ))
+        FileError::unknown(self.span(), "value", found, known.iter().copied())
+            .noting(format_args!("`{}` is one of {}", self.subject, known.join(", ")))
+            .in_scope(self.scope)
     }
 
     /// Where the byte at `offset` in the item's text is in the file. The TOML parser gives only the
     /// place of the whole string, so this steps over its quotes and escapes.
-    pub fn place_in_file(self, offset: usize) -> usize {
-        let written = &self.file[self.span()];
+    fn place_in_file(self, offset: usize) -> usize {
+        let offset = self.part.map_or(0, |(start, _)| start) + offset;
+        let written = &self.file[self.value.span()];
         let has_escapes = written.starts_with('"');
         let mut rest = match written.strip_prefix("\"\"\"").or(written.strip_prefix("'''")) {
             Some(rest) => rest.strip_prefix("\r\n").or(rest.strip_prefix('\n')).unwrap_or(rest),
             None => &written[1..],
         };
-        let mut characters = self.as_text().unwrap_or_default()[..offset].chars();
+        let mut characters = self.value.get_ref().as_str().unwrap_or_default()[..offset].chars();
         loop {
             let escaped = rest.strip_prefix('\\').filter(|_| has_escapes);
             if let Some(blank) = escaped.filter(|next| next.starts_with(char::is_whitespace)) {
                 rest = blank.trim_ascii_start();
                 continue;
             }
-            let Some(character) = characters.next() else { return self.span().end - rest.len() };
+            let Some(character) = characters.next() else {
+                return self.value.span().end - rest.len();
+            };
             let length = match escaped.and_then(|next| next.chars().next()) {
                 Some('x') => r"\x00".len(),
                 Some('u') => r"\u0000".len(),

@@ -1,110 +1,98 @@
-//! Reads the top level of a stack file.
+//! Reads the top level of a stack file, and of each file that it imports.
 
-use std::collections::{HashMap, HashSet};
-use std::path::Path;
+use std::collections::HashSet;
 use std::sync::Arc;
 
+use super::VERSION;
 use super::error::{FileError, Result};
-use super::item::{self, Item, Table};
-use super::program::{Definition, Names, Program};
-use super::written::Origin;
-use super::{VERSION, Written, node};
-use crate::builder::{check_name, check_range};
+use super::item::{Item, Table};
+use super::names::Meaning;
+use super::reader::Reader;
+use super::scope::{ScopeId, Scopes};
+use super::sources::Sources;
+use super::written::{Origin, Written};
 use crate::idle::Finding;
 use crate::keyword::letters;
 use crate::setting::Limit;
-use crate::{Axis, Graph, GraphBuilder, GraphError, Keyword, Lod, Op, Param};
+use crate::{Graph, GraphBuilder, GraphError, Lod, Op, Param};
 
 /// The keys that may come before the first table.
-pub(super) const TOP_KEYS: [&str; 7] =
-    ["version", "seed", "lod", "nyquist", "output", "params", "nodes"];
+pub(super) const TOP_KEYS: [&str; 9] =
+    ["version", "seed", "lod", "nyquist", "output", "imports", "params", "functions", "nodes"];
 
-pub(super) fn graph(text: &str, path: Option<&Path>) -> Result<Graph> {
-    let document = item::parse(text)?;
-    let root = Table::root(text, &document);
+/// The name of an output, and the index of its definition.
+type Output<'a> = (&'a str, usize);
+
+/// Checks the version and the keys of a file's top level.
+pub(super) fn check_top(root: &Table<'_>) -> Result<()> {
     // A later version may have other keys, so its number is the better message.
     root.get("version").map(check_version).transpose()?;
     root.allow(&TOP_KEYS)?;
     root.require("version")
         .map_err(|error| error.noting(format!("start the file with version = {VERSION}")))?;
+    read_defaults(root).map(drop)
+}
 
-    let mut builder = read_defaults(&root)?;
-    let (param_items, node_items) = (section(&root, "params")?, section(&root, "nodes")?);
-    let names = declare(param_items.iter().chain(&node_items).copied())?;
+/// The graph of the first of the `sources`, with the nodes of `extra_outputs` after its outputs.
+pub(super) fn graph<'a>(sources: &'a Sources<'a>, extra_outputs: &'a [String]) -> Result<Graph> {
+    let mut reader = Reader::new(sources);
+    build(&mut reader, sources, extra_outputs).map_err(|error| reader.scopes.locate(error))
+}
 
-    // Definitions are made in the order in which `declare` numbers them.
-    let mut program = Program::default();
-    let mut definitions = Vec::new();
-    let mut define = |name, span, read: &dyn Fn(&mut Program) -> Result<()>| {
-        let start = program.len();
-        read(&mut program)?;
-        definitions.push(Definition { name, span, steps: start..program.len() });
-        Ok::<_, FileError>(())
-    };
-    for &axis in Axis::ALL {
-        define(axis.name(), 0..0, &|program| {
-            program.apply(Op::Coordinate(axis), 0, Origin::default())
-        })?;
-    }
-    for item in param_items {
-        let param = read_param(item)?;
-        define(item.key(), item.key_span(), &|program| {
-            program.apply(Op::Param(param.clone()), 0, Origin::default())
-        })?;
-        builder = builder.param(param);
-    }
-    let mut ranges = HashMap::new();
-    for item in &node_items {
-        let (name, table) = (item.key(), item.table()?);
-        define(name, item.key_span(), &|program| node::read(&table, &names, program))?;
-        let range = table.get("range").map(|item| {
-            let range = item.range()?;
-            check_range(name, &range).map_err(|error| item.error(error)).map(|()| range)
-        });
-        ranges.insert(name, range.transpose()?);
-    }
-    let mut written = Written::new(text, path);
-    let nodes = program.run(&definitions, &mut written)?;
-
-    let mut seen = HashSet::new();
-    for item in outputs(&root)? {
-        let name = item.text()?;
-        let Some(range) = ranges.get(name) else {
-            return Err(match names.contains_key(name) {
-                true => item.error(format!("{name:?} is not a node; wrap it in an `expr` node")),
-                false => FileError::unknown(item.span(), "node", name, ranges.keys().copied()),
-            });
-        };
-        if !seen.insert(name) {
-            return Err(item.error(format!("output {name:?} is listed twice")));
+fn build<'a>(
+    reader: &mut Reader<'a>,
+    sources: &'a Sources<'a>,
+    extra_outputs: &'a [String],
+) -> Result<Graph> {
+    reader.declare()?;
+    let tables = Vec::from_iter((0..sources.files.len()).map(|file| sources.table(file)));
+    let root = &tables[0];
+    let mut builder = read_defaults(root)?;
+    let mut param_names = HashSet::new();
+    for (table, file) in tables.iter().zip(&sources.files) {
+        for item in table.section("params")? {
+            let name = format!("{}{}", file.prefix, item.key());
+            let param = read_param(&name, item).map_err(|error| error.in_scope(item.scope))?;
+            if !param_names.insert(name) {
+                return Err(item.key_error(format!("{:?} names two parameters", param.name())));
+            }
+            let (index, op) = (reader.scopes.definition(item), Op::Param(param.clone()));
+            reader.define(index, param.name().into(), Some(item), |reader| {
+                reader.program.apply(op, 0, Origin::default())
+            })?;
+            builder = builder.param(param);
         }
-        let (node, id) = &nodes[&names[name]];
+    }
+    for table in &tables {
+        table.section("nodes")?.into_iter().try_for_each(|item| reader.top_node(item))?;
+    }
+    reader.try_uncalled_functions()?;
+
+    // A cycle is a better message than a fault of the outputs, so those wait.
+    let outputs = outputs(&reader.scopes, root, extra_outputs);
+    let listed = HashSet::<usize>::from_iter(outputs.iter().flatten().map(|output| output.1));
+    for item in root.section("nodes")? {
+        let is_output = listed.contains(&reader.scopes.definition(item));
+        if let Some(range) = item.table()?.get("range").filter(|_| !is_output) {
+            reader.name = item.key().into();
+            reader.note_idle(range, Finding::new("range", "the node is not an output"));
+        }
+    }
+    let mut written = Written::new(sources, std::mem::take(&mut reader.idle_keys));
+    let nodes = reader.program.run(&mut written)?;
+    for (name, index) in outputs? {
+        let (node, id) = &nodes[&index];
         written.add_output(*id);
-        builder = match range {
+        builder = match reader.ranges.get(&index) {
             Some(range) => builder.output_with_range(name, node, range.clone()),
             None => builder.output(name, node),
         };
     }
-    for item in node_items {
-        note_idle_keys(item, seen.contains(item.key()), &mut written)?;
+    for table in &tables[1..] {
+        listed_outputs(&reader.scopes, table).map_err(|error| error.in_scope(table.scope))?;
     }
     let graph = builder.build().map_err(FileError::new)?;
     Ok(Graph { written: Some(Arc::new(written)), ..graph })
-}
-
-/// Judges the keys of a node that only a file has.
-fn note_idle_keys(node: Item<'_>, is_output: bool, written: &mut Written) -> Result<()> {
-    let table = node.table()?;
-    let is_overridden = ["strength", "frequency"].iter().all(|key| table.get(key).is_some());
-    for (key, is_idle, reason) in [
-        ("range", !is_output, "the node is not an output"),
-        ("preset", is_overridden, "`strength` and `frequency` override all that it sets"),
-    ] {
-        if let Some(item) = table.get(key).filter(|_| is_idle) {
-            written.add_idle_key(node.key(), item.key_span().start, Finding::new(key, reason));
-        }
-    }
-    Ok(())
 }
 
 fn check_version(item: Item<'_>) -> Result<()> {
@@ -137,34 +125,11 @@ fn read_defaults(root: &Table<'_>) -> Result<GraphBuilder> {
     Ok(builder)
 }
 
-fn section<'a>(root: &Table<'a>, key: &str) -> Result<Vec<Item<'a>>> {
-    let table = root.get(key).map(Item::table).transpose()?;
-    Ok(table.as_ref().map(Table::items).unwrap_or_default())
-}
-
-/// Numbers the coordinates, then the keys of `items`.
-fn declare<'a>(items: impl Iterator<Item = Item<'a>>) -> Result<Names<'a>> {
-    let mut names: Names<'a> = Axis::ALL.iter().map(|axis| axis.name()).zip(0..).collect();
-    for item in items {
-        let name = item.key();
-        let refuse = |problem| Err(FileError::at(item.key_span(), format!("{name:?} {problem}")));
-        if check_name(name).is_err() {
-            return refuse(
-                "cannot name a node or a parameter: a name must not be empty, x, y or z",
-            );
-        }
-        if names.insert(name, names.len()).is_some() {
-            return refuse("names both a parameter and a node");
-        }
-    }
-    Ok(names)
-}
-
-fn read_param(item: Item<'_>) -> Result<Param> {
+fn read_param(name: &str, item: Item<'_>) -> Result<Param> {
     let table = item.table().map_err(|error| error.noting("it needs `default` and `range`"))?;
     table.allow(&["default", "range"])?;
     let (default, range) = (table.require("default")?, table.require("range")?);
-    let param = Param::new(item.key(), default.number(Limit::Any)? as f32, range.range()?);
+    let param = Param::new(name, default.number(Limit::Any)? as f32, range.range()?);
     param.check(param.default_value()).map_err(|error| match error {
         GraphError::Range { .. } => range.error(error),
         _ => default.error(error),
@@ -172,11 +137,48 @@ fn read_param(item: Item<'_>) -> Result<Param> {
     Ok(param)
 }
 
-fn outputs<'a>(root: &Table<'a>) -> Result<Vec<Item<'a>>> {
-    let item = root.require("output")?;
-    match item.as_list() {
-        Some(list) if list.is_empty() => Err(item.error(GraphError::NoOutput)),
-        Some(list) => Ok(list),
-        None => Ok(vec![item]),
+/// The outputs that the file lists, and then the `extra` ones that it does not.
+fn outputs<'a>(
+    scopes: &Scopes<'a>,
+    root: &Table<'a>,
+    extra: &'a [String],
+) -> Result<Vec<Output<'a>>> {
+    if extra.is_empty() {
+        root.require("output")?;
     }
+    let mut outputs = listed_outputs(scopes, root)?;
+    for name in extra {
+        let Some(Meaning::Node(index)) = scopes.find(ScopeId::ROOT, name) else {
+            let nodes = root.section("nodes")?.into_iter().map(Item::key);
+            let mut seen = HashSet::new();
+            let known = outputs.iter().map(|output| output.0).chain(nodes);
+            let known = known.filter(|name| seen.insert(*name)).map(String::from).collect();
+            return Err(FileError::of_unknown_output(name, known));
+        };
+        if outputs.iter().all(|output| output.0 != name) {
+            outputs.push((name, index));
+        }
+    }
+    Ok(outputs)
+}
+
+fn listed_outputs<'a>(scopes: &Scopes<'a>, root: &Table<'a>) -> Result<Vec<Output<'a>>> {
+    let Some(item) = root.get("output") else { return Ok(Vec::new()) };
+    let items = item.as_list().unwrap_or_else(|| vec![item]);
+    if items.is_empty() {
+        return Err(item.error(GraphError::NoOutput));
+    }
+    let mut seen = HashSet::new();
+    let output = |item: Item<'a>| {
+        let name = item.text()?;
+        match scopes.find(root.scope, name) {
+            Some(Meaning::Node(index)) if seen.insert(name) => Ok((name, index)),
+            Some(Meaning::Node(_)) => Err(item.error(format!("output {name:?} is listed twice"))),
+            Some(Meaning::Value(_) | Meaning::Argument(_)) => {
+                Err(item.error(format!("{name:?} is not a node; wrap it in an `expr` node")))
+            }
+            None => Err(scopes.unknown_node(root.scope, item.span(), name)),
+        }
+    };
+    items.into_iter().map(output).collect()
 }

@@ -1,32 +1,46 @@
 //! Stack files: a [`Graph`] as TOML.
 //!
-//! Loading reads each node into a postfix [`program`], then runs the programs in the order of their
-//! references. Both directions take the node types and their keys from [`Op`], and neither recurses
-//! on the input.
+//! Loading gathers the [`sources`], reads each node into a postfix [`program`], then runs the
+//! programs in the order of their references. A function's nodes are read anew for each call, in a
+//! [`scope`] of their own. Both directions take the node types and their keys from [`Op`]. Only
+//! chains of calls and imports recurse, and those have small limits.
 
+mod arguments;
+mod arithmetic;
+mod biomes;
 mod commas;
+mod document;
 mod error;
 mod expression;
+mod folder;
+mod function;
 mod hints;
+mod input;
 mod item;
 mod load;
+mod loader;
 mod namer;
+mod names;
 mod node;
 mod operand;
 mod program;
+mod reader;
 mod save;
 mod schema;
+mod scope;
 mod settings;
+mod sources;
+mod spline;
 mod syntax;
 mod text;
 mod written;
 
-use std::fs::File;
-use std::io::Read;
+use std::io;
 use std::path::Path;
 use std::sync::LazyLock;
 
-pub use error::FileError;
+pub use error::{FileError, FilePlace};
+pub use loader::Loader;
 pub use schema::json_schema;
 pub(crate) use written::Written;
 
@@ -44,42 +58,33 @@ static TYPES: LazyLock<Vec<Op>> =
     LazyLock::new(|| Op::kinds().into_iter().filter(|op| !matches!(op, Op::Param(_))).collect());
 
 impl Graph {
-    /// Reads the text of a stack file.
+    /// Reads the text of a stack file. It opens no file, and so refuses imports.
     pub fn from_toml(text: &str) -> Result<Self, FileError> {
-        parse(text, None)
+        Loader::new().parse(text)
     }
 
-    /// Reads a stack file. One of more than 1 MiB is refused without being read to its end.
+    /// Reads the text of a stack file, and asks `resolver` for the text of each file that it
+    /// imports. See [`Loader::resolver`].
+    pub fn from_toml_with(
+        text: &str,
+        resolver: impl FnMut(&Path) -> io::Result<String>,
+    ) -> Result<Self, FileError> {
+        Loader::new().resolver(resolver).parse(text)
+    }
+
+    /// Reads a stack file and its imports, which must lie in or below the folder of the file that
+    /// names them. A file of more than 1 MiB is refused without being read to its end.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, FileError> {
-        let path = path.as_ref();
-        read(path).and_then(|text| parse(&text, Some(path))).map_err(|error| error.in_file(path))
+        Loader::new().load(path)
     }
 
-    /// The text of a stack file that loads to the same graph, in TOML 1.0. It is an error if the
-    /// file would be past a limit of loading, such as 1 MiB.
+    /// The text of a stack file that loads to the same graph, in TOML 1.0, with no functions or
+    /// imports. It is an error if the file would be past a limit of loading, such as 1 MiB.
     pub fn to_toml(&self) -> Result<String, FileError> {
         // A file counts its nodes a little differently, so only loading tells whether it loads.
         let text = save::document(self).and_then(|text| Self::from_toml(&text).map(|_| text));
         text.map_err(|error| FileError::new(format!("cannot save the stack: {}", error.message())))
     }
-}
-
-fn parse(text: &str, path: Option<&Path>) -> Result<Graph, FileError> {
-    check_size(text.len())?;
-    load::graph(text, path).map_err(|error| error.located_in(text))
-}
-
-fn read(path: &Path) -> Result<String, FileError> {
-    let mut bytes = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes))
-        .map_err(|error| FileError::new(format!("cannot read the file: {error}")))?;
-    check_size(bytes.len())?;
-    String::from_utf8(bytes).map_err(|error| {
-        let end = error.utf8_error().valid_up_to();
-        FileError::at(end..end, "the file is not UTF-8 text; save it as UTF-8")
-            .located_in(&String::from_utf8_lossy(&error.as_bytes()[..end]))
-    })
 }
 
 fn check_size(bytes: usize) -> Result<(), FileError> {

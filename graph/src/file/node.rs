@@ -1,16 +1,20 @@
 //! Reads one `[nodes.NAME]` table into a program.
 
+use super::arguments::{Known, Stop};
 use super::error::{FileError, Result};
+use super::function::FunctionId;
 use super::hints::likeness_to;
 use super::item::{Item, Table};
 use super::load::TOP_KEYS;
-use super::program::{Action, Names, Program};
+use super::program::Action;
+use super::reader::Reader;
+use super::settings::Reading;
 use super::written::Origin;
-use super::{EXPR, TYPES, expression, settings};
+use super::{EXPR, TYPES, settings, spline};
 use crate::catalogue::Condition;
+use crate::idle::Finding;
 use crate::keyword::letters;
 use crate::octaves::WITH_FRACTAL;
-use crate::setting::Limit;
 use crate::{Basis, Fractal, Input, Keyword, Op, Plane, Warp, WarpPreset};
 
 /// The keys that a node of any type may have.
@@ -19,41 +23,77 @@ pub(super) const COMMON_KEYS: [&str; 3] = ["type", "axes", "range"];
 /// The `axes` that restrict nothing.
 pub(super) const ALL_AXES: &str = "xyz";
 
+/// What a node's `type` names.
+enum Kind {
+    Expr,
+    BuiltIn(Op),
+    Function(FunctionId),
+}
+
 /// Appends the steps of the node, all of it but its `range`.
-pub(super) fn read(table: &Table<'_>, names: &Names<'_>, program: &mut Program) -> Result<()> {
-    match default_op(table)? {
-        Some(op) => read_op(table, op, names, program)?,
-        None => {
+pub(super) fn read<'a>(reader: &mut Reader<'a>, table: &Table<'a>) -> Result<()> {
+    match kind(reader, table)? {
+        Kind::Expr => {
             allow(table, &[&COMMON_KEYS[..], &["value"]].concat())?;
-            read_input(table.require("value")?, names, program)?;
+            reader.input(table.require("value")?)?;
+        }
+        Kind::BuiltIn(op) => read_op(reader, table, op)?,
+        Kind::Function(id) => {
+            let function = reader.scopes.function(id);
+            let keys = Vec::from_iter(function.arguments.iter().map(|it| it.name));
+            allow(table, &[&COMMON_KEYS[..], &keys].concat())?;
+            let given = function.arguments.iter().map(|it| match it.default {
+                Some(_) => Ok(table.get(it.name)),
+                None => table.require(it.name).map(Some),
+            });
+            reader.call(id, table.require("type")?, given.collect::<Result<_>>()?)?;
         }
     }
-    program.push(Action::Label)?;
-    if let Some(plane) = table.get("axes").map(plane).transpose()?.flatten() {
-        program.apply(Op::Restrict(plane), 1, Origin::default())?;
-        program.push(Action::Label)?;
+    finish(reader, table)
+}
+
+/// Names the node that has been read, and restricts it to the table's `axes`.
+pub(super) fn finish<'a>(reader: &mut Reader<'a>, table: &Table<'a>) -> Result<()> {
+    reader.program.push(Action::Label);
+    let Some(axes) = table.get("axes") else { return Ok(()) };
+    if let Some(plane) = Stop::allow_unknown(plane(reader, axes))?.flatten() {
+        reader.program.apply(Op::Restrict(plane), 1, Origin::default())?;
+        reader.program.push(Action::Label);
     }
     Ok(())
 }
 
-/// The op that the node's `type` names, or none for an `expr`.
-fn default_op(table: &Table<'_>) -> Result<Option<Op>> {
+fn kind(reader: &Reader<'_>, table: &Table<'_>) -> Result<Kind> {
     let item = table.require("type").map_err(|missing| {
         let likeness = likeness_to("type");
         let misspelt = table.items().into_iter().find(|item| likeness(item.key()) > 0.5);
         misspelt.map_or(missing, |item| item.unknown_key(&["type"]))
     })?;
     let found = item.text()?;
+    // The user's come first, so that a type which a later release adds changes no file.
+    if let Some(function) = reader.scopes.find_function(table.scope, found) {
+        return Ok(Kind::Function(function));
+    }
     match Op::of_kind(found).filter(|op| !matches!(op, Op::Param(_))) {
-        Some(op) => Ok(Some(op)),
-        None if letters(found) == EXPR => Ok(None),
+        Some(Op::Noise(noise)) if table.get("w").is_some() => {
+            Ok(Kind::BuiltIn(Op::Noise4 { noise, period: None }))
+        }
+        Some(op) => Ok(Kind::BuiltIn(op)),
+        None if letters(found) == EXPR => Ok(Kind::Expr),
         None => {
             let (key, name) = match (Basis::parse(found), Fractal::parse(found)) {
                 (Ok(basis), _) => ("basis", basis.name()),
                 (_, Ok(fractal)) => ("fractal", fractal.name()),
                 _ => {
-                    let known = TYPES.iter().map(Op::kind).chain([EXPR]);
-                    return Err(FileError::unknown(item.span(), "type", found, known));
+                    let known = TYPES.iter().map(Op::kind).chain([EXPR]).collect();
+                    let scopes = &reader.scopes;
+                    return Err(scopes.unknown_function(
+                        table.scope,
+                        item.span(),
+                        "type",
+                        found,
+                        known,
+                    ));
                 }
             };
             Err(item.error(format!(
@@ -64,7 +104,7 @@ fn default_op(table: &Table<'_>) -> Result<Option<Op>> {
 }
 
 /// Refuses any other key.
-fn allow(table: &Table<'_>, keys: &[&str]) -> Result<()> {
+pub(super) fn allow(table: &Table<'_>, keys: &[&str]) -> Result<()> {
     let Some(item) = table.stranger(keys) else { return Ok(()) };
     let error = item.unknown_key(keys);
     Err(match TOP_KEYS.contains(&item.key()) {
@@ -96,16 +136,34 @@ fn unmet(item: Item<'_>, condition: Condition) -> FileError {
     FileError::at(item.key_span(), format!("`{}` needs {condition}{example}", item.key()))
 }
 
-fn read_op(table: &Table<'_>, mut op: Op, names: &Names<'_>, program: &mut Program) -> Result<()> {
+/// The warp that a `preset` names.
+fn preset<'a>(reader: &mut Reader<'a>, table: &Table<'a>, item: Item<'a>) -> Known<Op> {
+    if ["strength", "frequency"].iter().all(|key| table.get(key).is_some()) {
+        let reason = "`strength` and `frequency` override all that it sets";
+        reader.note_idle(item, Finding::new("preset", reason));
+    }
+    let item = reader.resolve(item)?;
+    let preset = WarpPreset::parse(item.text()?);
+    Ok(Warp::from(preset.map_err(|error| item.unknown_value(&error.expected))?).single())
+}
+
+fn read_op<'a>(reader: &mut Reader<'a>, table: &Table<'a>, mut op: Op) -> Result<()> {
+    if matches!(op, Op::Curve(_)) && spline::read(reader, table)? {
+        return Ok(());
+    }
     let mut keys = COMMON_KEYS.to_vec();
     if let Op::Warp { .. } = op {
         keys.push("preset");
         if let Some(item) = table.get("preset") {
-            let preset = WarpPreset::parse(item.text()?);
-            op = Warp::from(preset.map_err(|error| item.unknown_value(&error.expected))?).single();
+            op = Stop::allow_unknown(preset(reader, table, item))?.unwrap_or(op);
         }
     }
-    keys.extend(settings::read(table, &mut op, Op::settings)?);
+    let Reading { keys: setting_keys, mut is_known } =
+        settings::read(reader, table, &mut op, Op::settings)?;
+    keys.extend(setting_keys);
+    if !is_known {
+        keys.extend(op.all_settings().iter().map(|setting| setting.key));
+    }
     let layered = matches!(op, Op::Layers(_));
     if !layered {
         keys.extend(op.inputs().iter().map(|input| input.key));
@@ -113,52 +171,46 @@ fn read_op(table: &Table<'_>, mut op: Op, names: &Names<'_>, program: &mut Progr
     }
     refuse_inapplicable(table, &mut op, &keys)?;
     allow(table, &keys)?;
-    op.check().map_err(|violation| table.violation(violation))?;
+    if is_known {
+        op.check().map_err(|violation| table.violation(violation))?;
+    }
     refuse_unaccompanied(table, &mut op)?;
 
     let holders = if layered { table.require("layers")?.tables()? } else { vec![table.clone()] };
     for holder in &holders {
         for &Input { key, default, .. } in op.inputs() {
             match default.filter(|_| holder.get(key).is_none()) {
-                Some(default) => program.push(Action::Constant(default.into()))?,
-                None => read_input(holder.require(key)?, names, program)?,
+                Some(default) => reader.program.push(Action::Constant(default.into())),
+                None => reader.input(holder.require(key)?)?,
             }
         }
     }
     let mut lengths = Vec::new();
     for list in op.lists() {
         let items = match table.get(list.key) {
-            None if list.count.contains(&0) => Vec::new(),
-            _ => {
-                let item = table.require(list.key)?;
-                item.as_list().ok_or_else(|| item.mismatch("a list of inputs"))?
-            }
+            None if list.count.contains(&0) => Some(Vec::new()),
+            _ => Stop::allow_unknown(reader.list(table.require(list.key)?, "a list of inputs"))?,
         };
+        is_known &= items.is_some();
+        let items = items.unwrap_or_default();
         lengths.push(items.len());
-        items.into_iter().try_for_each(|item| read_input(item, names, program))?;
+        items.into_iter().try_for_each(|item| reader.input(item))?;
     }
-    op.check_lists(&lengths).map_err(|violation| table.violation(violation))?;
+    if is_known {
+        op.check_lists(&lengths).map_err(|violation| table.violation(violation))?;
+    }
     let inputs = holders.len() * op.inputs().len() + lengths.iter().sum::<usize>();
-    program.apply(op, inputs, Origin::of_node(table, if layered { &holders } else { &[] }))
+    let file = reader.scopes.file(table.scope);
+    let origin = Origin::of_node(file, table, if layered { &holders } else { &[] });
+    reader.program.apply(op, inputs, origin)
 }
 
-fn read_input(item: Item<'_>, names: &Names<'_>, program: &mut Program) -> Result<()> {
-    let Some(text) = item.as_text() else {
-        item.as_number().ok_or_else(|| item.mismatch("a number, a name or an expression"))?;
-        return program.push(Action::Constant(item.number(Limit::Any)?));
-    };
-    match names.get(text) {
-        Some(&index) => program.push(Action::Reference(index)),
-        None => expression::parse(text, item.key_span().start, names, program)
-            .map_err(|error| error.moved(|offset| item.place_in_file(offset))),
-    }
-}
-
-fn plane(item: Item<'_>) -> Result<Option<Plane>> {
+fn plane<'a>(reader: &mut Reader<'a>, item: Item<'a>) -> Known<Option<Plane>> {
+    let item = reader.resolve(item)?;
     let text = item.text()?;
     match Plane::parse(text) {
         Ok(plane) => Ok(Some(plane)),
         Err(_) if letters(text) == ALL_AXES => Ok(None),
-        Err(error) => Err(item.unknown_value(&[&error.expected[..], &[ALL_AXES]].concat())),
+        Err(error) => Err(item.unknown_value(&[&error.expected[..], &[ALL_AXES]].concat()).into()),
     }
 }

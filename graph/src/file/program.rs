@@ -4,18 +4,16 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::error::{FileError, Result, TextRange};
+use super::error::{FileError, Result};
+use super::item::Item;
 use super::written::{Origin, Written};
 use crate::limits::MAX_NODES;
 use crate::{Compose, Entry, GraphError, Node, NodeId, Op, constant};
 
-/// The index of each coordinate, parameter and node among the [`Definition`]s.
-pub(super) type Names<'a> = HashMap<&'a str, usize>;
-
 /// An action of a stack machine whose values are nodes.
 pub(super) enum Action {
     Constant(f64),
-    /// The node with this index in [`Names`].
+    /// The node of the [`Definition`] with this index.
     Reference(usize),
     /// Exchanges the top two nodes.
     Swap,
@@ -27,50 +25,64 @@ pub(super) enum Action {
 
 /// The steps of all definitions, one after another.
 #[derive(Default)]
-pub(super) struct Program {
+pub(super) struct Program<'a> {
     steps: Vec<Action>,
+    /// How many of the steps belong to a definition that has ended.
+    defined: usize,
     ops: usize,
+    definitions: Vec<Definition<'a>>,
 }
 
-/// What a name stands for.
-pub(super) struct Definition<'a> {
-    pub name: &'a str,
-    pub span: TextRange,
-    pub steps: Range<usize>,
+/// What a name stands for. A node of a function has one for each call.
+#[derive(Clone, Default)]
+struct Definition<'a> {
+    name: Arc<str>,
+    /// Where the name is given. An argument has none, and goes by the name of the node that passes it.
+    declaration: Option<Item<'a>>,
+    steps: Range<usize>,
 }
 
-impl Program {
-    pub fn len(&self) -> usize {
-        self.steps.len()
+impl<'a> Program<'a> {
+    /// Numbers so many definitions, which can then be referred to. Returns the first index.
+    pub fn reserve(&mut self, count: usize) -> usize {
+        let first = self.definitions.len();
+        self.definitions.resize(first + count, Definition::default());
+        first
+    }
+
+    /// Ends a definition, which has the steps since the last one ended.
+    pub fn define(&mut self, index: usize, name: Arc<str>, declaration: Option<Item<'a>>) {
+        let steps = self.defined..self.steps.len();
+        self.defined = steps.end;
+        self.definitions[index] = Definition { name, declaration, steps };
     }
 
     /// The limit is checked here too, because a short expression makes nodes far larger than itself.
-    pub fn push(&mut self, step: Action) -> Result<()> {
-        self.ops += usize::from(matches!(step, Action::Apply(..)));
+    pub fn count_node(&mut self) -> Result<()> {
+        self.ops += 1;
         if self.ops > MAX_NODES {
             return Err(FileError::new(GraphError::TooManyNodes));
         }
-        self.steps.push(step);
         Ok(())
     }
 
+    pub fn push(&mut self, step: Action) {
+        self.steps.push(step);
+    }
+
     pub fn apply(&mut self, op: Op, inputs: usize, origin: Origin) -> Result<()> {
-        self.push(Action::Apply(Box::new((op, origin)), inputs))
+        self.push(Action::Apply(Box::new((op, origin)), inputs));
+        self.count_node()
     }
 
     /// The node of each definition, with its place in `written`, which receives every node.
-    pub fn run(
-        &self,
-        definitions: &[Definition<'_>],
-        written: &mut Written,
-    ) -> Result<HashMap<usize, (Node, NodeId)>> {
+    pub fn run(&self, written: &mut Written) -> Result<HashMap<usize, (Node, NodeId)>> {
         let mut nodes: HashMap<usize, (Node, NodeId)> = HashMap::new();
         let mut constants = HashMap::new();
-        for index in self.order(definitions)? {
-            let Definition { name, steps, .. } = &definitions[index];
-            let label: Arc<str> = Arc::from(*name);
+        for index in self.order()? {
+            let Definition { name, steps, .. } = &self.definitions[index];
             let mut write = |op, inputs, origin| {
-                written.add_entry(Entry { op, inputs, label: Some(label.clone()) }, origin)
+                written.add_entry(Entry { op, inputs, label: Some(name.clone()) }, origin)
             };
             let mut stack: Vec<(Node, NodeId)> = Vec::new();
             for step in &self.steps[steps.clone()] {
@@ -102,13 +114,14 @@ impl Program {
     }
 
     /// The definitions, each after those that it refers to.
-    fn order(&self, definitions: &[Definition<'_>]) -> Result<Vec<usize>> {
+    fn order(&self) -> Result<Vec<usize>> {
         #[derive(Clone, Copy, PartialEq)]
         enum Visit {
             NotYet,
             OnPath,
             Done,
         }
+        let definitions = &self.definitions;
         let references = |index: usize| {
             self.steps[definitions[index].steps.clone()].iter().filter_map(|step| match step {
                 Action::Reference(other) => Some(*other),
@@ -132,8 +145,7 @@ impl Program {
                 Some((index, Visit::OnPath)) => {
                     let members =
                         path.iter().map(|step| step.0).skip_while(|&other| other != index);
-                    let names = members.map(|member| definitions[member].name).collect();
-                    return Err(cycle(names, definitions[index].span.clone()));
+                    return Err(cycle(members.map(|member| &definitions[member])));
                 }
                 None => {
                     let Some((index, _)) = path.pop() else { return Ok(order) };
@@ -145,11 +157,18 @@ impl Program {
     }
 }
 
-fn cycle(names: Vec<&str>, span: TextRange) -> FileError {
+fn cycle<'a>(members: impl Iterator<Item = &'a Definition<'a>>) -> FileError {
     const SHOWN: usize = 16;
+    // An argument can be reached only through a function, so a cycle has a declared member.
+    let declared = members.filter_map(|member| Some((&*member.name, member.declaration?)));
+    let (names, declarations): (Vec<&str>, Vec<Item<'_>>) = declared.unzip();
     let mut links: Vec<String> = names.iter().take(SHOWN).map(|name| format!("{name:?}")).collect();
     if names.len() > SHOWN {
         links.push(format!("{} more", names.len() - SHOWN));
     }
-    FileError::at(span, format!("nodes form a cycle: {} -> {:?}", links.join(" -> "), names[0]))
+    declarations[0].key_error(format!(
+        "nodes form a cycle: {} -> {:?}",
+        links.join(" -> "),
+        names[0]
+    ))
 }

@@ -2,46 +2,63 @@
 
 use toml::Value;
 
+use super::arguments::{Known, Stop};
 use super::error::Result;
 use super::item::{Item, Table};
+use super::reader::Reader;
 use super::text::Field;
 use crate::LayerSettings;
 use crate::catalogue::Condition;
 use crate::setting::{Keyed, Limit, Setting, Settings};
 
-/// Sets what `table` has of the settings of `owner`, and returns the keys of them all.
-pub(super) fn read<T>(
-    table: &Table<'_>,
+/// What [`read`] found.
+pub(super) struct Reading {
+    /// The keys of all the settings, given or not.
+    pub keys: Vec<&'static str>,
+    /// Whether no setting depends on an unknown argument. One that does keeps its default.
+    pub is_known: bool,
+}
+
+/// Sets what `table` has of the settings of `owner`.
+pub(super) fn read<'a, T>(
+    reader: &mut Reader<'a>,
+    table: &Table<'a>,
     owner: &mut T,
     settings: fn(&mut T) -> Settings<'_>,
-) -> Result<Vec<&'static str>> {
-    let mut keys = Vec::new();
+) -> Result<Reading> {
+    let (mut keys, mut is_known) = (Vec::new(), true);
     // The list is made anew each time, so that one setting may decide which others follow it.
     while let Some(Keyed { key, setting, is_required, .. }) =
         settings(owner).into_iter().nth(keys.len())
     {
         keys.push(key);
         if let Some(item) = table.get(key) {
-            read_one(item, setting)?;
+            is_known &= Stop::allow_unknown(read_one(reader, item, setting))?.is_some();
         } else if is_required && !matches!(setting, Setting::Layers(_)) {
             table.require(key)?;
         }
     }
-    Ok(keys)
+    Ok(Reading { keys, is_known })
 }
 
-fn read_one(item: Item<'_>, setting: Setting<'_>) -> Result<()> {
+fn read_one<'a>(reader: &mut Reader<'a>, item: Item<'a>, setting: Setting<'_>) -> Known<()> {
+    // Layers are tables with keys of their own, and cannot be passed.
+    let is_layers = matches!(setting, Setting::Layers(_));
+    let item = if is_layers { item } else { reader.resolve(item)? };
     match setting {
-        Setting::Number(value, limit) => *value = item.number(limit)?,
-        Setting::OptionalNumber(value, limit) => *value = Some(item.number(limit)?),
+        Setting::Number(value, limit) => *value = reader.number(item, limit)?,
+        Setting::OptionalNumber(value, limit) => *value = Some(reader.number(item, limit)?),
         Setting::Uniform(values, limit) if item.as_list().is_none() => {
-            *values = [item.number(limit)?; 3];
+            *values = [reader.number(item, limit)?; 3];
         }
         Setting::Vector(values, limit) | Setting::Uniform(values, limit) => {
-            *values = item.numbers(limit)?;
+            *values = item.array(|element| reader.number(element, limit))?;
         }
-        Setting::Direction(values) => *values = Some(item.numbers(Limit::Any)?),
+        Setting::Direction(values) => {
+            *values = Some(item.array(|element| reader.number(element, Limit::Any))?);
+        }
         Setting::Count(count, range) => {
+            let item = reader.compute(item)?;
             *count = item.as_count().filter(|whole| range.contains(whole)).ok_or_else(|| {
                 item.mismatch(&format!("a whole number from {} to {}", range.start(), range.end()))
             })?;
@@ -52,26 +69,34 @@ fn read_one(item: Item<'_>, setting: Setting<'_>) -> Result<()> {
             for (period, item) in
                 periods.iter_mut().zip(list.ok_or_else(|| item.mismatch(&expected))?)
             {
+                let item = reader.compute(item)?;
                 *period = item
                     .as_count()
                     .ok_or_else(|| item.mismatch("a whole number from 0 to 2^30"))?;
             }
         }
-        Setting::Seed(seed) => *seed = item.seed()?,
+        // Arithmetic would round a seed of many digits.
+        Setting::Seed(seed) => {
+            *seed = match item.as_text().and_then(|digits| digits.parse().ok()) {
+                Some(exact) => exact,
+                None => reader.compute(item)?.seed()?,
+            };
+        }
         Setting::Integer(integer) => {
+            let item = reader.compute(item)?;
             let exact = item.as_number().filter(|&number| f64::from(number as i32) == number);
             let expected = || format!("a whole number from {} to {}", i32::MIN, i32::MAX);
             *integer = exact.ok_or_else(|| item.mismatch(&expected()))? as i32;
         }
         Setting::Points(points) => {
             let list = item.as_list().ok_or_else(|| item.mismatch("a list of pairs of numbers"))?;
-            *points =
-                list.into_iter().map(|pair| pair.numbers(Limit::Any)).collect::<Result<_>>()?;
+            let pair = |pair| reader.resolve(pair)?.array(|it| reader.number(it, Limit::Any));
+            *points = list.into_iter().map(pair).collect::<Known<_>>()?;
         }
-        Setting::Numbers(numbers) => *numbers = any_numbers(item)?,
+        Setting::Numbers(numbers) => *numbers = reader.numbers(item)?,
         Setting::Places(places) => {
             let list = item.as_list().ok_or_else(|| item.mismatch("a list of lists of numbers"))?;
-            *places = list.into_iter().map(any_numbers).collect::<Result<_>>()?;
+            *places = list.into_iter().map(|place| reader.numbers(place)).collect::<Known<_>>()?;
         }
         Setting::Name(name) => *name = item.text()?.into(),
         Setting::Flag(flag) => *flag = item.flag()?,
@@ -86,7 +111,7 @@ fn read_one(item: Item<'_>, setting: Setting<'_>) -> Result<()> {
         Setting::Layers(layers) => {
             for table in item.tables()? {
                 let mut layer = LayerSettings::default();
-                let mut keys = read(&table, &mut layer, LayerSettings::settings)?;
+                let mut keys = read(reader, &table, &mut layer, LayerSettings::settings)?.keys;
                 keys.extend(LayerSettings::INPUTS.map(|input| input.key));
                 table.allow(&keys)?;
                 layers.push(layer);
@@ -94,11 +119,6 @@ fn read_one(item: Item<'_>, setting: Setting<'_>) -> Result<()> {
         }
     }
     Ok(())
-}
-
-fn any_numbers(item: Item<'_>) -> Result<Vec<f64>> {
-    let list = item.as_list().ok_or_else(|| item.mismatch("a list of numbers"))?;
-    list.into_iter().map(|number| number.number(Limit::Any)).collect()
 }
 
 /// The settings that differ from `defaults`, and those that their conditions ask for. Layers are

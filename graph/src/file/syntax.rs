@@ -90,7 +90,7 @@ impl<'a> Lexer<'a> {
             Some('0'..='9' | '.') => self.number(),
             Some('`') => self.quoted_name(),
             Some(first) if in_identifier(first) => {
-                let name = self.take_while(in_identifier);
+                let name = self.dotted_name();
                 self.rest = self.rest.trim_start();
                 let token =
                     if self.eat("(") { Token::Call(name) } else { Token::Name(name.into()) };
@@ -103,6 +103,19 @@ impl<'a> Lexer<'a> {
             Ok(token) => Ok((token, span)),
             Err(message) => Err(FileError::at(span, message)),
         }
+    }
+
+    /// A word, or several with dots between them, as in `lib.biome.top`.
+    fn dotted_name(&mut self) -> &'a str {
+        let start = self.offset();
+        self.take_while(in_identifier);
+        while let Some(rest) =
+            self.rest.strip_prefix('.').filter(|it| it.starts_with(in_identifier))
+        {
+            self.rest = rest;
+            self.take_while(in_identifier);
+        }
+        &self.text[start..self.offset()]
     }
 
     fn number(&mut self) -> std::result::Result<Token<'a>, String> {
@@ -169,9 +182,14 @@ fn in_identifier(c: char) -> bool {
     c.is_ascii_alphanumeric() || c == '_' || !(c.is_ascii() || c.is_whitespace())
 }
 
+/// Whether an expression can hold the name with neither backticks nor dots.
+pub(super) fn is_word(name: &str) -> bool {
+    name.chars().all(in_identifier) && name.starts_with(|c: char| !c.is_ascii_digit())
+}
+
 /// A name as an expression writes it.
 pub(super) fn quote(name: &str) -> String {
-    match name.chars().all(in_identifier) && !name.starts_with(|c: char| c.is_ascii_digit()) {
+    match is_word(name) {
         true => name.into(),
         false => format!("`{}`", name.replace('`', "``")),
     }

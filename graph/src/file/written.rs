@@ -2,37 +2,52 @@
 //!
 //! A graph cannot: it merges equal nodes, and does not know which defaults were spelt out.
 
+use std::collections::{BTreeMap, HashMap};
 use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
 use super::item::Table;
+use super::sources::Sources;
 use crate::idle::{self, Finding};
 use crate::{Axes, Entry, IdleSetting, NodeId};
 
 /// The keys of one table, each with its offset in the file.
 type Keys = Vec<(Box<str>, usize)>;
 
-/// Where in the file one op comes from.
+/// The index of a file, and an offset in it.
+pub(super) type Offset = (usize, usize);
+
+/// The idle keys that are no part of any op.
+pub(super) type IdleKeys = BTreeMap<Offset, IdleSetting>;
+
+/// Where one op is written. The calls of a function make many ops with one origin.
 #[derive(Clone, Default)]
 pub(super) struct Origin {
+    file: usize,
     /// The offset of the key whose expression holds the op, or else of its table's `type`.
     offset: usize,
+    /// Tells the op from the others in the expressions of that key.
+    site: usize,
     /// The keys of the node's table and then of each layer. An op in an expression has none.
     tables: Vec<Keys>,
 }
 
 impl Origin {
-    pub fn in_expression(offset: usize) -> Self {
-        Self { offset, tables: Vec::new() }
+    pub fn in_expression((file, offset): Offset, site: usize) -> Self {
+        Self { file, offset, site, tables: Vec::new() }
     }
 
-    pub fn of_node(node: &Table<'_>, layers: &[Table<'_>]) -> Self {
+    pub fn of_node(file: usize, node: &Table<'_>, layers: &[Table<'_>]) -> Self {
         let keys = |table: &Table<'_>| {
             Keys::from_iter(table.items().iter().map(|it| (it.key().into(), it.key_span().start)))
         };
         let offset = node.get("type").map_or(0, |item| item.key_span().start);
-        Self { offset, tables: [node].into_iter().chain(layers).map(keys).collect() }
+        Self { file, offset, site: 0, tables: [node].into_iter().chain(layers).map(keys).collect() }
+    }
+
+    fn identity(&self) -> [usize; 3] {
+        [self.file, self.offset, self.site]
     }
 
     /// The offset of a finding, unless it is about a default that the file leaves out.
@@ -43,23 +58,24 @@ impl Origin {
     }
 }
 
-/// The nodes of a file, with equal ones kept apart.
+/// The nodes of a file and of its imports, with equal ones kept apart.
 #[derive(Default)]
 pub(crate) struct Written {
-    text: String,
-    path: Option<Arc<Path>>,
+    /// The path and text of each file.
+    files: Vec<(Option<Arc<Path>>, String)>,
     /// Each is labelled with the name of the table that holds it.
     entries: Vec<Entry>,
     /// One for each entry.
     origins: Vec<Origin>,
     outputs: Vec<NodeId>,
-    /// The idle keys that are no part of any op, each with its offset.
-    idle_keys: Vec<(usize, IdleSetting)>,
+    idle_keys: IdleKeys,
 }
 
 impl Written {
-    pub(super) fn new(text: &str, path: Option<&Path>) -> Self {
-        Self { text: text.into(), path: path.map(Arc::from), ..Self::default() }
+    pub(super) fn new(sources: &Sources<'_>, idle_keys: IdleKeys) -> Self {
+        let files =
+            sources.files.iter().map(|it| (it.path.as_deref().map(Arc::from), it.text.into()));
+        Self { files: files.collect(), idle_keys, ..Self::default() }
     }
 
     pub(super) fn add_entry(&mut self, entry: Entry, origin: Origin) -> NodeId {
@@ -72,40 +88,59 @@ impl Written {
         self.outputs.push(node);
     }
 
-    pub(super) fn add_idle_key(&mut self, node: &str, offset: usize, finding: Finding) {
-        self.idle_keys.push((offset, IdleSetting::new("node", Some(node.into()), finding)));
-    }
-
     /// See [`idle::idle_settings`].
     pub fn idle_settings(&self, outputs: &[usize], axes: Axes) -> Vec<IdleSetting> {
-        let mut found = self.idle_keys.clone();
+        let mut found = Vec::from_iter(self.idle_keys.clone());
+        let (copies, mut idle_copies) = (self.used_copies(), HashMap::new());
         for (index, finding) in idle::findings(&self.entries, &self.outputs, outputs, axes) {
-            let Entry { op, label, .. } = &self.entries[index];
-            let setting = IdleSetting::new(op.kind(), label.clone(), finding);
-            found.extend(self.origins[index].offset_of(&finding).map(|offset| (offset, setting)));
+            let (Entry { op, label, .. }, origin) = (&self.entries[index], &self.origins[index]);
+            // A setting in a function is idle only if it is so in every call.
+            let setting = (origin.identity(), finding.key, finding.layer, finding.component);
+            let count = idle_copies.entry(setting).or_insert(0);
+            *count += 1;
+            if *count == copies[&origin.identity()] {
+                let setting = IdleSetting::new(op.kind(), label.clone(), finding);
+                found.extend(origin.offset_of(&finding).map(|at| ((origin.file, at), setting)));
+            }
         }
-        // In order, so that one pass over the text places them all.
+        // In order, so that one pass over each text places them all.
         found.sort_by_key(|(offset, _)| *offset);
-        let mut passed = self.text.len() - self.text.trim_start_matches('\u{feff}').len();
+        found.chunk_by(|a, b| a.0.0 == b.0.0).flat_map(|in_file| self.placed(in_file)).collect()
+    }
+
+    /// How many of the entries that the outputs read have each origin.
+    fn used_copies(&self) -> HashMap<[usize; 3], usize> {
+        let (mut is_used, mut copies) = (vec![false; self.entries.len()], HashMap::new());
+        self.outputs.iter().for_each(|output| is_used[output.index()] = true);
+        for (index, entry) in self.entries.iter().enumerate().rev() {
+            if is_used[index] {
+                entry.inputs.iter().for_each(|input| is_used[input.index()] = true);
+                *copies.entry(self.origins[index].identity()).or_default() += 1;
+            }
+        }
+        copies
+    }
+
+    /// Gives their places to some settings of one file, which are in its order.
+    fn placed(&self, settings: &[(Offset, IdleSetting)]) -> Vec<IdleSetting> {
+        let (path, text) = &self.files[settings[0].0.0];
+        let mut passed = text.len() - text.trim_start_matches('\u{feff}').len();
         let (mut line, mut column) = (1, 1);
-        let place = |(offset, setting): (usize, IdleSetting)| {
-            for character in self.text[passed..offset].chars() {
+        let place = |((_, offset), setting): (Offset, IdleSetting)| {
+            for character in text[passed..offset].chars() {
                 (line, column) = if character == '\n' { (line + 1, 1) } else { (line, column + 1) };
             }
             passed = offset;
-            IdleSetting {
-                path: self.path.clone(),
-                line_and_column: Some((line, column)),
-                ..setting
-            }
+            IdleSetting { path: path.clone(), line_and_column: Some((line, column)), ..setting }
         };
-        found.into_iter().map(place).collect()
+        settings.iter().cloned().map(place).collect()
     }
 }
 
 /// Leaves out the contents, which would repeat the graph.
 impl fmt::Debug for Written {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Written").field("path", &self.path).finish_non_exhaustive()
+        let paths = Vec::from_iter(self.files.iter().map(|(path, _)| path));
+        f.debug_struct("Written").field("paths", &paths).finish_non_exhaustive()
     }
 }

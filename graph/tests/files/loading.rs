@@ -8,7 +8,7 @@ use noiseloom_graph::{
     layers, x, y,
 };
 
-use crate::{assert_same, file_of, graph_of, load, round_trip};
+use crate::{assert_refused, assert_same, file_of, graph_of, load, round_trip};
 
 #[track_caller]
 fn assert_node(keys: &str, expected: impl Into<Node>) {
@@ -19,7 +19,14 @@ fn assert_node(keys: &str, expected: impl Into<Node>) {
 fn every_kind_loads_with_its_defaults_and_saves() {
     for op in Op::kinds().into_iter().filter(|op| !matches!(op, Op::Param(_) | Op::Layers(_))) {
         let inputs: String = op.inputs().iter().map(|it| format!("\n{} = 'y'", it.key)).collect();
-        let graph = load(&file_of(&format!("type = '{}'{inputs}", op.kind())));
+        let required = match op.kind() {
+            "switch" => "cases = ['x']",
+            "spline" => "at = [-1, 1]\noutputs = ['x', 'z']",
+            "terraces" => "levels = [-1, 1]",
+            "biomes" => "at = [[0]]\nclimate = ['x']",
+            _ => "",
+        };
+        let graph = load(&file_of(&format!("type = '{}'{inputs}\n{required}", op.kind())));
         assert_eq!(graph[graph.outputs()[0].node].op, op);
         round_trip(&graph);
     }
@@ -85,6 +92,30 @@ fn inputs_are_numbers_names_or_expressions() {
         "type = 'layers'\nlayers = [{ source = 1 }, { source = 'x', blend = 'lerp', offset = 'y' }]",
         layers([Layer::new(1), Layer::new(x()).blend(Blend::Lerp).offset(y())]),
     );
+}
+
+#[test]
+fn a_curve_with_a_node_among_its_outputs_is_a_spline() {
+    assert_node(
+        "type = 'curve'\nvalue = 'x'\npoints = [[-1, 66], [0.3, 'y * 2']]\naxes = 'xz'",
+        x().spline([(-1.0, Node::from(66)), (0.3, y() * 2)]).on_xz(),
+    );
+    for (points, culprit, cause) in [
+        ("[[1, 'y'], [0, 2]]", "[[1, 'y'], [0, 2]]", "`points` must"),
+        ("[[1, 'y']]", "[[1, 'y']]", "`points` must have from 2 to 256 points"),
+        ("[['y', 1], [2, 'y']]", "'y'", "must be a number"),
+        ("[[0, 'y'], [2, 'oops']]", "oops", "unknown name"),
+    ] {
+        let text = file_of(&format!("type = 'curve'\nvalue = 'x'\npoints = {points}"));
+        assert_refused(&text, 6, culprit, cause);
+    }
+}
+
+#[test]
+fn noise_with_w_has_four_dimensions() {
+    assert_node("type = 'noise'\nbasis = 'perlin'\nw = 'y * 2'", Noise::perlin().with_w(y() * 2));
+    assert_node("type = 'noise'\nw = 3\nperiod = 8", Noise::open_simplex2().looping(3, 8.0));
+    assert_refused(&file_of("type = 'noise'\nperiod = 8"), 5, "period", "unknown key");
 }
 
 #[test]

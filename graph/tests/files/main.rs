@@ -2,9 +2,13 @@
 
 #![cfg(feature = "files")]
 
+mod biomes;
+mod call_errors;
 mod errors;
 mod expressions;
+mod functions;
 mod idle;
+mod imports;
 mod loading;
 mod samples;
 mod saving;
