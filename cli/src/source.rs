@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use noiseloom::{Compile, Graph, Lod, Plane, Stack};
+use noiseloom::{Compile, Graph, Loader, Lod, Plane, Stack};
 
 use crate::area::{Area, Dimensions};
 use crate::options::Chunk;
@@ -19,7 +19,7 @@ pub struct Source {
     /// The stack file, or an artifact (.noiseloom)
     #[arg(value_name = "STACK")]
     pub path: PathBuf,
-    /// The stack's output to use [default: its first]
+    /// The output to use, or any named node of a stack file [default: the first output]
     #[arg(long, value_name = "NAME")]
     output: Option<String>,
     /// The seed, from 0 to 2^64 - 1 [default: the file's]
@@ -40,19 +40,30 @@ pub struct Source {
 }
 
 impl Source {
-    fn as_saved(&self) -> Result<Stack> {
+    /// The graph of a stack file, with the nodes that `--output` and `material` name as outputs.
+    fn graph(&self, material: Option<&str>) -> Result<Graph> {
+        let output = self.output.as_deref();
+        let mut loader = output.into_iter().chain(material).fold(Loader::new(), Loader::output);
+        loader.load(&self.path).map_err(|error| match error.unknown_output() {
+            Some(name) if Some(name) == output => format!("--output: {}", error.message()).into(),
+            Some(_) => format!("--material: {}", error.message()).into(),
+            None => error.into(),
+        })
+    }
+
+    fn as_saved(&self, material: Option<&str>) -> Result<Stack> {
         let stack = if self.path.extension().is_some_and(|it| it.eq_ignore_ascii_case("noiseloom"))
         {
             let unreadable = |error| self.blame(format_args!("cannot read the file: {error}"));
             Stack::from_artifact(&head(&self.path).map_err(unreadable)?)
         } else {
-            Graph::load(&self.path)?.compile()
+            self.graph(material)?.compile()
         };
         Ok(stack.map_err(|error| self.blame(error))?)
     }
 
-    fn open(&self) -> Result<Stack> {
-        let mut stack = self.as_saved()?;
+    fn open(&self, material: Option<&str>) -> Result<Stack> {
+        let mut stack = self.as_saved(material)?;
         if let Some(name) = &self.output {
             stack = stack.output(name).map_err(|error| format!("--output: {error}"))?;
         }
@@ -69,18 +80,18 @@ impl Source {
 
     /// The stack, with every output unless one was chosen.
     pub fn load(&self, dimensions: Dimensions) -> Result<Stack> {
-        Ok(with_warnings(self.open()?, dimensions))
+        Ok(with_warnings(self.open(None)?, dimensions))
     }
 
     /// The stack with just the chosen output, and with `material` as a second.
     pub fn load_one(&self, material: Option<&str>, dimensions: Dimensions) -> Result<Stack> {
-        Ok(with_warnings(first_output_and(&self.open()?, material)?, dimensions))
+        Ok(with_warnings(first_output_and(&self.open(material)?, material)?, dimensions))
     }
 
     /// The stack with the density's output, and that of the materials if `chunk` has several.
     pub fn load_terrain(&self, chunk: &Chunk) -> Result<Stack> {
         let has_several = chunk.terrain()?.materials() > 1;
-        let stack = self.open()?;
+        let stack = self.open(chunk.material.as_deref())?;
         let density = stack.output_names().next();
         // An artifact may have been saved with its outputs in another order than its graph's.
         let mut names = stack.output_names().chain(stack.graph().output_names());

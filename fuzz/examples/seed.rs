@@ -5,7 +5,7 @@ use std::error::Error;
 use std::fs;
 
 use noiseloom::prelude::*;
-use noiseloom_fuzz::checks::{NO_SHADERS, stored_stack};
+use noiseloom_fuzz::checks::{NO_SHADERS, WITH_IMPORTS, stored_stack};
 use noiseloom_graph::{Keyword, Op};
 
 const EVERY_NODE: &str = include_str!("../../graph/tests/files/version-1.toml");
@@ -38,6 +38,8 @@ fn main() -> Result<(), Box<dyn Error>> {
             write("payload", index, &[&[1, 1], &chunk.to_bytes()[..]].concat())?;
         }
     }
+    write("stack_file", texts.len(), WITH_IMPORTS.as_bytes())?;
+    texts.push(WITH_IMPORTS.into());
     for (index, op) in Op::kinds().iter().enumerate() {
         let arguments =
             ["a", "x", "p", "höhe * 2.5", "`sea-level`"][..op.inputs().len()].join(", ");

@@ -2,10 +2,17 @@
 //!
 //! Each check panics if it does not hold, and otherwise tells whether the input loaded.
 
+use std::io;
+use std::path::Path;
+
 use noiseloom::prelude::*;
 use noiseloom::{Bricks, ChunkState, Error};
 use noiseloom_graph::stored::Stored;
 use noiseloom_graph::{Arena, Hasher};
+
+/// An input of [`stack_file`] with functions, imports and the short forms of nodes.
+pub const WITH_IMPORTS: &str =
+    concat!(include_str!("importer.toml"), '\u{c}', include_str!("library.toml"),);
 
 /// An expression that may name `a`, `höhe`, `sea-level` and the parameter `p`.
 pub fn expression(text: &str) -> bool {
@@ -21,16 +28,28 @@ pub fn expression(text: &str) -> bool {
     ))
 }
 
-pub fn stack_file(text: &str) -> bool {
-    let graph = match Graph::from_toml(text) {
+/// A stack file. After each `\f`, which TOML does not allow, comes one that it may import as `"1"`,
+/// `"2"` and so on.
+pub fn stack_file(texts: &str) -> bool {
+    let text_of = |path: Option<&Path>| {
+        texts.split('\u{c}').nth(path.map_or(Some(0), |path| path.to_str()?.parse().ok())?)
+    };
+    let resolver = |path: &Path| Ok(text_of(Some(path)).ok_or(io::ErrorKind::NotFound)?.into());
+    let graph = match Graph::from_toml_with(text_of(None).unwrap(), resolver) {
         Ok(graph) => graph,
         Err(error) => {
+            for place in error.chain() {
+                let line = text_of(place.path()).unwrap().split('\n').nth(place.line() - 1);
+                assert!(place.column() <= line.unwrap().chars().count(), "{error:?}");
+            }
+            let text = text_of(error.path()).unwrap();
             assert!(error.span().is_none_or(|span| text.get(span).is_some()), "{error:?}");
             assert!(error.line().is_none_or(|line| line <= text.split('\n').count()), "{error:?}");
             assert!(!error.message().is_empty() && !error.message().contains(char::is_control));
             return false;
         }
     };
+    assert!(graph.idle_settings().iter().all(|it| it.line().is_some()));
     assert_survives_saving(&graph);
     if let Ok(stack) = graph.compile() {
         assert_sound(&stack);

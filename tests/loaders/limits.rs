@@ -48,7 +48,15 @@ type Shape = (&'static str, fn(usize) -> String);
 
 #[test]
 fn loading_and_saving_a_file_cost_in_step_with_its_size() {
-    let shapes: [Shape; 8] = [
+    let shapes: [Shape; 10] = [
+        ("calls", |n| {
+            let function = "[functions.f]\narguments=['a']\nvalue={type='noise',seed='a+1'}";
+            file(expr("n0", &(each(n, |i| format!("f({i})+")) + "x"))) + function
+        }),
+        ("functions", |n| {
+            let functions = each(n, |i| format!("f{i}={{arguments=['a'],value='a'}}\n"));
+            file(expr("n0", "x")) + "[functions]\n" + &functions
+        }),
         ("a chain", |n| {
             let link = |i| format!("n{i}={{type='reseed',source='n{}'}}\n", i + 1);
             file(each(n, link) + &expr(&format!("n{n}"), "x"))
@@ -112,6 +120,44 @@ fn a_file_of_the_most_nodes_loads_within_the_budget() {
     let text = file(expr("n0", &format!("x{}", "+x".repeat(MAX_NODES - 3))));
     let cost = measure(|| drop(Graph::from_toml(&text).unwrap()));
     assert!(cost.peak < BUDGET / 2, "{cost:?}");
+}
+
+#[test]
+fn calls_that_double_at_each_level_are_refused_within_a_share_of_the_budget() {
+    let list = |count, item: &str| format!("[{}]", format!("{item},").repeat(count));
+    let arguments = each(63, |i| format!("b{i}=0,"));
+    let bodies = [
+        ("nothing", String::new(), String::new()),
+        ("arguments", arguments, String::new()),
+        ("operators", String::new(), expr("n", &"a+".repeat(500)).replace("+'", "'")),
+        ("nodes", String::new(), each(100, |i| format!("n{i}.type='noise'\n"))),
+        ("aliases", String::new(), each(100, |i| expr(&format!("n{i}"), "a"))),
+        ("a long name", String::new(), expr(&"n".repeat(10_000), "a")),
+        (
+            "layers",
+            String::new(),
+            format!("n={{type='layers',layers={}}}", list(500, "{source=1}")),
+        ),
+        (
+            "a list as an argument",
+            format!("c={},", list(4096, "1")),
+            each(100, |i| format!("n{i}={{type='switch',id=1,cases='c'}}\n")),
+        ),
+    ];
+    for (name, arguments, nodes) in bodies {
+        let function = |i: usize| {
+            let value = if i < 40 { format!("f{0}(a)+f{0}(a)", i + 1) } else { "a".into() };
+            let head = format!("[functions.f{i}]\narguments={{a=0,{arguments}}}\nvalue='{value}'");
+            format!("{head}\n[functions.f{i}.nodes]\n{nodes}\n")
+        };
+        let text = file(expr("n0", "f0(x)")) + &each(41, function);
+        let cost = measure(|| {
+            let error = Graph::from_toml(&text).unwrap_err();
+            assert!(error.message().contains("than the limit of"), "{name}: {error}");
+            assert!(error.line().is_some() && !error.chain().is_empty(), "{name}: {error}");
+        });
+        assert!(cost.peak < BUDGET / 4, "{name}: {cost:?}");
+    }
 }
 
 #[test]

@@ -84,6 +84,14 @@ fn a_changed_stack_file_is_refused_or_sound() {
 }
 
 #[test]
+fn a_changed_function_or_import_is_refused_or_sound() {
+    let words = "[ ] { } = , . ' ( ) \n é x a seed hills pair lib lib.hills biome biome.top ridged";
+    let spare = Vec::from_iter(words.split(' ').chain(NUMBERS.split(' ')));
+    let seeds = [pieces(checks::WITH_IMPORTS)];
+    check_mutants(&seeds, &spare, 5000, |input| checks::stack_file(&input.concat()));
+}
+
+#[test]
 fn a_changed_artifact_with_a_right_checksum_is_refused_or_sound() {
     let body = |file| [&stored_stack(&Graph::from_toml(file).unwrap()), NO_SHADERS].concat();
     let spare = [0, 1, 2, 3, 0x3f, 0x40, 0x47, 0x7f, 0x80, 0xff, b'n', b'N', b'L'];

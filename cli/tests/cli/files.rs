@@ -7,7 +7,7 @@ use std::sync::mpsc;
 use std::thread;
 use std::time::Duration;
 
-use crate::support::{Folder, raw};
+use crate::support::{Folder, raw, refusal};
 
 /// Only a test that would otherwise hang waits this long.
 const PATIENCE: Duration = Duration::from_secs(120);
@@ -21,18 +21,31 @@ impl Drop for Running {
     }
 }
 
-#[test]
-fn watch_redraws_after_any_kind_of_save_and_survives_a_broken_one() {
-    let folder = Folder::new();
-    folder.expression("a.toml", "1");
+/// Watches `a.toml`. The function waits for a line with some words, and gives the file `a.f32`.
+fn watching(folder: &Folder) -> (Running, impl Fn(&str) -> Vec<u8>) {
     let mut command = folder.command("render a.toml --watch --size 1x1 -o a.f32");
     let mut running = Running(command.stderr(Stdio::piped()).spawn().unwrap());
     let (stderr, (sender, lines)) = (running.0.stderr.take().unwrap(), mpsc::channel());
     thread::spawn(move || BufReader::new(stderr).lines().try_for_each(|line| sender.send(line)));
-    let after = |word: &str| {
-        while !lines.recv_timeout(PATIENCE).unwrap().unwrap().contains(word) {}
+    let after = move |words: &str| {
+        while !lines.recv_timeout(PATIENCE).unwrap().unwrap().contains(words) {}
         folder.read("a.f32")
     };
+    (running, after)
+}
+
+fn importing(file: &str) -> String {
+    format!(
+        "version = 1\noutput = 'v'\nimports.lib = '{file}'\n\
+         nodes.v = {{ type = 'expr', value = 'lib.v + 10' }}"
+    )
+}
+
+#[test]
+fn watch_redraws_after_any_kind_of_save_and_survives_a_broken_one() {
+    let folder = Folder::new();
+    folder.expression("a.toml", "1");
+    let (_running, after) = watching(&folder);
     assert_eq!(after("wrote"), raw(&[1.0]));
 
     folder.expression("a.toml", "2");
@@ -49,6 +62,45 @@ fn watch_redraws_after_any_kind_of_save_and_survives_a_broken_one() {
     }
 }
 
+#[test]
+fn watch_follows_imports_that_change_break_or_are_yet_to_appear() {
+    let folder = Folder::new();
+    fs::write(folder.path("a.toml"), importing("b.toml")).unwrap();
+    folder.expression("b.toml", "1");
+    let (_running, after) = watching(&folder);
+    assert_eq!(after("wrote"), raw(&[11.0]));
+
+    folder.expression("b.toml", "oops");
+    assert_eq!(after("b.toml, line 5, column 10: unknown name \"oops\""), raw(&[11.0]));
+    folder.expression("b.toml", "2");
+    assert_eq!(after("wrote"), raw(&[12.0]));
+
+    fs::write(folder.path("b.toml"), importing("new/c.toml")).unwrap();
+    assert_eq!(after("cannot import \"new/c.toml\""), raw(&[12.0]));
+    fs::create_dir(folder.path("new")).unwrap();
+    for value in [3.0, 4.0] {
+        folder.expression("new/c.toml", &value.to_string());
+        assert_eq!(after("wrote"), raw(&[value + 20.0]));
+    }
+}
+
+#[test]
+fn any_named_node_is_an_output_and_an_artifact_needs_no_imports() {
+    let folder = Folder::new();
+    fs::write(folder.path("a.toml"), importing("b.toml")).unwrap();
+    fs::write(folder.path("b.toml"), "version = 1\nnodes.v = { type = 'constant', value = 2 }")
+        .unwrap();
+    let render = |arguments: &str| folder.make(&format!("render {arguments} --size 1x1 -o a.f32"));
+    assert_eq!(render("a.toml --output lib.v"), raw(&[2.0]));
+    assert_eq!(render("b.toml --output v"), raw(&[2.0]));
+    let message = refusal(&mut folder.command("render a.toml --output w -o a.f32"));
+    assert!(message.contains("--output: the stack has no output \"w\"; it has \"v\""), "{message}");
+
+    folder.run("export a.toml -o a.noiseloom");
+    fs::remove_file(folder.path("b.toml")).unwrap();
+    assert_eq!(render("a.noiseloom"), raw(&[12.0]));
+}
+
 #[cfg(unix)]
 mod unix {
     use std::os::unix::fs::{PermissionsExt, symlink};
@@ -60,7 +112,6 @@ mod unix {
     use signal_hook::consts::{SIGALRM, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGXCPU};
 
     use super::*;
-    use crate::support::refusal;
 
     const SLOW: &str =
         "render warped.toml --size 30000x30000 --backend scalar --threads 1 -o a.png";

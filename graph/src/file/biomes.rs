@@ -5,11 +5,12 @@ use std::sync::Arc;
 
 use super::arguments::{Known, Stop};
 use super::error::{FileError, Result};
-use super::item::{Item, Table};
+use super::item::Item;
 use super::node::{self, COMMON_KEYS};
 use super::program::Action;
 use super::reader::Reader;
 use super::scope::member_name;
+use super::table::Table;
 use super::written::Origin;
 use crate::Op;
 use crate::keyword::letters;
@@ -69,7 +70,10 @@ pub(super) fn define<'a>(
         climate.iter().for_each(|&input| reader.program.push(Action::Reference(input)));
         let values = Vec::from_iter(biomes.iter().filter_map(|biome| biome.get(key?)));
         values.iter().try_for_each(|&value| reader.input(value))?;
-        reader.program.apply(op.clone(), 1 + climate.len() + values.len(), Origin::default())?;
+        // The blended values are the only ones that `width` has an effect on.
+        let origin = Origin::of_node(reader.scopes.file(table.scope), &table, &[]);
+        let origin = origin.at_site(usize::from(key.is_none() || is_picked));
+        reader.program.apply(op.clone(), 1 + climate.len() + values.len(), origin)?;
         node::finish(reader, &table)
     };
     reader.define(index, name.clone(), Some(node), |reader| read(reader, None))?;

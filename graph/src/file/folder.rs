@@ -63,11 +63,13 @@ impl Folder {
     /// The path of the import that is `written` so, if its text stays inside the folder.
     pub fn join(&self, written: &str) -> std::result::Result<PathBuf, Refusal> {
         let path = normalised(Path::new(written));
-        // On Windows, a colon names a drive or a stream.
         let is_name = |component| matches!(component, Component::Normal(_));
-        match path.components().all(is_name) && !written.contains(':') {
-            true => Ok(self.shown.join(path)),
-            false => Err(OUTSIDE.into()),
+        if written.contains(':') {
+            Err(format!("on Windows a colon names a drive or a stream, and {OUTSIDE}"))
+        } else if path.components().all(is_name) {
+            Ok(self.shown.join(path))
+        } else {
+            Err(OUTSIDE.into())
         }
     }
 

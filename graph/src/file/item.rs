@@ -3,11 +3,12 @@
 use std::ops::RangeInclusive;
 
 use toml::Spanned;
-use toml::de::{DeString, DeTable, DeValue};
+use toml::de::{DeString, DeValue};
 
 use super::error::{FileError, Result, TextRange};
 use super::scope::ScopeId;
-use crate::setting::{EXACT_FLOATS, Limit, Setting, Violation};
+use super::table::Table;
+use crate::setting::{EXACT_FLOATS, Limit, Setting};
 
 /// A value under a key, an element of such a value, or an argument within an expression.
 #[derive(Clone, Copy)]
@@ -28,81 +29,26 @@ pub(super) struct Item<'a> {
     pub scope: ScopeId,
 }
 
-/// A TOML table.
-#[derive(Clone)]
-pub(super) struct Table<'a> {
-    file: &'a str,
-    entries: &'a DeTable<'a>,
-    /// Where a missing key is reported.
-    span: TextRange,
-    pub scope: ScopeId,
-}
-
-impl<'a> Table<'a> {
-    pub fn root(file: &'a str, entries: &'a DeTable<'a>, scope: ScopeId) -> Self {
-        Self { file, entries, span: 0..0, scope }
-    }
-
-    /// The entries in the order of the file, which the parser does not keep.
-    pub fn items(&self) -> Vec<Item<'a>> {
-        let mut items = Vec::from_iter(self.entries.iter().map(|entry| self.item(entry)));
-        items.sort_by_key(|item| item.key_span().start);
-        items
-    }
-
-    pub fn get(&self, key: &str) -> Option<Item<'a>> {
-        self.entries.get_key_value(key).map(|entry| self.item(entry))
-    }
-
-    fn item(
-        &self,
+impl<'a> Item<'a> {
+    pub fn new(
+        file: &'a str,
         (key, value): (&'a Spanned<DeString<'a>>, &'a Spanned<DeValue<'a>>),
-    ) -> Item<'a> {
-        Item {
-            file: self.file,
+        scope: ScopeId,
+    ) -> Self {
+        let (subject, is_element, is_argument) = (key.get_ref(), false, false);
+        Self {
+            file,
             key,
             value,
-            subject: key.get_ref(),
-            is_element: false,
-            is_argument: false,
+            subject,
+            is_element,
+            is_argument,
             part: None,
             computed: None,
-            scope: self.scope,
+            scope,
         }
     }
 
-    pub fn require(&self, key: &str) -> Result<Item<'a>> {
-        self.get(key).ok_or_else(|| self.error(format!("missing key `{key}`")))
-    }
-
-    /// The entries of the table under `key`, which may be left out.
-    pub fn section(&self, key: &str) -> Result<Vec<Item<'a>>> {
-        let table = self.get(key).map(Item::table).transpose()?;
-        Ok(table.as_ref().map(Table::items).unwrap_or_default())
-    }
-
-    /// The first entry with any other key.
-    pub fn stranger(&self, keys: &[&str]) -> Option<Item<'a>> {
-        self.items().into_iter().find(|item| !keys.contains(&item.key()))
-    }
-
-    /// Refuses any other key.
-    pub fn allow(&self, keys: &[&str]) -> Result<()> {
-        self.stranger(keys).map_or(Ok(()), |item| Err(item.unknown_key(keys)))
-    }
-
-    pub fn error(&self, message: impl ToString) -> FileError {
-        FileError::at(self.span.clone(), message).in_scope(self.scope)
-    }
-
-    /// Reports a setting at its value.
-    pub fn violation(&self, Violation { key, problem }: Violation) -> FileError {
-        let span = self.get(key).map_or(self.span.clone(), Item::span);
-        FileError::at(span, format!("`{key}` {problem}"))
-    }
-}
-
-impl<'a> Item<'a> {
     pub fn key(self) -> &'a str {
         self.key.get_ref()
     }
@@ -267,7 +213,7 @@ impl<'a> Item<'a> {
 
     pub fn table(self) -> Result<Table<'a>> {
         let entries = self.value.get_ref().as_table().ok_or_else(|| self.mismatch("a table"))?;
-        Ok(Table { file: self.file, entries, span: self.span(), scope: self.scope })
+        Ok(Table::new(self.file, entries, self.span(), self.scope))
     }
 
     pub fn tables(self) -> Result<Vec<Table<'a>>> {

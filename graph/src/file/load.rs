@@ -5,11 +5,12 @@ use std::sync::Arc;
 
 use super::VERSION;
 use super::error::{FileError, Result};
-use super::item::{Item, Table};
+use super::item::Item;
 use super::names::Meaning;
 use super::reader::Reader;
 use super::scope::{ScopeId, Scopes};
 use super::sources::Sources;
+use super::table::Table;
 use super::written::{Origin, Written};
 use crate::idle::Finding;
 use crate::keyword::letters;

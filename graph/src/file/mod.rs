@@ -32,6 +32,7 @@ mod settings;
 mod sources;
 mod spline;
 mod syntax;
+mod table;
 mod text;
 mod written;
 

@@ -4,8 +4,9 @@ use toml::Value;
 
 use super::arguments::{Known, Stop};
 use super::error::Result;
-use super::item::{Item, Table};
+use super::item::Item;
 use super::reader::Reader;
+use super::table::Table;
 use super::text::Field;
 use crate::LayerSettings;
 use crate::catalogue::Condition;

@@ -10,9 +10,10 @@ use toml::de::DeTable;
 
 use super::error::{FileError, FilePlace, Link, Result, TextRange};
 use super::folder::{self, Folder};
-use super::item::{Item, Table};
+use super::item::Item;
 use super::names::check_word;
 use super::scope::ScopeId;
+use super::table::Table;
 use super::{document, load};
 use crate::limits::{MAX_FILE_BYTES, MAX_IMPORT_DEPTH, MAX_IMPORT_NAME_BYTES, MAX_IMPORTS};
 
@@ -51,7 +52,7 @@ struct Request {
     span: TextRange,
 }
 
-/// The state of [`Sources::gather`].
+/// Finds and reads the imports for [`Sources::gather`].
 pub(super) struct Gatherer<'a, 'g, 'r> {
     texts: &'a Texts,
     resolver: Option<&'g mut Resolver<'r>>,
@@ -195,7 +196,7 @@ impl<'a> Sources<'a> {
     ) -> Result<()> {
         let scope = ScopeId::of_file(self.files.len());
         let checked = document::parse(text).and_then(|document| {
-            load::check_top(&Table::root(text, &document, scope)).map(|()| document)
+            load::check_top(&Table::new(text, &document, 0..0, scope)).map(|()| document)
         });
         let document = checked.map_err(|error| error.located_in(text).in_file(path))?;
         let (path, imports) = (path.map(Into::into), BTreeMap::new());
@@ -230,7 +231,7 @@ impl<'a> Sources<'a> {
     /// The top level of a file.
     pub fn table(&self, file: usize) -> Table<'_> {
         let SourceFile { text, document, .. } = &self.files[file];
-        Table::root(text, document, ScopeId::of_file(file))
+        Table::new(text, document, 0..0, ScopeId::of_file(file))
     }
 
     /// Gives an error in a file its path and line.

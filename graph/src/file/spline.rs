@@ -2,9 +2,10 @@
 
 use super::arguments::{Known, Stop};
 use super::error::Result;
-use super::item::{Item, Table};
+use super::item::Item;
 use super::node::{self, COMMON_KEYS};
 use super::reader::Reader;
+use super::table::Table;
 use super::written::Origin;
 use crate::Op;
 use crate::setting::Limit;

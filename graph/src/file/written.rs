@@ -7,8 +7,8 @@ use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::item::Table;
 use super::sources::Sources;
+use super::table::Table;
 use crate::idle::{self, Finding};
 use crate::{Axes, Entry, IdleSetting, NodeId};
 
@@ -27,7 +27,7 @@ pub(super) struct Origin {
     file: usize,
     /// The offset of the key whose expression holds the op, or else of its table's `type`.
     offset: usize,
-    /// Tells the op from the others in the expressions of that key.
+    /// Tells the op from the others of that key or table.
     site: usize,
     /// The keys of the node's table and then of each layer. An op in an expression has none.
     tables: Vec<Keys>,
@@ -44,6 +44,11 @@ impl Origin {
         };
         let offset = node.get("type").map_or(0, |item| item.key_span().start);
         Self { file, offset, site: 0, tables: [node].into_iter().chain(layers).map(keys).collect() }
+    }
+
+    /// Tells apart the ops that one table makes.
+    pub fn at_site(self, site: usize) -> Self {
+        Self { site, ..self }
     }
 
     fn identity(&self) -> [usize; 3] {

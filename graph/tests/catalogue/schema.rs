@@ -48,7 +48,6 @@ fn typical_mistakes_are_rejected() {
         ("seed = 3", "seed = -3"),
         ("'auto'", "'on'"),
         ("nyquist = 2", "nyquist = 0"),
-        ("output = ['bent']", ""),
         ("['bent']", "[]"),
         ("['bent']", "['bent', 'bent']"),
         ("default = 0, ", ""),
@@ -73,5 +72,48 @@ fn typical_mistakes_are_rejected() {
     ] {
         let file = valid.replace(right, wrong);
         assert!(!accepts(&file) && Graph::from_toml(&file).is_err(), "{file}");
+    }
+}
+
+#[test]
+fn functions_imports_and_the_short_forms_are_covered() {
+    let library = "version = 1\nnodes.n.type = 'noise'\nfunctions.one.value = 1";
+    let load = |file: &str| Graph::from_toml_with(file, |_| Ok(library.into()));
+    let valid = "version = 1
+        output = 'b.top'
+        imports.lib = 'lib.toml'
+        functions.'höhe' = { arguments = { a = 1 }, value = { type = 'scale', source = 'x', factor = [1, 'a', 1] } }
+        [functions.f]
+        arguments = ['seed', { basis = 'cellular' }]
+        value = 'n + höhe()'
+        nodes.n = { type = 'noise', seed = 'seed + 1', basis = 'basis', jitter = 'seed / 4' }
+        [nodes]
+        call = { type = 'f', seed = 2, axes = 'xz' }
+        far.type = 'lib.one'
+        moving = { type = 'noise', w = 'lib.n', period = 4 }
+        bent = { type = 'curve', value = 'x', points = [[0, 1], [2, 'call']] }
+        b = { type = 'biomes', climate = ['x'], blend = ['top'], biomes.sea = { at = [0], top = 'far' } }";
+    assert!(accepts(library) && accepts(valid));
+    load(valid).unwrap();
+    for (right, wrong) in [
+        ("'lib.toml'", "1"),
+        ("imports.lib", "imports.my-lib"),
+        ("[functions.f]", "[functions.2f]"),
+        ("arguments = ['seed',", "arguments = [1,"),
+        ("arguments = {", "argument = {"),
+        ("value = 'n + höhe()'", ""),
+        ("jitter = 'seed / 4'", "jiter = 1"),
+        ("'seed / 4'", "true"),
+        ("[1, 'a', 1]", "[1, 'a']"),
+        ("w = 'lib.n', ", ""),
+        ("period = 4", "period = '4'"),
+        ("[2, 'call']", "['call', 2]"),
+        ("at = [0], ", ""),
+        ("climate = ['x'], ", ""),
+        ("blend = ['top']", "values = [1]"),
+        ("top = 'far'", "top = true"),
+    ] {
+        let file = valid.replace(right, wrong);
+        assert!(!accepts(&file) && load(&file).is_err(), "{file}");
     }
 }

@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 use std::fs;
+use std::path::Path;
 
 use noiseloom_graph::{
     Arena, Basis, Blend, Compose, Graph, Layer, Lod, Node, Noise, Op, Param, Rotation, Warp,
@@ -24,6 +25,7 @@ fn every_kind_loads_with_its_defaults_and_saves() {
             "spline" => "at = [-1, 1]\noutputs = ['x', 'z']",
             "terraces" => "levels = [-1, 1]",
             "biomes" => "at = [[0]]\nclimate = ['x']",
+            "data" => "name = 'data'\nsize = [2, 2]",
             _ => "",
         };
         let graph = load(&file_of(&format!("type = '{}'{inputs}\n{required}", op.kind())));
@@ -165,6 +167,13 @@ fn the_examples_in_the_manual_load() {
         include_str!("../../../docs/olsen.md")
     );
     let blocks = manual.split("```toml").skip(1).map(|rest| rest.split_once("```").unwrap().0);
-    let graphs: Vec<Graph> = blocks.map(load).collect();
-    assert_eq!(graphs.len(), 3);
+    let (libraries, stacks): (Vec<_>, Vec<_>) = blocks.partition(|it| it.starts_with("\n# lib/"));
+    let library = |path: &Path| {
+        let title = format!("\n# {}\n", path.to_str().unwrap().replace('\\', "/"));
+        Ok(libraries.iter().find(|text| text.starts_with(&title)).unwrap().to_string())
+    };
+    let graphs = stacks.iter().map(|text| Graph::from_toml_with(text, library).unwrap());
+    let graphs = Vec::from_iter(graphs);
+    assert!(graphs.iter().all(|graph| graph.idle_settings().is_empty()));
+    assert_eq!(graphs.len(), 6);
 }
