@@ -85,7 +85,7 @@ fn watch_follows_imports_that_change_break_or_are_yet_to_appear() {
 }
 
 #[test]
-fn any_named_node_is_an_output_and_an_artifact_needs_no_imports() {
+fn any_named_node_can_be_the_output() {
     let folder = Folder::new();
     fs::write(folder.path("a.toml"), importing("b.toml")).unwrap();
     fs::write(folder.path("b.toml"), "version = 1\nnodes.v = { type = 'constant', value = 2 }")
@@ -95,10 +95,6 @@ fn any_named_node_is_an_output_and_an_artifact_needs_no_imports() {
     assert_eq!(render("b.toml --output v"), raw(&[2.0]));
     let message = refusal(&mut folder.command("render a.toml --output w -o a.f32"));
     assert!(message.contains("--output: the stack has no output \"w\"; it has \"v\""), "{message}");
-
-    folder.run("export a.toml -o a.noiseloom");
-    fs::remove_file(folder.path("b.toml")).unwrap();
-    assert_eq!(render("a.noiseloom"), raw(&[12.0]));
 }
 
 #[cfg(unix)]

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use noiseloom_graph::limits::{MAX_FILE_BYTES, MAX_IMPORT_DEPTH, MAX_IMPORTS};
+use noiseloom_graph::stored::Stored;
 use noiseloom_graph::{Graph, Loader, Node, Noise, Param, x, y};
 use tempfile::TempDir;
 
@@ -69,7 +70,12 @@ fn an_import_gives_its_nodes_functions_and_parameters_and_not_its_seed() {
     let (height, tall) = (height("lib.tall"), Param::new("lib.tall", 2.0, 0.0..=9.0));
     assert_same(&graph, &graph_of(&height + x() - &height * tall + (&height + y())));
     assert_eq!(graph.idle_settings(), []);
+
+    // The folder is gone by now, so the saved file and an artifact's graph must stand alone.
     assert!(!round_trip(&graph).contains("imports"));
+    let mut bytes = Vec::new();
+    graph.write(&mut bytes);
+    assert_same(&Graph::read(&mut &bytes[..]).unwrap(), &graph);
 }
 
 #[test]
