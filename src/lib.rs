@@ -113,7 +113,7 @@ pub use stack::Stack;
 pub mod prelude {
     #[doc(no_inline)]
     pub use crate::{
-        Axis, Basis, Biomes, Blend, Bricks, ChunkState, Compile, Compose, Data, Edge, Erode,
+        Axis, Basis, Biomes, Blend, Bricks, ChunkState, Compile, Compose, CubeFace, SphereRegion, Data, Edge, Erode,
         Falloff, FastNoiseLite, Filter, Fractal, Graph, Layer, Lod, Metric, Node, Noise, Octaves,
         Olsen, Param, Plane, Region2, Region3, Returns, Rotation, Stack, Terrain, Warp, White,
         checkerboard, constant, distance, layers, x, y, z,
@@ -131,6 +131,12 @@ mod manual {
     struct Catalogue;
     #[doc = include_str!("../docs/terrain.md")]
     struct Terrain;
+    #[doc = include_str!("../docs/tutorial.md")]
+    struct Tutorial;
+    #[doc = include_str!("../docs/planets.md")]
+    struct Planets;
+    #[doc = include_str!("../docs/data.md")]
+    struct Data;
     #[doc = include_str!("../docs/olsen.md")]
     struct Olsen;
     #[cfg(feature = "vulkan")]

@@ -9,6 +9,7 @@
 //!
 //! To add benchmarks, write a module that returns rows and list it in [`rows`].
 
+mod authoring;
 mod cliffs;
 mod fields;
 #[cfg(feature = "vulkan")]
@@ -52,6 +53,7 @@ pub struct Row {
 pub fn rows() -> Vec<Row> {
     let groups = [
         worlds::rows(),
+        authoring::rows(),
         fields::rows(),
         cliffs::rows(),
         nodes::rows(),

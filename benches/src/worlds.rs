@@ -14,17 +14,17 @@ fn places(count: usize) -> Vec<[f64; 2]> {
     (0..count).map(|_| [along(), along()]).collect()
 }
 
-fn columns(side: u32, count: usize) -> Vec<Region3> {
+pub fn columns(side: u32, count: usize) -> Vec<Region3> {
     let column = |[x, z]: [f64; 2]| Region3::new([x, -64.0, z], [side, 384, side], 1.0);
     places(count).into_iter().map(column).collect()
 }
 
-fn squares(side: u32, count: usize) -> Vec<Region2> {
+pub fn squares(side: u32, count: usize) -> Vec<Region2> {
     places(count).into_iter().map(|origin| Region2::new(origin, [side; 2], 1.0)).collect()
 }
 
 /// Fills each region in turn, into the same buffer.
-fn each<const D: usize>(name: &str, stack: &Stack, regions: &[Region<D>]) -> Contender {
+pub fn each<const D: usize>(name: &str, stack: &Stack, regions: &[Region<D>]) -> Contender {
     let (stack, regions, len) = (stack.clone(), regions.to_vec(), regions[0].len());
     let samples = len * regions.len();
     let fill = move |out: &mut [f32]| regions.iter().for_each(|&it| stack.fill(out, it).unwrap());

@@ -3,7 +3,6 @@
 mod area;
 mod backend;
 mod commands;
-#[cfg_attr(not(test), expect(dead_code, reason = "no command binds data yet"))]
 mod data;
 mod excerpt;
 mod memory;

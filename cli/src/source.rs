@@ -9,7 +9,7 @@ use noiseloom::{Compile, Graph, Loader, Lod, Plane, Stack};
 
 use crate::area::{Area, Dimensions};
 use crate::options::Chunk;
-use crate::{Result, messages, parse};
+use crate::{Result, data, messages, parse};
 
 /// One more than an artifact may have, so that the library refuses a longer file.
 const MOST_BYTES: u64 = (64 << 20) + 1;
@@ -28,6 +28,8 @@ pub struct Source {
     /// Set a parameter of the stack; may be repeated
     #[arg(long, value_name = "NAME=VALUE", value_parser = parse::assignment)]
     set: Vec<(String, f32)>,
+    #[command(flatten)]
+    pub data: data::Args,
     /// Level of detail: off, auto, or a spacing in world units [default: the file's]
     #[arg(long, value_parser = parse::lod, allow_hyphen_values = true)]
     lod: Option<Lod>,
@@ -73,6 +75,9 @@ impl Source {
         for (name, value) in &self.set {
             stack = stack.with_param(name, *value).map_err(|error| format!("--set: {error}"))?;
         }
+        for (name, values) in self.data.read(stack.graph().data())? {
+            stack = stack.with_data(&name, &values).map_err(|error| format!("--data: {error}"))?;
+        }
         stack = stack.with_seed(self.seed.unwrap_or(stack.seed()));
         stack = stack.with_lod(self.lod.unwrap_or(stack.lod()));
         Ok(self.plane.map_or(stack.clone(), |plane| stack.with_plane(plane)))
@@ -110,13 +115,14 @@ impl Source {
         }
     }
 
-    /// Refuses to write over the stack file, under its own name or through a link.
+    /// Refuses to write over the stack file or a file of data, under its own name or through a link.
     pub fn check_destination(&self, file: &Path) -> Result {
-        match (self.path.canonicalize(), file.canonicalize()) {
-            (Ok(stack), Ok(other)) if stack == other => {
-                Err(format!("cannot write {}: it is the stack file", file.display()).into())
-            }
-            _ => Ok(()),
+        let Ok(destination) = file.canonicalize() else { return Ok(()) };
+        let data = self.data.paths().map(|path| (path, "read as data"));
+        let mut inputs = [(self.path.as_path(), "the stack file")].into_iter().chain(data);
+        match inputs.find(|input| input.0.canonicalize().is_ok_and(|it| it == destination)) {
+            Some((_, role)) => Err(format!("cannot write {}: it is {role}", file.display()).into()),
+            None => Ok(()),
         }
     }
 

@@ -9,7 +9,7 @@ use noiseloom_kernels::arithmetic::flush;
 use noiseloom_kernels::seed;
 
 use crate::CompileError;
-use crate::limits::{self, MAX_MEASURED_STEPS, MAX_NESTED_UNIFORMS};
+use crate::limits::{self, MAX_MEASURED_STEPS};
 use crate::program::Program;
 use crate::request::{AtPosition, Instance};
 
@@ -31,7 +31,6 @@ type Points = Vec<[f64; 2]>;
 #[derive(Default)]
 pub struct Distributions {
     known: HashMap<(NodeId, Option<Plane>), Points>,
-    depth: usize,
     steps: usize,
 }
 
@@ -54,10 +53,8 @@ impl Distributions {
                           has no one distribution; use those outside it",
             });
         }
-        self.depth += 1;
-        limits::check("uniform nodes inside one another", self.depth, MAX_NESTED_UNIFORMS)?;
+        // Any uniform node in the source has been lowered before this one, so this recurses once.
         let program = compile(self)?;
-        self.depth -= 1;
         let turns = program.code.loops(program.code.values().map(|it| it.0)).map(|it| it.turns);
         self.steps += program.code.instructions.len() + 8 * turns.sum::<usize>();
         limits::check("steps below uniform nodes", self.steps, MAX_MEASURED_STEPS)?;

@@ -32,9 +32,6 @@ pub fn check(what: &'static str, count: usize, limit: usize) -> Result<(), Compi
     if count > limit { Err(CompileError::TooLarge { what, limit }) } else { Ok(()) }
 }
 
-/// The most uniform nodes that lie inside one another.
-pub const MAX_NESTED_UNIFORMS: usize = 8;
-
 /// The most steps of the sources of all uniform nodes together, where an octave counts as 8. Each is
 /// sampled many times while the stack compiles.
 pub const MAX_MEASURED_STEPS: usize = 1 << 13;

@@ -159,6 +159,6 @@ fn uniform_refuses_a_source_with_no_one_distribution() {
     for other in [y(), Param::new("level", 0.0, 0.0..=1.0).into(), distance([0.0; 3], 1.0)] {
         assert!(refusal((climate(0) + other).uniform()).contains("no one distribution"));
     }
-    let nested = (0..9).fold(Node::from(Noise::value()), |node, _| node.uniform());
-    assert!(refusal(nested).contains("limit of 8 uniform nodes inside one another"));
+    let costly = Node::from(Noise::value().fbm(128).lacunarity(1.0)).fractal_sum(Octaves::new(Fractal::Fbm, 9)).uniform();
+    assert!(refusal(costly).contains("limit of 8192 steps below uniform nodes"));
 }

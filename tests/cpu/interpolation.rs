@@ -72,7 +72,7 @@ fn every_grid_has_the_bits_of_its_points() {
 
 #[test]
 fn a_grid_runs_the_source_only_over_the_corners() {
-    let stack = (hills().interpolate([4.0, 8.0, 4.0]) * 30.0 - y()).compile().unwrap();
+    let stack = (hills().frequency(0.004).interpolate([4.0, 8.0, 4.0]) * 30.0 - y()).compile().unwrap();
     let text = stack.explain(Region3::chunk([0; 3], 32, 1.0)).unwrap();
     assert!(
         text.contains("coarse stage over the corners along xyz")
@@ -81,7 +81,7 @@ fn a_grid_runs_the_source_only_over_the_corners() {
     );
     let bounds = stack.bounds_in(Region3::new([0.0, 8.0, 0.0], [4; 3], 1.0)).unwrap();
     assert!(bounds.end() - bounds.start() < 30.0, "{bounds:?}");
-    assert_gradient(&stack, &points_around([0.0; 3], 100.0, 200), 1.0 / 64.0, 5e-3);
+    assert_gradient(&stack, &points_around([0.0; 3], 100.0, 200), 1.0 / 64.0, 2e-3);
 }
 
 #[test]

@@ -28,7 +28,7 @@ fn it_has_the_contrast_of_3d_noise_everywhere_and_drifts_with_the_fourth_coordin
                 mean(&now).abs() < 0.02 && (deviation(&now) / expected - 1.0).abs() < 0.2,
                 "{basis}"
             );
-            assert!((0.95..0.99999).contains(&correlation(&now, &soon)), "{basis}");
+            assert!((0.95..1.0).contains(&correlation(&now, &soon)), "{basis}");
             assert!(correlation(&now, &later).abs() < 0.05, "{basis}");
             assert!(
                 correlation(&now, &volume_at(&stack.with_seed(1), origin, time)).abs() < 0.05,

@@ -32,11 +32,11 @@ fn a_sphere_is_read_to_within_millimetres_at_any_height() {
 
 #[test]
 fn noise_on_a_sphere_has_a_gradient_fades_and_is_bounded_closely() {
-    let noise = Noise::open_simplex2().frequency(0.002).fbm(5);
+    let noise = Noise::open_simplex2().frequency(0.0005).fbm(5);
     let (stack, ground) =
         (noise.on_sphere(EARTH).compile().unwrap(), scaled_to([3.0, 1.0, -2.0], EARTH));
-    assert_gradient(&stack, &points_around(ground, 3000.0, 200), 0.5, 2e-4);
-    let (plain, spacing) = (noise.compile().unwrap(), Lod::Spacing(60.0));
+    assert_gradient(&stack, &points_around(ground, 3000.0, 200), 2.0, 5e-5);
+    let (plain, spacing) = (noise.compile().unwrap(), Lod::Spacing(240.0));
     let [faded, expected] = [&stack, &plain].map(|it| it.with_lod(spacing).sample(ground).unwrap());
     assert!(
         (faded - expected).abs() < 1e-4 && (faded - plain.sample(ground).unwrap()).abs() > 1e-3

@@ -31,7 +31,7 @@ pub struct Args {
     /// Draw a vertical slice with y up, and with x or z to the right
     #[arg(long, conflicts_with_all = ["flip", "projection"])]
     y_up: bool,
-    /// Write the file again whenever the stack file is saved
+    /// Write the file again whenever the stack file, an import or a file of data is saved
     #[arg(long)]
     watch: bool,
     #[command(flatten)]
@@ -77,7 +77,7 @@ impl Args {
         self.style.check(self.range.is_some())?;
         let mut backend = self.backend.open()?;
         let mut draw = || self.draw(format, request, &mut backend);
-        if self.watch { watch(&self.source.path, draw) } else { draw() }
+        if self.watch { watch(&self.source, draw) } else { draw() }
     }
 
     fn draw(&self, format: Format, request: Request, backend: &mut Backend) -> Result {

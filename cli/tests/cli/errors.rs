@@ -13,8 +13,8 @@ const BAD_COMMANDS: &[(&str, &str)] = &[
     ("render climate.toml -o nowhere/a.png", "nowhere/a.png: its folder does not exist"),
     ("render climate.toml -o folder.png", "folder.png: it exists, and is not a file"),
     (
-        "render climate.toml --output rain -o old.png",
-        "no output \"rain\"; it has \"height\", \"moisture\"",
+        "render climate.toml --output snow -o old.png",
+        "no output \"snow\"; it has \"height\", \"moisture\"",
     ),
     ("render climate.toml --set sea=1 -o old.png", "no parameter \"sea\""),
     ("render climate.toml --set sea_level=41 -o old.png", "from -40 to 40, not 41"),
