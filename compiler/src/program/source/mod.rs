@@ -19,6 +19,7 @@ use noiseloom_kernels::seed::Seed;
 
 use super::field::{Map, Octave};
 pub use ladder::{Ladder, MAX_LEVELS, SourceDetail, level_salts};
+pub use pattern::Pattern;
 
 /// No position is this far from a point, unless a displacement has taken it out of the world.
 const FARTHEST: f32 = 4e9;
@@ -47,17 +48,6 @@ pub enum SourceKind {
     Lite(lite::Settings),
 }
 
-/// A source that needs no loop.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Pattern {
-    /// A random value in each cell.
-    White,
-    /// 1 and -1 in turn.
-    Checkerboard,
-    /// The distance to the lattice's origin, less this radius.
-    Distance(f64),
-}
-
 /// Where a source is sampled. 2D ignores the third coordinates.
 #[derive(Clone, Copy)]
 pub struct Site<F: Real> {
@@ -84,8 +74,7 @@ impl Source {
         match &self.kind {
             // No more than its whole range in half a cell.
             SourceKind::Olsen(_) => Some(4.0),
-            SourceKind::Pattern(Pattern::Distance(_)) => Some(1.0),
-            SourceKind::Pattern(_) => None,
+            SourceKind::Pattern(pattern) => pattern.slope(),
             SourceKind::Lite(settings) => Some(settings.slope()),
         }
     }

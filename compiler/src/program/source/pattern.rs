@@ -8,9 +8,28 @@ use noiseloom_kernels::lattice::LatticeCoordinate;
 use noiseloom_kernels::patterns;
 use noiseloom_kernels::seed::Seed;
 
-use super::{FARTHEST, Pattern, Source};
+use super::{FARTHEST, Source};
+
+/// A source that needs no loop.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Pattern {
+    /// A random value in each cell.
+    White,
+    /// 1 and -1 in turn.
+    Checkerboard,
+    /// The distance to the lattice's origin, less this radius.
+    Distance(f64),
+}
 
 impl Pattern {
+    /// A limit on its derivatives along the lattice's axes, or `None` if it is flat between its steps.
+    pub(crate) fn slope(self) -> Option<f32> {
+        match self {
+            Self::White | Self::Checkerboard => None,
+            Self::Distance(_) => Some(1.0),
+        }
+    }
+
     /// The value, not yet flushed.
     #[inline(always)]
     pub fn sample<F: Real>(
