@@ -45,7 +45,7 @@ impl Emitter {
         Ok(self.note_leaf(domain, own, |_| Leaf::Derivative))
     }
 
-    fn length(&mut self, vector: [Value; 3]) -> Value {
+    pub fn length(&mut self, vector: [Value; 3]) -> Value {
         let squared =
             vector.into_iter().fold(ZERO, |sum, part| self.scale_and_offset(part, part, sum));
         self.unary(Unary::Sqrt, squared)
@@ -63,7 +63,7 @@ impl Emitter {
     }
 
     /// A work list stands in for recursion, which a deep graph would overflow.
-    fn derivative(
+    pub fn derivative(
         &mut self,
         entry: &Entry,
         of: usize,

@@ -167,7 +167,7 @@ impl Emitter {
         Ok(Subject::Field(self.code.push_field(field, entry.describe())))
     }
 
-    fn sample(
+    pub fn sample(
         &mut self,
         subject: Subject,
         displacement: [Value; 3],
@@ -181,6 +181,6 @@ impl Emitter {
 }
 
 /// The domain's displacement, without the parts that have no effect through `map`.
-fn displacement_read(map: &Map, domain: &Domain) -> [Value; 3] {
+pub fn displacement_read(map: &Map, domain: &Domain) -> [Value; 3] {
     [0, 1, 2].map(|axis| if map.reads(3 + axis) { domain.displacement[axis] } else { ZERO })
 }

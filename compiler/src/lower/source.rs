@@ -65,7 +65,7 @@ pub fn source(domain: &Domain, settings: &graph::Source) -> Result<(Source, Matr
 }
 
 /// Gives a source the square or cubic lattice of one octave of noise.
-fn place(
+pub fn place(
     domain: &Domain,
     kind: SourceKind,
     noise: Noise,
