@@ -1,4 +1,4 @@
-//! White noise, the checkerboard and the distance to a sphere.
+//! White noise, the checkerboard, the place in a cell and the distance to a sphere.
 
 use super::lattice::LatticeCoordinate;
 use super::position::Fixed;
@@ -37,6 +37,13 @@ pub fn checkerboard<F: Real>(cell: &[F::Int]) -> F {
         bits = bits ^ index.shift_left(31);
     }
     F::from_bits(bits)
+}
+
+/// Where a lattice coordinate is in its cell, from -1 at the low side to 1 at the high side.
+#[inline(always)]
+pub fn offset_in_cell<F: Real>(coordinate: F) -> F {
+    let inside = coordinate - coordinate.floor_to_int().1;
+    inside + inside - F::splat(1.0)
 }
 
 /// Below this radius, an `f32` distance is as precise as the position itself.

@@ -19,13 +19,19 @@ pub enum Pattern {
     Checkerboard,
     /// The distance to the lattice's origin, less this radius.
     Distance(f64),
+    /// Where the position is in its cell along this lattice axis, from -1 to 1.
+    Offset(usize),
+    /// The random value of one corner of the cell, which all cells around that corner share. Each
+    /// flag picks the upper side of a lattice axis.
+    Corner([bool; 3]),
 }
 
 impl Pattern {
     /// A limit on its derivatives along the lattice's axes, or `None` if it is flat between its steps.
     pub(crate) fn slope(self) -> Option<f32> {
         match self {
-            Self::White | Self::Checkerboard => None,
+            Self::White | Self::Checkerboard | Self::Corner(_) => None,
+            Self::Offset(_) => Some(2.0),
             Self::Distance(_) => Some(1.0),
         }
     }
@@ -41,12 +47,18 @@ impl Pattern {
         let mut cell = [F::Int::splat(0); 3];
         for axis in 0..source.dimensions {
             cell[axis] = at[axis].cell + at[axis].offset.floor_to_int().0;
+            if let Self::Corner(is_upper) = self {
+                cell[axis] = cell[axis] + F::Int::splat(is_upper[axis].into());
+            }
             if let Some(tile) = &source.lattice.tile {
                 cell[axis] = tile[axis].period.splat().wrap(cell[axis]);
             }
         }
         match self {
-            Self::White => patterns::white(&cell[..source.dimensions], [seed.low, seed.high]),
+            Self::White | Self::Corner(_) => {
+                patterns::white(&cell[..source.dimensions], [seed.low, seed.high])
+            }
+            Self::Offset(axis) => patterns::offset_in_cell(at[axis].offset),
             Self::Checkerboard => patterns::checkerboard(&cell),
             Self::Distance(radius) => match source.dimensions {
                 2 => patterns::distance(&at[..2], radius),
@@ -94,6 +106,10 @@ impl Pattern {
                 high: (value + reach).min(range.high),
             }
             .flushed();
+        }
+        if let Self::Offset(_) = self {
+            // Only a blend of a cell's corners reads it, and intervals gain nothing on that.
+            return range;
         }
         let mut margin = F::splat(1.0);
         for axis in 0..source.dimensions {
