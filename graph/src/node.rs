@@ -158,6 +158,7 @@ macro_rules! composable {
 }
 
 composable!(Node, Noise, Olsen, White, FastNoiseLite, Data, Param);
+composable!(crate::DampedNoise, crate::RidgedMulti);
 
 macro_rules! assignments {
     ($($trait:ident, $method:ident, $operator:tt;)+) => {$(

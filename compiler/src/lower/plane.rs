@@ -85,6 +85,9 @@ fn reads(entry: &Entry, inputs: Reads) -> Reads {
         Op::Noise(_) | Op::Noise4 { .. } | Op::Source(_) => {
             Reads { is_varying: true, has_free_source: true, ..inputs }
         }
+        Op::Erosion(_) if entry.inputs.is_empty() => {
+            Reads { is_varying: true, has_free_source: true, ..inputs }
+        }
         Op::Restrict(plane) => {
             normal_of(Axes::of(plane)).map_or(inputs, |axis| inputs.flattened(axis))
         }
