@@ -3,16 +3,17 @@
 use noiseloom_graph::{DampedNoise, Entry, Fractal, Noise, Octaves};
 use noiseloom_kernels::matrix::Matrix;
 
-use super::{either_side, octaves};
+use super::{octaves, stepped};
 use crate::CompileError;
 use crate::lower::domain::{Differential, Domain, ZERO, projection};
 use crate::lower::emitter::{Emitter, Leaf};
 use crate::lower::noise::amplitudes;
 use crate::program::Value;
 
-/// Half the width, in cells, of the difference that stands in for a second derivative. It misses a
-/// wave of one cell by `(2π / 128)² / 6`, or 0.04%, and a narrower one would show more rounding.
-const CURVATURE_STEP: f64 = 1.0 / 128.0;
+/// The width, in cells, of the difference that stands in for a second derivative. It misses a wave
+/// of one cell by `π / 1024`, or 0.3%, and a narrower one would show more rounding. It is one-sided
+/// because gullies above multiply its samples by five, and a shader's size is limited.
+const CURVATURE_STEP: f64 = 1.0 / 1024.0;
 
 impl Emitter {
     /// `Σ amplitude * n / (1 + damping * |slope|²)`, where the slope is that of the undamped sum
@@ -34,7 +35,7 @@ impl Emitter {
         for (noise, amplitude) in octaves(first, "damped", count, lacunarity).iter().zip(amplitudes)
         {
             let value = self.noise(entry, domain, noise, 0.0, None)?;
-            let own = self.slope_of_noise(entry, (domain_id, domain), noise, unit)?;
+            let own = self.slope_of_noise(entry, (domain_id, domain), (noise, value), unit)?;
             let mut divisor = self.constant(1.0);
             for axis in domain.axes.iter() {
                 slope[axis] = self.add(slope[axis], own[axis]);
@@ -47,27 +48,25 @@ impl Emitter {
         Ok(total)
     }
 
-    /// The gradient of one octave, times `unit`. Kernels have no second derivatives, so a gradient
-    /// node above takes this one's derivatives from a difference of the noise.
+    /// The gradient of an octave with this value, times `unit`. Kernels have no second derivatives, so
+    /// a gradient node above takes this one's derivatives from a difference of the noise.
     fn slope_of_noise(
         &mut self,
         entry: &Entry,
         (of, domain): (usize, &Domain),
-        noise: &Noise,
+        (noise, value): (&Noise, Value),
         unit: f64,
     ) -> Result<[Value; 3], CompileError> {
         let linear = Matrix::diagonal([unit; 3]) * projection(domain.axes);
         let moving = Domain { differential: Some(Differential { of, linear }), ..*domain };
-        let value = self.noise(entry, &moving, noise, 0.0, None)?;
+        let sloped = self.noise(entry, &moving, noise, 0.0, None)?;
         let (mut slope, step) = ([ZERO; 3], CURVATURE_STEP / noise.frequency);
         for axis in domain.axes.iter() {
-            slope[axis] = self.derivative(entry, of, axis, value)?;
+            slope[axis] = self.derivative(entry, of, axis, sloped)?;
             if domain.differential.is_some() && slope[axis] != ZERO {
-                let [before, after] = either_side(domain, axis, step);
-                let before = self.noise(entry, &before, noise, 0.0, None)?;
-                let after = self.noise(entry, &after, noise, 0.0, None)?;
-                let rise = self.subtract(after, before);
-                let difference = self.scaled(rise, unit / (2.0 * step));
+                let after = self.noise(entry, &stepped(domain, axis, step), noise, 0.0, None)?;
+                let rise = self.subtract(after, value);
+                let difference = self.scaled(rise, unit / step);
                 let own = self.add(slope[axis], ZERO);
                 slope[axis] = self.note_leaf(domain, own, |_| Leaf::Like(difference));
             }

@@ -4,9 +4,10 @@
 //! where the gullies would otherwise tear, and it has a derivative for a gradient node above.
 
 use noiseloom_graph::{Entry, Gullies, NodeId, Noise, Plane, Unary};
+use noiseloom_kernels::arithmetic::SMALLEST;
 
 use super::cells::Stripes;
-use super::{either_side, octaves, shifted};
+use super::{octaves, shifted, stepped};
 use crate::CompileError;
 use crate::lower::domain::{Domain, ZERO};
 use crate::lower::emitter::Emitter;
@@ -64,9 +65,10 @@ pub fn reads(
     if ground.axes.count() == 3 && ground.is_tiled() {
         return Err(unsupported(entry)("radial gullies cannot be tiled; leave out `radial`"));
     }
-    let sides = ground.axes.iter().map(|it| either_side(domain, it, REACH / settings.frequency));
+    let steps = [-REACH, REACH].map(|waves| waves / settings.frequency);
+    let sides = ground.axes.iter().flat_map(|axis| steps.map(|step| stepped(domain, axis, step)));
     let mut reads = Vec::from_iter(entry.inputs.iter().map(|&input| (input, *domain)));
-    reads.extend(sides.flatten().map(|side| (entry.inputs[0], side)));
+    reads.extend(sides.map(|side| (entry.inputs[0], side)));
     Ok(reads)
 }
 
@@ -162,16 +164,26 @@ impl Emitter {
         let [cosine, sine] = [stripes.cosine, stripes.sine].map(|it| self.unary(Unary::Abs, it));
         let strength = self.add(cosine, sine);
         let (strength, width) = (self.add(strength, weak), self.add(sine, half_turn));
-        Profile {
-            height: self.divide(stripes.cosine, strength),
-            side: self.divide(stripes.sine, width),
-        }
+        let [height] = self.over([stripes.cosine], strength);
+        let [side] = self.over([stripes.sine], width);
+        Profile { height, side }
     }
 
     /// The vector at length 1, or 0 if it has none.
     fn unit(&mut self, vector: Vector) -> Vector {
-        let length = self.length(vector);
-        vector.map(|part| self.divide(part, length))
+        // The least value keeps the length from 0, for which the schedule would test.
+        let least = self.constant(SMALLEST.into());
+        let squared = vector.iter().fold(least, |sum, &it| self.scale_and_offset(it, it, sum));
+        let length = self.unary(Unary::Sqrt, squared);
+        self.over(vector, length)
+    }
+
+    /// Divides by way of the inverse. These quotients would each get a clamp for the sake of their
+    /// bounds, and the schedule would then test each for 0, which costs far more than it saves.
+    fn over<const N: usize>(&mut self, dividends: [Value; N], divisor: Value) -> [Value; N] {
+        let one = self.constant(1.0);
+        let inverse = self.divide(one, divisor);
+        dividends.map(|dividend| self.multiply(dividend, inverse))
     }
 
     fn cross(&mut self, a: Vector, b: Vector) -> Vector {

@@ -81,8 +81,7 @@ fn shifted(domain: &Domain, by: [f64; 3]) -> Domain {
     shifted
 }
 
-/// The domains a `step` before and after the position along an axis.
-fn either_side(domain: &Domain, axis: usize, step: f64) -> [Domain; 2] {
-    let along = |step: f64| [0, 1, 2].map(|other| if other == axis { step } else { 0.0 });
-    [-step, step].map(|step| shifted(domain, along(step)))
+/// The domain a `step` further along an axis.
+fn stepped(domain: &Domain, axis: usize, step: f64) -> Domain {
+    shifted(domain, [0, 1, 2].map(|other| if other == axis { step } else { 0.0 }))
 }
