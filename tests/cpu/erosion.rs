@@ -276,10 +276,36 @@ fn a_lookup_reads_each_node_at_its_cells_points() {
 }
 
 #[test]
+fn each_node_works_on_a_planet() {
+    const RADIUS: f64 = 6_371_000.0;
+    let (mut random, [damped, ridged, _, radial]) = (Random::new(6), each_kind());
+    for node in [damped, ridged, radial] {
+        let on_planet = node.on_sphere(RADIUS);
+        let [planet, plain] =
+            [&on_planet, &node].map(|it| compiled(it).with_lod(Lod::Spacing(12.0)));
+        for _ in 0..100 {
+            let direction: [f64; 3] = random.vector(-1.0..1.0);
+            let length = direction.iter().map(|it| it * it).sum::<f64>().sqrt();
+            let [below, above] =
+                [RADIUS, RADIUS + 900.0].map(|r| direction.map(|it| it * r / length));
+            let error = planet.sample(above).unwrap() - plain.sample(below).unwrap();
+            assert!(error.abs() < 1e-4 * plain.bounds().end(), "{node:?}: {error}");
+        }
+        assert_matches_differences(&on_planet, RADIUS / 3f64.sqrt(), Lod::Off);
+    }
+}
+
+#[test]
 fn tiles_repeat_without_a_seam() {
     let damped = DampedNoise::new(Basis::Perlin).frequency(0.004).octaves(3);
-    for node in [damped.into(), RIDGED.into(), (damped * 200.0).gullies(30, GULLIES) / 200.0] {
-        let stack = compiled(node.tile([1000.0; 3]));
+    let eroded = (damped * 200.0).gullies(30, GULLIES) / 200.0;
+    let simplex = RidgedMulti::new(Basis::OpenSimplex2).frequency(0.004).octaves(3);
+    let tiled = |node: Node| node.tile([1000.0; 3]).on(Plane::Xy);
+    let tiles = [damped.into(), RIDGED.into(), simplex.into(), eroded].map(tiled);
+    tiles.iter().for_each(|tile| assert_matches_differences(tile, 0.0, Lod::Off));
+    // Damped simplex noise has many faint creases in a tile, which its gradient blurs.
+    for node in tiles.into_iter().chain([tiled(DAMPED.into())]) {
+        let stack = compiled(&node);
         for axis in 0..2 {
             let line = |at: f64| {
                 let (mut origin, mut size) = ([0.0; 2], [500; 2]);
@@ -303,7 +329,7 @@ fn what_cannot_work_is_refused_with_its_cause() {
         (RIDGED.lacunarity(0.5).into(), "lacunarity"),
         (RIDGED.octaves(32).lacunarity(16.0).into(), "the last octave"),
         (hills().gullies(1, GULLIES.frequency(f64::NAN)), "frequency"),
-        (tiled(DAMPED.into()), "simplex basis cannot be tiled"),
+        (tiled(DAMPED.into()), "simplex basis can be tiled only"),
         (tiled(RIDGED.gullies(1, GULLIES.radial(true))), "radial gullies cannot be tiled"),
         (DAMPED.slope().gullies(1, GULLIES).slope(), "second derivatives"),
     ];

@@ -9,14 +9,11 @@ use noiseloom_graph::{Entry, Noise, Unary};
 use noiseloom_kernels::seed;
 
 use crate::CompileError;
-use crate::limits::{self, MAX_SOURCES};
 use crate::lower::domain::{Domain, ZERO};
-use crate::lower::emitter::{Emitter, Leaf};
+use crate::lower::emitter::Emitter;
 use crate::lower::problem::unsupported;
-use crate::lower::sampled::displacement_read;
 use crate::lower::source::place;
 use crate::program::Value;
-use crate::program::query::Subject;
 use crate::program::source::{Pattern, Source, SourceKind};
 
 /// The blended wave at a position. Where the corners disagree it is weaker, and a stripe forks.
@@ -42,16 +39,20 @@ impl Emitter {
         let (kind, seed) = (Pattern::Offset(0), seed::combine(domain.seed, cells.seed));
         let (lattice, to_lattice) =
             place(domain, SourceKind::Pattern(kind), *cells, seed).map_err(unsupported(entry))?;
+        let sample = |emitter: &mut Self, pattern| {
+            let source = Source { kind: SourceKind::Pattern(pattern), ..lattice.clone() };
+            emitter.sample_source(entry, domain, (source, to_lattice), None)
+        };
 
         // For each corner, how far the position is past it along `across`, in half cells.
         let (mut phases, mut shares) = (vec![ZERO], Vec::new());
         for (row, axis) in domain.axes.iter().enumerate() {
-            let offset = self.pattern(entry, domain, &lattice, Pattern::Offset(row))?;
+            let mut offset = sample(self, Pattern::Offset(row))?;
             if domain.differential.is_some() {
                 // It moves as the position does, which costs less to find than its own slopes.
                 let coordinate = self.coordinate(domain, axis);
                 let half_cells = self.scaled(coordinate, 2.0 * to_lattice.0[row][axis]);
-                self.note_leaf(domain, offset, |_| Leaf::Like(half_cells));
+                offset = self.moving_like(domain, offset, half_cells);
             }
             shares.push(self.eased(offset));
             phases[0] = self.scale_and_offset(offset, across[axis], phases[0]);
@@ -65,7 +66,7 @@ impl Emitter {
         let mut angles = Vec::new();
         for (corner, phase) in phases.into_iter().enumerate() {
             let is_upper = [0, 1, 2].map(|row| corner >> row & 1 == 1);
-            let jitter = self.pattern(entry, domain, &lattice, Pattern::Corner(is_upper))?;
+            let jitter = sample(self, Pattern::Corner(is_upper))?;
             let phase = self.add(phase, jitter);
             angles.push(self.scaled(phase, PI));
         }
@@ -74,21 +75,6 @@ impl Emitter {
             self.blend_corners(corners, &shares)
         });
         Ok(Stripes { cosine, sine, wavelength: lattice.lattice.wavelength })
-    }
-
-    fn pattern(
-        &mut self,
-        entry: &Entry,
-        domain: &Domain,
-        lattice: &Source,
-        pattern: Pattern,
-    ) -> Result<Value, CompileError> {
-        let count = self.code.sources.len() + 1;
-        limits::check("sources other than lattice noise", count, MAX_SOURCES)?;
-        let source = Source { kind: SourceKind::Pattern(pattern), ..lattice.clone() };
-        let displacement = displacement_read(&source.map, domain);
-        let subject = Subject::Source(self.code.push_source(source, entry.describe()));
-        Ok(self.sample(subject, displacement, domain.anchors, 1.0))
     }
 
     /// The share of a cell's upper side: a smoothstep of an offset from -1 to 1.

@@ -6,7 +6,7 @@ use noiseloom_kernels::matrix::Matrix;
 use super::{octaves, stepped};
 use crate::CompileError;
 use crate::lower::domain::{Differential, Domain, ZERO, projection};
-use crate::lower::emitter::{Emitter, Leaf};
+use crate::lower::emitter::Emitter;
 use crate::lower::noise::amplitudes;
 use crate::program::Value;
 
@@ -67,8 +67,7 @@ impl Emitter {
                 let after = self.noise(entry, &stepped(domain, axis, step), noise, 0.0, None)?;
                 let rise = self.subtract(after, value);
                 let difference = self.scaled(rise, unit / step);
-                let own = self.add(slope[axis], ZERO);
-                slope[axis] = self.note_leaf(domain, own, |_| Leaf::Like(difference));
+                slope[axis] = self.moving_like(domain, slope[axis], difference);
             }
         }
         Ok(slope)

@@ -5,10 +5,8 @@ use noiseloom_kernels::{KernelId, elementary};
 
 use super::octaves;
 use crate::CompileError;
-use crate::lower::domain::{Domain, ZERO};
+use crate::lower::domain::{Domain, Fading, ZERO};
 use crate::lower::emitter::Emitter;
-use crate::lower::noise;
-use crate::lower::problem::unsupported;
 use crate::program::Value;
 
 /// The intervals between the weights from 0 to 1 at which means are tabulated.
@@ -74,15 +72,16 @@ impl Emitter {
     ) -> Result<Value, CompileError> {
         let first = Noise::new(settings.basis).seed(settings.seed).frequency(settings.frequency);
         let [one, offset] = [1.0, settings.offset].map(|number| self.constant(number));
+        // A stretch of 0 makes each wavelength infinite, so that nothing fades.
+        let stretch = if domain.fading == Fading::Off { 0.0 } else { domain.stretch() };
         let (mut weight, mut signals) = (one, Vec::new());
         for octave in octaves(first, "ridged", settings.octaves, settings.lacunarity) {
-            let field = noise::field(domain, &octave, 0.0).map_err(unsupported(entry))?.field;
             let value = self.noise(entry, domain, &octave.lod(false), 0.0, None)?;
             let size = self.unary(Unary::Abs, value);
             let ridge = self.subtract(offset, size);
             let squared = self.multiply(ridge, ridge);
             let signal = self.multiply(squared, weight);
-            signals.push((weight, signal, field.octaves[0].wavelength));
+            signals.push((weight, signal, 1.0 / (octave.frequency * stretch)));
             let fed_back = self.scaled(signal, settings.feedback);
             weight = self.min(one, fed_back);
         }
