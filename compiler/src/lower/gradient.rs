@@ -64,7 +64,7 @@ impl Emitter {
     }
 
     /// A work list stands in for recursion, which a deep graph would overflow.
-    fn derivative(
+    pub fn derivative(
         &mut self,
         entry: &Entry,
         of: usize,

@@ -114,7 +114,12 @@ pub fn on_cubes(
 }
 
 /// Gives a source the square or cubic lattice of one octave of noise.
-fn place(domain: &Domain, kind: SourceKind, noise: Noise, seed: u64) -> Result<Placed, Problem> {
+pub fn place(
+    domain: &Domain,
+    kind: SourceKind,
+    noise: Noise,
+    seed: u64,
+) -> Result<Placed, Problem> {
     let is_checkerboard = kind == SourceKind::Pattern(Pattern::Checkerboard);
     let Lowered { field: Field { kernel, map, mut octaves, .. }, to_lattice } =
         noise::field_in_groups(domain, &noise, 0.0, if is_checkerboard { 2.0 } else { 1.0 })?;
