@@ -95,6 +95,18 @@ impl<F: Real> Dual<F> {
         [x, y, z, self.value]
     }
 
+    /// The [`parts`](Self::parts) of each coordinate of a position.
+    #[cfg_attr(not(unoptimized), inline(always))]
+    pub fn parts_of([x, y, z]: [Self; 3]) -> [[F; 4]; 3] {
+        [x.parts(), y.parts(), z.parts()]
+    }
+
+    /// The inverse of [`parts_of`](Self::parts_of).
+    #[cfg_attr(not(unoptimized), inline(always))]
+    pub fn from_parts_of([x, y, z]: [[F; 4]; 3]) -> [Self; 3] {
+        [Self::from_parts(x, 3), Self::from_parts(y, 3), Self::from_parts(z, 3)]
+    }
+
     /// The same value along coordinates that are stretched by these factors.
     #[cfg_attr(not(unoptimized), inline(always))]
     pub fn stretched(self, [x, y, z]: [F; 3]) -> Self {
@@ -150,6 +162,7 @@ impl<F: Real> Real for Dual<F> {
         fn with_slopes_of(self, other: Self) -> Self = Self { value: self.value, ..other };
         fn to_int(self) -> F::Int = self.value.to_int();
         fn from_int(value: F::Int) -> Self = Self::constant(F::from_int(value));
+        fn from_wide_int(value: F::Int) -> Self = Self::constant(F::from_wide_int(value));
         fn to_bits(self) -> F::Int = self.value.to_bits();
         fn from_bits(bits: F::Int) -> Self = Self::constant(F::from_bits(bits));
         fn pick(table: &'static SignedTable, hash: F::Int) -> Self = Self::constant(F::pick(table, hash));
@@ -163,6 +176,24 @@ impl<F: Real> Real for Dual<F> {
     #[inline(always)]
     fn grouped<R>(code: impl FnOnce() -> R) -> R {
         F::grouped(code)
+    }
+
+    /// Only inlined code knows which derivatives are there, so callers set the whole of it apart.
+    #[inline(always)]
+    fn apart<R>(code: impl FnOnce() -> R) -> R {
+        code()
+    }
+
+    #[cfg_attr(not(unoptimized), inline(always))]
+    fn look_up<const N: usize, const WIDTH: usize>(
+        table: &'static [[f32; WIDTH]; 256],
+        byte: F::Int,
+    ) -> [Self; N] {
+        let (values, mut row) = (F::look_up::<N, WIDTH>(table, byte), [Self::splat(0.0); N]);
+        for place in 0..N {
+            row[place] = Self::constant(values[place]);
+        }
+        row
     }
 
     #[cfg_attr(not(unoptimized), inline(always))]

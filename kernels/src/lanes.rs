@@ -124,6 +124,13 @@ pub trait Real:
         Self::splat(1.0).divide(self)
     }
 
+    /// [`from_int`](Self::from_int) for an integer that may need rounding, which Vulkan lets a
+    /// device do in either direction.
+    #[inline(always)]
+    fn from_wide_int(value: Self::Int) -> Self {
+        Self::from_int(value)
+    }
+
     /// Runs `code`, which must be `#[inline(always)]`, as a function that may use the lanes'
     /// instructions and that the compiler is free to inline.
     ///
@@ -132,6 +139,27 @@ pub trait Real:
     #[inline]
     fn grouped<R>(code: impl FnOnce() -> R) -> R {
         code()
+    }
+
+    /// Runs `code`, which must be `#[inline(always)]`, as a function that may use the lanes'
+    /// instructions and is never inlined. A large kernel is then built once for all its callers.
+    #[inline(never)]
+    fn apart<R>(code: impl FnOnce() -> R) -> R {
+        code()
+    }
+
+    /// The first `N` numbers of the row that the low eight bits of `byte` number.
+    #[inline(always)]
+    fn look_up<const N: usize, const WIDTH: usize>(
+        table: &'static [[f32; WIDTH]; 256],
+        byte: Self::Int,
+    ) -> [Self; N] {
+        let first = (byte & Self::Int::splat(0xff)) * Self::Int::splat(WIDTH as i32);
+        let mut row = [Self::splat(0.0); N];
+        for place in 0..N {
+            row[place] = Self::gather(&table.as_flattened()[place..], first);
+        }
+        row
     }
 
     /// The sum, in order, of each table's [`pick`](Self::pick) times a factor.
@@ -216,6 +244,17 @@ macro_rules! grouped {
     };
 }
 pub(crate) use grouped;
+
+/// Evaluates `$code` through [`Real::apart`] of the lanes `$F`.
+macro_rules! apart {
+    ($F:ty, $code:expr) => {
+        <$F as $crate::lanes::Real>::apart(
+            #[inline(always)]
+            || $code,
+        )
+    };
+}
+pub(crate) use apart;
 
 /// Implements trait methods that are one expression each, all `#[inline(always)]`.
 #[macro_export]

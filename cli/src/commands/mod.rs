@@ -4,6 +4,7 @@ mod bench;
 mod devices;
 mod explain;
 mod export;
+mod import;
 mod render;
 mod schema;
 mod terrain;
@@ -25,6 +26,8 @@ pub enum Command {
     Explain(explain::Args),
     /// Write a stack with its shaders for a game to ship, or as a shader for another engine
     Export(export::Args),
+    /// Convert a FastNoiseLite resource of Godot 4 to a stack file
+    Import(import::Args),
     /// Print a JSON Schema of stack files, for completion in editors
     Schema(schema::Args),
     /// List the CPU's instruction sets and the Vulkan devices
@@ -41,6 +44,7 @@ impl Command {
             Self::Bench(args) => args.run(),
             Self::Explain(args) => args.run(),
             Self::Export(args) => args.run(),
+            Self::Import(args) => args.run(),
             Self::Schema(args) => args.run(),
             Self::Devices(args) => args.run(),
             Self::Verify(args) => args.run(),

@@ -4,6 +4,7 @@ mod artifacts;
 mod errors;
 mod files;
 mod images;
+mod import;
 mod manual;
 mod ranges;
 mod remarks;

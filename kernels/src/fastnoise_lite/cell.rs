@@ -5,6 +5,13 @@ use crate::lanes::{Int, Real};
 /// What a step along each axis adds to a lattice point's key.
 pub const STRIDES: [i32; 3] = [501_125_321, 1_136_930_381, 1_720_413_743];
 
+/// The nearest whole number, where ties go away from 0.
+#[inline(always)]
+pub fn nearest_index<F: Real>(coordinate: F) -> F::Int {
+    let away = F::select(coordinate.less(F::splat(0.0)), F::splat(-0.5), F::splat(0.5));
+    (coordinate + away).to_int()
+}
+
 /// One axis of the cell that holds a position.
 #[derive(Clone, Copy)]
 pub struct CellAxis<F: Real> {

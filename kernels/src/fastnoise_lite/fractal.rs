@@ -1,13 +1,13 @@
 //! A value, one octave at a time.
 
 use super::transform::{Transform, drop_below};
-use super::{Fractal, Kernel, Settings, WithKernel};
+use super::{Fractal, Octave, Settings, WithOctave};
 use crate::arithmetic::flush;
 use crate::dual::Dual;
-use crate::lanes::{Int, Real, grouped};
+use crate::lanes::{Int, Real, apart, grouped};
 
 /// A smaller amplitude is 0, so that a gain above 1 has no subnormal to grow.
-const LEAST_AMPLITUDE: f32 = 2.0 * f32::MIN_POSITIVE;
+pub const LEAST_AMPLITUDE: f32 = 2.0 * f32::MIN_POSITIVE;
 
 /// A value part of the way through its octaves.
 #[derive(Clone, Copy)]
@@ -70,26 +70,42 @@ pub fn ping_pong<F: Real>(phase: F) -> F {
     F::select(phase.less(F::splat(0.0)), -rest, rest.min(F::splat(2.0) - rest))
 }
 
+/// One over the sum of this many amplitudes that start at 1.
+pub fn share_of_first(octaves: u32, gain: f32) -> f32 {
+    let (mut total, mut term) = (1.0, 1.0);
+    for _ in 1..octaves {
+        term *= gain.abs();
+        total += term;
+    }
+    1.0 / total
+}
+
 impl Settings {
     /// The amplitude of the first octave, with which all add up to 1.
-    #[inline(always)]
     pub fn first_amplitude(&self) -> f32 {
-        let (mut total, mut term) = (1.0, 1.0);
-        for _ in 1..self.octave_count() {
-            term *= self.gain.abs();
-            total += term;
-        }
-        drop_below(LEAST_AMPLITUDE, 1.0 / total)
+        drop_below(LEAST_AMPLITUDE, share_of_first(self.noise_octaves(), self.gain))
     }
 
-    /// Before the first octave, at a world position within [`reach`](Self::reach).
+    /// A world position plus the offset.
     #[inline(always)]
-    pub fn start<F: Real>(&self, [x, y, z]: [F; 3], seed: F::Int) -> State<F> {
+    pub fn shifted<F: Real>(&self, mut position: [F; 3]) -> [F; 3] {
+        if self.offset != [0.0; 3] {
+            for axis in 0..3 {
+                position[axis] = position[axis] + F::splat(self.offset[axis]);
+            }
+        }
+        position
+    }
+
+    /// Before the first octave, at a position that is shifted and warped. `amplitude` is the
+    /// [`first_amplitude`](Self::first_amplitude), which takes a loop to find.
+    #[inline(always)]
+    pub fn start<F: Real>(&self, [x, y, z]: [F; 3], seed: F::Int, amplitude: f32) -> State<F> {
         let frequency = F::splat(self.frequency);
         State {
             position: Transform::of(self).apply([x * frequency, y * frequency, z * frequency]),
             seed,
-            amplitude: F::splat(self.first_amplitude()),
+            amplitude: F::splat(amplitude),
             sum: F::splat(0.0),
         }
     }
@@ -97,43 +113,66 @@ impl Settings {
     /// Adds the next octave.
     #[inline(always)]
     pub fn octave<F: Real>(&self, state: State<F>) -> State<F> {
-        struct Octave<'a, F: Real>(&'a Settings, State<F>);
-        impl<F: Real> WithKernel for Octave<'_, F> {
-            type Output = State<F>;
+        struct Noise<F: Real>([F; 3], F::Int);
+        impl<F: Real> WithOctave for Noise<F> {
+            type Output = F;
 
             #[inline(always)]
-            fn with<K: Kernel>(self) -> State<F> {
-                self.0.octave_with::<K, F>(self.1)
+            fn with<K: Octave>(self, kernel: K) -> F {
+                kernel.at(self.0, self.1)
             }
         }
-        self.dispatch(Octave(self, state))
+        self.add_octave(state, self.dispatch(Noise(state.position, state.seed)))
     }
 
-    /// [`octave`](Self::octave), with the kernel that [`dispatch`](Self::dispatch) chose.
+    /// The sum after all octaves. Each kernel has a function of its own for it.
     #[inline(always)]
-    pub fn octave_with<K: Kernel, F: Real>(&self, state: State<F>) -> State<F> {
-        self.add_octave(state, K::noise(state.position, state.seed))
-    }
+    pub(super) fn sum_from<F: Real>(&self, start: &State<F>) -> F {
+        struct Sum<'a, F: Real>(&'a Settings, &'a State<F>);
+        impl<F: Real> WithOctave for Sum<'_, F> {
+            type Output = F;
 
-    /// The derivatives and the value, with the kernel that [`dispatch`](Self::dispatch) chose.
-    #[inline(always)]
-    pub fn slopes_with<K: Kernel, F: Real>(&self, position: [F; 3], seed: i32) -> [F; 4] {
-        let mut parts = self.start_parts(position);
-        for octave in 0..self.octave_count() {
-            let seed = F::Int::splat(seed.wrapping_add_unsigned(octave));
-            let noise = K::noise(State::from_parts(parts, seed, K::DIMENSIONS).position, seed);
-            parts = self.add_octave_parts(&parts, noise.parts());
+            #[inline(always)]
+            fn with<K: Octave>(self, kernel: K) -> F {
+                let Self(settings, start) = self;
+                apart!(F, {
+                    let mut state = *start;
+                    for _ in 0..settings.noise_octaves() {
+                        state = settings.add_octave(state, kernel.at(state.position, state.seed));
+                    }
+                    state.sum
+                })
+            }
         }
-        parts[SUM]
+        self.dispatch(Sum(self, start))
     }
 
-    /// [`start`](Self::start) on dual numbers. All kernels share this code.
+    /// One octave's noise, through the function that sums octaves.
     #[inline(always)]
-    fn start_parts<F: Real>(&self, position: [F; 3]) -> [[F; 4]; 5] {
-        grouped!(F, self.start(Dual::variables(position), F::Int::splat(0)).parts())
+    pub(super) fn noise<F: Real>(&self, position: [F; 3], seed: F::Int) -> F {
+        let start = State { position, seed, amplitude: F::splat(1.0), sum: F::splat(0.0) };
+        Self { fractal: Fractal::None, ..*self }.sum_from(&start)
     }
 
-    /// [`add_octave`](Self::add_octave) on dual numbers. All kernels share this code.
+    /// Adds the next octave to the [`parts`](State::parts) of a state.
+    #[inline(always)]
+    pub(super) fn sloped_octave<F: Real>(&self, parts: &[[F; 4]; 5], seed: F::Int) -> [[F; 4]; 5] {
+        struct Noise<'a, F: Real>(&'a [[F; 4]; 5], F::Int);
+        impl<F: Real> WithOctave for Noise<'_, F> {
+            type Output = [F; 4];
+
+            #[inline(always)]
+            fn with<K: Octave>(self, kernel: K) -> [F; 4] {
+                let Self(parts, seed) = self;
+                apart!(F, {
+                    kernel.at(State::from_parts(*parts, seed, K::DIMENSIONS).position, seed).parts()
+                })
+            }
+        }
+        self.add_octave_parts(parts, self.dispatch(Noise(parts, seed)))
+    }
+
+    /// [`add_octave`](Self::add_octave) on dual numbers.
     #[inline(always)]
     fn add_octave_parts<F: Real>(&self, parts: &[[F; 4]; 5], noise: [F; 4]) -> [[F; 4]; 5] {
         grouped!(F, {

@@ -4,6 +4,7 @@
 //! a few others. Here one multiplication turns the place in that table into a *phase*: the place in
 //! the cycle, as a fraction of 2^32. A second multiplier sends the last entries to fitting phases.
 
+use super::directions::{DIRECTIONS_2D, DIRECTIONS_3D};
 use crate::lanes::{Int, Real, SignedTable};
 
 /// A 48th of 2^32, rounded up.
@@ -27,27 +28,62 @@ static SECOND_SIGN: SignedTable = SignedTable::new([1.0, -1.0, -1.0, 1.0, -1.0, 
 /// By phase, the product of both signs.
 static BOTH_SIGNS: SignedTable = SignedTable::new([1.0, -1.0, 1.0, 1.0, 1.0, -1.0, -1.0, 1.0]);
 
+/// The point's hash.
 #[inline(always)]
-fn scramble<I: Int>(key: I) -> I {
+pub fn scramble<I: Int>(key: I) -> I {
     key * I::splat(0x27d4_eb2d)
 }
 
-/// The byte that numbers the gradient, with its `unused` low bits set, times `cycle`. From 240 on
+/// A number whose low byte is the place of the point's gradient in noise.
+#[inline(always)]
+fn gradient_place<I: Int>(key: I) -> I {
+    let hash = scramble(key);
+    hash ^ hash.shift_right(15)
+}
+
+/// The low byte of a gradient's `place`, with its `unused` low bits set, times `cycle`. From 240 on
 /// it is multiplied by `tail` instead.
 #[inline(always)]
-fn phase<I: Int>(key: I, unused: i32, cycle: i32, tail: i32) -> I {
-    let hash = scramble(key);
-    let byte = ((hash ^ hash.shift_right(15)) | I::splat(unused)) & I::splat(0xff);
+fn phase<I: Int>(place: I, unused: i32, cycle: i32, tail: i32) -> I {
+    let byte = (place | I::splat(unused)) & I::splat(0xff);
     byte * I::select(I::splat(239).less(byte), I::splat(tail), I::splat(cycle))
 }
 
-/// The point's 2D gradient times an offset.
+/// The point's gradient in `D` dimensions times an offset.
+#[inline(always)]
+pub fn ramp<const D: usize, F: Real>(key: F::Int, offset: [F; 3]) -> F {
+    ramp_at::<D, F>(gradient_place(key), offset)
+}
+
+/// The gradient that the low byte of `place` numbers, times an offset.
+#[inline(always)]
+pub fn ramp_at<const D: usize, F: Real>(place: F::Int, offset: [F; 3]) -> F {
+    if D == 2 { ramp_2d(place, [offset[0], offset[1]]) } else { ramp_3d(place, offset) }
+}
+
+/// The unit vector that the low byte of `place` numbers. In 2D its third component is 0.
+#[inline(always)]
+pub fn direction_at<const D: usize, F: Real>(place: F::Int) -> [F; 3] {
+    if D == 2 {
+        let [x, y] = F::look_up(&DIRECTIONS_2D, place);
+        return [x, y, F::splat(0.0)];
+    }
+    F::look_up(&DIRECTIONS_3D, place)
+}
+
+/// The unit vector of the point with this hash.
+#[inline(always)]
+pub fn direction<const D: usize, F: Real>(hash: F::Int) -> [F; 3] {
+    direction_at::<D, F>(hash.shift_right_unsigned(D as u32 - 1))
+}
+
+/// A 2D gradient times an offset.
 ///
 /// The gradient points `byte` times 7.5° clockwise from y, and three times as far in the tail.
 #[inline(always)]
-pub fn ramp_2d<F: Real>(key: F::Int, [x, y]: [F; 2]) -> F {
+fn ramp_2d<F: Real>(place: F::Int, [x, y]: [F; 2]) -> F {
     let sign = F::Int::splat(i32::MIN);
-    let angle = phase(key, 1, FORTY_EIGHTH, 3 * FORTY_EIGHTH);
+    let angle = phase(place, 1, FORTY_EIGHTH, 3 * FORTY_EIGHTH);
     let doubled = angle + angle;
     // The low bits mirror the angle into the first quadrant. The top bit is set in the odd ones.
     let folded = doubled ^ doubled.shift_right(31).shift_right_unsigned(1);
@@ -56,14 +92,14 @@ pub fn ramp_2d<F: Real>(key: F::Int, [x, y]: [F; 2]) -> F {
     x * F::pick(&SINE, for_sine) + y * F::pick(&COSINE, for_cosine)
 }
 
-/// The point's 3D gradient times an offset.
+/// A 3D gradient times an offset.
 ///
 /// The cycle has four gradients of ±1 in the yz plane, then four in xz and four in xy. Half a turn
 /// is added to the phase, so that signed comparisons find the thirds. The tail's multiplier comes
 /// from a search for one that puts its four entries in the right thirds and at the right signs.
 #[inline(always)]
-pub fn ramp_3d<F: Real>(key: F::Int, [x, y, z]: [F; 3]) -> F {
-    let phase = phase(key, 3, FORTY_EIGHTH | i32::MIN, 0x2300_0000);
+fn ramp_3d<F: Real>(place: F::Int, [x, y, z]: [F; 3]) -> F {
+    let phase = phase(place, 3, FORTY_EIGHTH | i32::MIN, 0x2300_0000);
     let first = F::select(phase.less(F::Int::splat(-2 << 28)), y, x);
     let second = F::select(F::Int::splat(3 << 28).less(phase), y, z);
     first.add_exact_product(F::pick(&BOTH_SIGNS, phase), second) * F::pick(&SECOND_SIGN, phase)
@@ -74,7 +110,8 @@ pub fn ramp_3d<F: Real>(key: F::Int, [x, y, z]: [F; 3]) -> F {
 pub fn level<F: Real>(key: F::Int) -> F {
     let hash = scramble(key);
     let square = hash * hash;
-    let bits = square ^ square.shift_left(19);
-    // Both parts convert exactly, so the sum is the only rounding.
-    F::from_int(bits & F::Int::splat(!0xff)) + F::from_int(bits & F::Int::splat(0xff))
+    F::from_wide_int(square ^ square.shift_left(19))
 }
+
+/// What takes a [`level`] to ±1.
+pub const LEVEL_SCALE: f32 = 1.0 / 2_147_483_648.0;

@@ -1,7 +1,7 @@
 //! Perlin and Value noise, which blend the corners of a cell along x, then y, then z.
 
 use super::cell::CellAxis;
-use super::hash::{level, ramp_2d, ramp_3d};
+use super::hash::{LEVEL_SCALE, level, ramp};
 use super::{Facts, Kernel};
 use crate::lanes::Real;
 
@@ -14,8 +14,14 @@ trait Corners {
     fn corner<F: Real>(key: F::Int, offset: [F; 3]) -> F;
 }
 
+/// The easing of Value noise.
 #[inline(always)]
-fn blend<F: Real>(lower: F, upper: F, share: F) -> F {
+pub fn smoothstep<F: Real>(t: F) -> F {
+    t * t * t.add_exact_product(F::splat(-2.0), F::splat(3.0))
+}
+
+#[inline(always)]
+pub fn blend<F: Real>(lower: F, upper: F, share: F) -> F {
     lower + share * (upper - lower)
 }
 
@@ -47,6 +53,7 @@ fn cell<C: Corners + Kernel, F: Real>(at: [F; 3], seed: F::Int) -> F {
     blend(lower, upper, C::ease(z.fraction))
 }
 
+#[derive(Clone, Copy)]
 pub struct Perlin<const D: usize>;
 
 impl<const D: usize> Perlin<D> {
@@ -61,7 +68,7 @@ impl<const D: usize> Corners for Perlin<D> {
 
     #[inline(always)]
     fn corner<F: Real>(key: F::Int, offset: [F; 3]) -> F {
-        if D == 2 { ramp_2d(key, [offset[0], offset[1]]) } else { ramp_3d(key, offset) }
+        ramp::<D, F>(key, offset)
     }
 }
 
@@ -79,12 +86,13 @@ impl<const D: usize> Kernel for Perlin<D> {
     }
 }
 
+#[derive(Clone, Copy)]
 pub struct Value<const D: usize>;
 
 impl<const D: usize> Corners for Value<D> {
     #[inline(always)]
     fn ease<F: Real>(t: F) -> F {
-        t * t * t.add_exact_product(F::splat(-2.0), F::splat(3.0))
+        smoothstep(t)
     }
 
     #[inline(always)]
@@ -101,6 +109,6 @@ impl<const D: usize> Kernel for Value<D> {
     #[inline(always)]
     fn noise<F: Real>(at: [F; 3], seed: F::Int) -> F {
         // A power of two changes no rounding, so it is applied once for all corners.
-        cell::<Self, F>(at, seed) * F::splat(1.0 / 2_147_483_648.0)
+        cell::<Self, F>(at, seed) * F::splat(LEVEL_SCALE)
     }
 }

@@ -1,21 +1,47 @@
 //! OpenSimplex2: a sum of bumps around the nearest lattice points.
 
-use super::cell::{CellAxis, STRIDES};
-use super::hash::{ramp_2d, ramp_3d};
+use super::cell::{CellAxis, STRIDES, nearest_index};
+use super::hash::ramp;
 use super::{Facts, Kernel};
 use crate::lanes::{Int, Real};
 
 pub const ROOT_3: f32 = 1.732_050_8;
 
-/// `falloff` is the squared radius of the bump, less the squared distance from its centre.
+/// What the warps and OpenSimplex2S add to the seed for the second cubic lattice.
+pub const SECOND_LATTICE: i32 = 1_293_373;
+
+/// A lattice point near a position.
+#[derive(Clone, Copy)]
+pub struct Corner<F: Real> {
+    pub key: F::Int,
+    /// From the point to the position. 2D ignores the third.
+    pub offset: [F; 3],
+    /// The squared radius of the point's bump, less the squared length of the offset.
+    pub falloff: F,
+}
+
 #[inline(always)]
-fn bump<F: Real>(falloff: F, ramp: F) -> F {
-    let inside = falloff.max(F::splat(0.0));
-    let square = inside * inside;
-    square * square * ramp
+pub fn fourth_power<F: Real>(value: F) -> F {
+    let square = value * value;
+    square * square
+}
+
+impl<F: Real> Corner<F> {
+    /// How much the point counts at the position.
+    #[inline(always)]
+    pub fn weight(self) -> F {
+        fourth_power(self.falloff.max(F::splat(0.0)))
+    }
+
+    /// What the point adds to noise in `D` dimensions.
+    #[inline(always)]
+    pub fn bump<const D: usize>(self) -> F {
+        self.weight() * ramp::<D, F>(self.key, self.offset)
+    }
 }
 
 /// The three corners of a triangle.
+#[derive(Clone, Copy)]
 pub struct Simplex2;
 
 impl Simplex2 {
@@ -25,9 +51,45 @@ impl Simplex2 {
     /// Both coordinates of the far corner, after unskewing.
     const FAR: f32 = 1.0 - 2.0 * Self::UNSKEW;
 
+    /// A corner in the plane, whose bump has this squared radius.
     #[inline(always)]
-    fn falloff<F: Real>([x, y]: [F; 2]) -> F {
-        F::splat(Self::SQUARED_RADIUS) - x * x - y * y
+    pub fn corner<F: Real>(key: F::Int, [x, y]: [F; 2], squared_radius: f32) -> Corner<F> {
+        let falloff = F::splat(squared_radius) - x * x - y * y;
+        Corner { key, offset: [x, y, F::splat(0.0)], falloff }
+    }
+
+    /// The two ends of the cell's short diagonal, and what unskewing took from both fractions.
+    #[inline(always)]
+    pub fn diagonal<F: Real>(
+        [across, up]: [CellAxis<F>; 2],
+        seed: F::Int,
+        squared_radius: f32,
+    ) -> ([Corner<F>; 2], F) {
+        let shift = (across.fraction + up.fraction) * F::splat(Self::UNSKEW);
+        let (x, y) = (across.fraction - shift, up.fraction - shift);
+        let near = Self::corner(across.keys[0] ^ (up.keys[0] ^ seed), [x, y], squared_radius);
+        // The falloffs of opposite corners differ by a linear function of the shift.
+        let rate = F::splat(2.0 * Self::FAR * (1.0 / Self::UNSKEW - 2.0));
+        let far = Corner {
+            key: across.keys[1] ^ (up.keys[1] ^ seed),
+            offset: [x - F::splat(Self::FAR), y - F::splat(Self::FAR), F::splat(0.0)],
+            falloff: rate * shift + (F::splat(-2.0 * Self::FAR * Self::FAR) + near.falloff),
+        };
+        ([near, far], shift)
+    }
+
+    /// The ends of the diagonal, and then the third corner of the position's triangle.
+    #[inline(always)]
+    pub fn corners<F: Real>(at: [F; 3], seed: F::Int) -> [Corner<F>; 3] {
+        let (across, up) = (CellAxis::new(at[0], 0), CellAxis::new(at[1], 1));
+        let ([near, far], _) = Self::diagonal([across, up], seed, Self::SQUARED_RADIUS);
+        let (columns, rows) = (across.keys, [up.keys[0] ^ seed, up.keys[1] ^ seed]);
+        let [x, y, _] = near.offset;
+        let above = x.less(y);
+        let (stay, step) = (F::splat(Self::UNSKEW), F::splat(Self::UNSKEW - 1.0));
+        let offset = [x + F::select(above, stay, step), y + F::select(above, step, stay)];
+        let key = F::Int::select(above, columns[0] ^ rows[1], columns[1] ^ rows[0]);
+        [near, far, Self::corner(key, offset, Self::SQUARED_RADIUS)]
     }
 }
 
@@ -37,32 +99,14 @@ impl Kernel for Simplex2 {
 
     #[inline(always)]
     fn noise<F: Real>(at: [F; 3], seed: F::Int) -> F {
-        let (across, up) = (CellAxis::new(at[0], 0), CellAxis::new(at[1], 1));
-        let (columns, rows) = (across.keys, [up.keys[0] ^ seed, up.keys[1] ^ seed]);
-        let shift = (across.fraction + up.fraction) * F::splat(Self::UNSKEW);
-        let (x, y) = (across.fraction - shift, up.fraction - shift);
-
-        let falloff = Self::falloff([x, y]);
-        let near = bump(falloff, ramp_2d(columns[0] ^ rows[0], [x, y]));
-
-        let above = x.less(y);
-        let (stay, step) = (F::splat(Self::UNSKEW), F::splat(Self::UNSKEW - 1.0));
-        let offset = [x + F::select(above, stay, step), y + F::select(above, step, stay)];
-        let key = F::Int::select(above, columns[0] ^ rows[1], columns[1] ^ rows[0]);
-        let middle = bump(Self::falloff(offset), ramp_2d(key, offset));
-
-        // The falloffs of opposite corners differ by a linear function of the shift.
-        let rate = F::splat(2.0 * Self::FAR * (1.0 / Self::UNSKEW - 2.0));
-        let falloff = rate * shift + (F::splat(-2.0 * Self::FAR * Self::FAR) + falloff);
-        let offset = [x - F::splat(Self::FAR), y - F::splat(Self::FAR)];
-        let far = bump(falloff, ramp_2d(columns[1] ^ rows[1], offset));
-
-        (near + middle + far) * F::splat(Self::NORMALISER)
+        let [near, far, middle] = Self::corners(at, seed);
+        (near.bump::<2>() + middle.bump::<2>() + far.bump::<2>()) * F::splat(Self::NORMALISER)
     }
 }
 
 /// Two cubic lattices, half a cell apart on each axis. Each gives its nearest point and its second
 /// nearest. The bumps of others can reach the position too, and leaving them out makes the jumps.
+#[derive(Clone, Copy)]
 pub struct Simplex3;
 
 /// One axis of the nearest point of a cubic lattice.
@@ -84,8 +128,7 @@ impl<F: Real> Nearest<F> {
     #[inline(always)]
     fn on_both_lattices(coordinate: F, axis: usize) -> [Self; 2] {
         let (half, stride) = (F::splat(0.5), F::Int::splat(STRIDES[axis]));
-        let away = F::select(coordinate.less(F::splat(0.0)), F::splat(-0.5), half);
-        let index = (coordinate + away).to_int();
+        let index = nearest_index(coordinate);
         let (key, offset) = (index * stride, coordinate - F::from_int(index));
         // An offset that is lost when added to 1 counts as positive.
         let below = offset.less(F::splat(-f32::EPSILON / 4.0));
@@ -117,10 +160,10 @@ impl Simplex3 {
     pub const NORMALISER: f32 = 32.694_283;
     pub const SQUARED_RADIUS: f32 = 0.6;
 
-    /// The bumps of one lattice, given the falloff of its nearest point.
+    /// The two points of one lattice, given the falloff of the nearer.
     #[inline(always)]
-    fn bumps<F: Real>([x, y, z]: [Nearest<F>; 3], falloff: F, seed: F::Int) -> [F; 2] {
-        let nearest = ramp_3d(seed ^ x.key ^ y.key ^ z.key, [x.offset, y.offset, z.offset]);
+    fn pair<F: Real>([x, y, z]: [Nearest<F>; 3], falloff: F, seed: F::Int) -> [Corner<F>; 2] {
+        let (key, offset) = (seed ^ x.key ^ y.key ^ z.key, [x.offset, y.offset, z.offset]);
 
         // The second nearest is along the axis of the largest distance, or the first of equal ones.
         let z_beats_y = y.distance.less(z.distance);
@@ -129,9 +172,34 @@ impl Simplex3 {
         let largest = F::select(x_loses, rival, x.distance);
         let (x, y, z) =
             (x.moved(!x_loses), y.moved(x_loses & !z_beats_y), z.moved(x_loses & z_beats_y));
-        let second = ramp_3d(seed ^ x.0 ^ y.0 ^ z.0, [x.1, y.1, z.1]);
+        let second = Corner {
+            key: seed ^ x.0 ^ y.0 ^ z.0,
+            offset: [x.1, y.1, z.1],
+            falloff: falloff + largest + largest - F::splat(1.0),
+        };
+        [Corner { key, offset, falloff }, second]
+    }
 
-        [bump(falloff, nearest), bump(falloff + largest + largest - F::splat(1.0), second)]
+    /// The points of both lattices. A warp seeds the second lattice and rounds its falloff in
+    /// another way than noise.
+    #[inline(always)]
+    pub fn corners<const IS_WARP: bool, F: Real>(at: [F; 3], seed: F::Int) -> [Corner<F>; 4] {
+        let [x, other_x] = Nearest::on_both_lattices(at[0], 0);
+        let [y, other_y] = Nearest::on_both_lattices(at[1], 1);
+        let [z, other_z] = Nearest::on_both_lattices(at[2], 2);
+
+        let falloff = (F::splat(Self::SQUARED_RADIUS) - x.offset * x.offset)
+            - (y.offset * y.offset + z.offset * z.offset);
+        let [a, b] = Self::pair([x, y, z], falloff, seed);
+
+        // On each axis d² - (1/2 - d)² is 1/4 - (1/2 - d).
+        let (gain, loss) = (F::splat(0.75) - other_x.distance, other_y.distance + other_z.distance);
+        let (falloff, seed) = match IS_WARP {
+            true => (falloff + (gain - loss), seed + F::Int::splat(SECOND_LATTICE)),
+            false => (falloff + gain - loss, seed ^ F::Int::splat(-1)),
+        };
+        let [c, d] = Self::pair([other_x, other_y, other_z], falloff, seed);
+        [a, b, c, d]
     }
 }
 
@@ -141,19 +209,7 @@ impl Kernel for Simplex3 {
 
     #[inline(always)]
     fn noise<F: Real>(at: [F; 3], seed: F::Int) -> F {
-        let [x, other_x] = Nearest::on_both_lattices(at[0], 0);
-        let [y, other_y] = Nearest::on_both_lattices(at[1], 1);
-        let [z, other_z] = Nearest::on_both_lattices(at[2], 2);
-
-        let falloff = (F::splat(Self::SQUARED_RADIUS) - x.offset * x.offset)
-            - (y.offset * y.offset + z.offset * z.offset);
-        let [a, b] = Self::bumps([x, y, z], falloff, seed);
-
-        // On each axis d² - (1/2 - d)² is 1/4 - (1/2 - d).
-        let falloff =
-            falloff + (F::splat(0.75) - other_x.distance) - (other_y.distance + other_z.distance);
-        let [c, d] = Self::bumps([other_x, other_y, other_z], falloff, seed ^ F::Int::splat(-1));
-
-        (a + b + c + d) * F::splat(Self::NORMALISER)
+        let [a, b, c, d] = Self::corners::<false, F>(at, seed);
+        (a.bump::<3>() + b.bump::<3>() + c.bump::<3>() + d.bump::<3>()) * F::splat(Self::NORMALISER)
     }
 }

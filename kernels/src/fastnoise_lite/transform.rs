@@ -36,22 +36,35 @@ fn tilt<F: Real>(sum_of_others: F, pole: F) -> [F; 3] {
 }
 
 impl Transform {
+    /// That of a lattice, which is either one of simplices or one of squares or cubes.
     #[inline(always)]
-    pub fn of(settings: &Settings) -> Self {
-        match (settings.dimensions, settings.basis, settings.rotation) {
-            (2, Basis::OpenSimplex2, _) => Self::Skew,
+    pub fn new(dimensions: usize, is_simplex: bool, rotation: Rotation) -> Self {
+        match (dimensions, is_simplex, rotation) {
+            (2, true, _) => Self::Skew,
             (3, _, Rotation::ImproveXyPlanes) => Self::DiagonalOntoZ,
             (3, _, Rotation::ImproveXzPlanes) => Self::DiagonalOntoY,
-            (_, Basis::OpenSimplex2, _) => Self::HalfTurn,
-            _ => Self::Identity,
+            (_, true, _) => Self::HalfTurn,
+            (_, false, _) => Self::Identity,
         }
+    }
+
+    /// That of the noise.
+    #[inline(always)]
+    pub fn of(settings: &Settings) -> Self {
+        let is_simplex = matches!(settings.basis, Basis::OpenSimplex2 | Basis::OpenSimplex2S);
+        Self::new(settings.dimensions, is_simplex, settings.rotation)
     }
 
     /// Applies it to a position times the frequency. Without the tiny coordinates no step here
     /// gives a subnormal, which later octaves would grow on some devices and not on others.
     #[inline(always)]
     pub fn apply<F: Real>(self, [x, y, z]: [F; 3]) -> [F; 3] {
-        let (x, y, z) = (drop_below(SMALLEST, x), drop_below(SMALLEST, y), drop_below(SMALLEST, z));
+        self.map([drop_below(SMALLEST, x), drop_below(SMALLEST, y), drop_below(SMALLEST, z)])
+    }
+
+    /// The linear map alone.
+    #[inline(always)]
+    pub fn map<F: Real>(self, [x, y, z]: [F; 3]) -> [F; 3] {
         match self {
             Self::Identity => [x, y, z],
             Self::Skew => {

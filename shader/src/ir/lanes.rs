@@ -137,6 +137,24 @@ impl Real for Float {
         }
     }
 
+    /// Both parts convert exactly, so the sum is the only rounding.
+    #[inline(never)]
+    fn from_wide_int(value: Integer) -> Self {
+        Self::from_int(value & Integer::splat(!0xff)) + Self::from_int(value & Integer::splat(0xff))
+    }
+
+    /// Each column is a table of its own, so a shader has none of the padding.
+    #[inline(never)]
+    fn look_up<const N: usize, const WIDTH: usize>(
+        table: &'static [[f32; WIDTH]; 256],
+        byte: Integer,
+    ) -> [Self; N] {
+        let index = byte & Integer::splat(0xff);
+        array::from_fn(|place| {
+            operation(Operation::Gather(trace::table(&table.map(|row| row[place]))), &[index.0])
+        })
+    }
+
     #[inline(never)]
     fn grouped<R>(code: impl FnOnce() -> R) -> R {
         code()

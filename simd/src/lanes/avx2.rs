@@ -8,7 +8,7 @@ use bytemuck::{Pod, Zeroable};
 use noiseloom_kernels::inline_methods;
 use noiseloom_kernels::lanes::{Int, Mask, Real, SignedTable, index_within};
 
-use super::macros::{intrinsic, operators};
+use super::macros::{as_function, intrinsic, operators};
 use super::{InstructionSet, Simd};
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -124,6 +124,11 @@ impl Real for Floats {
         intrinsic!(run(code))
     }
 
+    #[inline(always)]
+    fn apart<R>(code: impl FnOnce() -> R) -> R {
+        as_function!(Self, code)
+    }
+
     /// Eight loads and a transposition take a tenth as long as eight gathers.
     #[inline(always)]
     fn gather_rows(table: &[[f32; 8]], index: Ints) -> [Self; 8] {
@@ -133,6 +138,18 @@ impl Real for Floats {
             rows[lane] = Self::load(&table[places[lane] as usize]);
         }
         Self::transposed(rows)
+    }
+
+    #[inline(always)]
+    fn look_up<const N: usize, const WIDTH: usize>(
+        table: &'static [[f32; WIDTH]; 256],
+        byte: Ints,
+    ) -> [Self; N] {
+        let (columns, mut row) = (super::avx2_rows::columns(table, byte.0), [Self::zeroed(); N]);
+        for place in 0..N {
+            row[place] = Self(columns[place]);
+        }
+        row
     }
 
     #[inline(always)]

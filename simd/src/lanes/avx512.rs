@@ -8,7 +8,7 @@ use bytemuck::{Pod, Zeroable};
 use noiseloom_kernels::inline_methods;
 use noiseloom_kernels::lanes::{Int, Mask, Real, SignedTable, index_within};
 
-use super::macros::{intrinsic, operators};
+use super::macros::{as_function, intrinsic, operators};
 use super::{InstructionSet, Simd};
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -100,6 +100,11 @@ impl Real for Floats {
             code()
         }
         intrinsic!(run(code))
+    }
+
+    #[inline(always)]
+    fn apart<R>(code: impl FnOnce() -> R) -> R {
+        as_function!(Self, code)
     }
 
     #[inline(always)]

@@ -131,6 +131,11 @@ impl<T: Real> Real for Pair<T> {
     }
 
     #[inline(always)]
+    fn apart<R>(code: impl FnOnce() -> R) -> R {
+        T::apart(code)
+    }
+
+    #[inline(always)]
     fn floor_to_int(self) -> (Self::Int, Self) {
         let (first, second) = (self.0.floor_to_int(), self.1.floor_to_int());
         (Pair(first.0, second.0), Self(first.1, second.1))

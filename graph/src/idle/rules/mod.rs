@@ -3,9 +3,11 @@
 //! A value that asks for nothing, such as `rotation = "none"` or an offset of 0, gets what it asks
 //! for and is never a finding.
 
+mod lite;
+
 use super::usage::{Reads, Uses};
 use crate::{
-    Axis, Basis, Blend, Entry, Falloff, FastNoiseLite, Fractal, Input, LayerSettings, Noise,
+    Axis, Basis, Blend, Entry, Falloff, Fractal, Input, LayerSettings, Noise,
     Octaves, Olsen, Op, Rotation, Shaping, Source, Warp, octaves_of,
 };
 
@@ -181,12 +183,7 @@ impl Judge<'_> {
                     self.component(!self.uses.axes.contains(axis), "point", axis, LACKS[axis]);
                 }
             }
-            Source::FastNoiseLite(noise @ FastNoiseLite { fractal, octaves, .. }) => {
-                self.rotation(noise.rotation);
-                let octaves = Octaves::new(fractal, octaves).lacunarity(noise.lacunarity);
-                let octaves = octaves.gain(noise.gain).weighted_strength(noise.weighted_strength);
-                self.octaves(&octaves.ping_pong_strength(noise.ping_pong_strength));
-            }
+            Source::FastNoiseLite(noise) => self.lite(&noise),
             Source::White(_) | Source::Checkerboard { .. } | Source::Data(_) => {}
         }
     }
