@@ -6,8 +6,20 @@ use crate::fields::BASES;
 use crate::peers::{self, Fbm};
 use crate::{Contender, Row, example, on_one_thread, standard};
 
+// SAFETY: it matches `peers/src/lib.rs`, which the same compiler builds, so the ABI is the same.
+#[expect(unsafe_code, reason = "declares a function of a shared library")]
+unsafe extern "Rust" {
+    safe fn lite_as_in_godot(
+        noise_type: usize,
+        warp_type: Option<usize>,
+        points: &[&[f32]],
+        out: &mut [f32],
+    );
+}
+
 pub fn rows() -> Vec<Row> {
-    [lite::<2>(), lite::<3>(), gradients::<2>(), gradients::<3>()].into_iter().flatten().collect()
+    let lite = [lite::<2>(), lite::<3>(), godot::<2>(), godot::<3>()];
+    lite.into_iter().chain([gradients::<2>(), gradients::<3>()]).flatten().collect()
 }
 
 /// The settings of `stacks/fastnoise-lite.toml`, with each basis.
@@ -32,6 +44,37 @@ fn lite<const D: usize>() -> Vec<Row> {
         }
     };
     bases.map(row).collect()
+}
+
+/// Godot's default settings with each basis, and its default basis with each warp.
+fn godot<const D: usize>() -> Vec<Row> {
+    let region = standard::<D>(0.0);
+    let plain = (0..6).map(|noise_type| (noise_type, None));
+    let row = |(noise_type, warp_type): (usize, Option<usize>)| {
+        let resource = format!(
+            "[gd_resource type=\"FastNoiseLite\" format=3]\n[resource]\nseed = 1337\n\
+             noise_type = {noise_type}\ndomain_warp_enabled = {}\ndomain_warp_type = {}",
+            warp_type.is_some(),
+            warp_type.unwrap_or(0),
+        );
+        let noise = FastNoiseLite::from_godot(resource).unwrap()[0].noise;
+        // The peer is timed on a sixteenth of the samples.
+        let columns: [Vec<f32>; D] = std::array::from_fn(|axis| {
+            let positions = region.positions().unwrap().take(region.len() / 16);
+            positions.map(|position| position.to_f64()[axis] as f32).collect()
+        });
+        Row {
+            name: match warp_type {
+                None => format!("fastnoise_lite godot {} {D}D", noise.basis),
+                Some(_) => format!("fastnoise_lite godot warp {} {D}D", noise.warp_type),
+            },
+            ours: Contender::region("noiseloom", &on_one_thread(noise), region),
+            against: Contender::filling("fastnoise-lite", region.len() / 16, move |out| {
+                lite_as_in_godot(noise_type, warp_type, &columns.each_ref().map(Vec::as_slice), out)
+            }),
+        }
+    };
+    plain.chain((0..3).map(|warp_type| (1, Some(warp_type)))).map(row).collect()
 }
 
 fn gradients<const D: usize>() -> Vec<Row> {

@@ -1,5 +1,7 @@
 //! The fixed cases.
 
+mod lite;
+
 use noiseloom_graph::Keyword;
 
 use crate::Error;
@@ -33,6 +35,7 @@ pub fn cases() -> Result<Vec<Case>, Error> {
     groups.extend([("shaping", shaping()), ("fractals", fractals()), ("tiles", tiles())]);
     groups.extend([("gradients", gradients()), ("gradients of sources", source_gradients())]);
     groups.extend([("extremes", extremes()), ("fading and channels", fading_and_channels())]);
+    groups.extend(lite::groups());
     let places = [
         ([-9.25, -2.0, -1.5], 1.0, Lod::Off),
         ([FAR_EDGE - 1.03, -FAR_EDGE - 0.25, 1e6], 0.1, Lod::Off),

@@ -5,6 +5,9 @@ use noiseloom::prelude::*;
 
 use crate::support::values;
 
+const WARPED: &str = "type = 'fastnoise_lite', warp_type = 'basic_grid'";
+const ONE_WARP: &str = "type = 'fastnoise_lite', warp_type = 'basic_grid', warp_octaves = 1";
+
 /// A node's keys, one more setting, and in which requests that is idle.
 const CASES: &[(&str, &str, Idle)] = &[
     ("type = 'noise', fractal = 'none'", "octaves = 6", Always),
@@ -24,6 +27,22 @@ const CASES: &[(&str, &str, Idle)] = &[
     ("type = 'fastnoise_lite', fractal = 'none'", "octaves = 6", Always),
     ("type = 'fastnoise_lite', fractal = 'fbm', octaves = 1", "gain = 0.9", Always),
     ("type = 'fastnoise_lite'", "rotation = 'improve_xy_planes'", InXy),
+    ("type = 'fastnoise_lite'", "offset = [0, 0, 9]", InXy),
+    ("type = 'fastnoise_lite', axes = 'xz'", "offset = [0, 9, 0]", Never),
+    ("type = 'fastnoise_lite', basis = 'cellular'", "jitter = 3", Never),
+    ("type = 'fastnoise_lite', warp_type = 'none'", "warp_amplitude = 30", Always),
+    ("type = 'fastnoise_lite', warp_type = 'none'", "warp_fractal = 'progressive'", Always),
+    (WARPED, "warp_lacunarity = 6", Always),
+    (WARPED, "warp_octaves = 5", Never),
+    (WARPED, "warp_gain = 0.9", Never),
+    (WARPED, "warp_fractal = 'independent'", Never),
+    (ONE_WARP, "warp_fractal = 'independent'", Always),
+    (ONE_WARP, "warp_gain = 0.9", Always),
+    (
+        "type = 'fastnoise_lite', warp_type = 'basic_grid', warp_gain = 0",
+        "warp_octaves = 5",
+        Always,
+    ),
     ("type = 'fractal', source = 'a', fractal = 'hybrid'", "weighted_strength = 1", Always),
     ("type = 'fractal', source = 'a'", "ping_pong_strength = 1", Always),
     ("type = 'olsen'", "restore_contrast = true", InXy),

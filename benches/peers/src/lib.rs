@@ -3,7 +3,9 @@
 mod workload;
 mod worlds;
 
-use fastnoise_lite::{CellularDistanceFunction, FastNoiseLite, FractalType, NoiseType};
+use fastnoise_lite::{
+    CellularDistanceFunction, DomainWarpType, FastNoiseLite, FractalType, NoiseType,
+};
 use quick_noise::simd::{SimdSliceIterExt, StaticSimd};
 use quick_noise::{BatchNoise, Cellular, Fbm, Grid, Perlin, Ridged, Simplex, Value};
 use workload::PeerBasis;
@@ -164,6 +166,46 @@ pub fn lite_points(fbm: &workload::Fbm, [x, y, z]: [&[f32]; 3], out: &mut [f32])
             noise.get_noise_2d(x, y)
         } else {
             noise.get_noise_3d(x, y, z)
+        };
+    }
+}
+
+/// Godot's default with a `noise_type` of its numbering, and with its default warp of a
+/// `domain_warp_type`. One call to fastnoise-lite for each point, or two with a warp.
+#[unsafe(no_mangle)]
+pub fn lite_as_in_godot(
+    noise_type: usize,
+    warp_type: Option<usize>,
+    points: &[&[f32]],
+    out: &mut [f32],
+) {
+    use DomainWarpType::{BasicGrid, OpenSimplex2Reduced};
+    use NoiseType::{Cellular, OpenSimplex2, OpenSimplex2S, Perlin, Value, ValueCubic};
+    let [mut noise, mut warp] = [(); 2].map(|()| FastNoiseLite::with_seed(1337));
+    noise.set_noise_type(Some(
+        [OpenSimplex2, OpenSimplex2S, Cellular, Perlin, ValueCubic, Value][noise_type],
+    ));
+    noise.set_cellular_distance_function(Some(CellularDistanceFunction::Euclidean));
+    noise.set_fractal_type(Some(FractalType::FBm));
+    noise.set_fractal_octaves(Some(5));
+    let warps = [DomainWarpType::OpenSimplex2, OpenSimplex2Reduced, BasicGrid];
+    warp.set_domain_warp_type(warp_type.map(|index| warps[index]));
+    warp.set_domain_warp_amp(Some(30.0));
+    warp.set_frequency(Some(0.05));
+    warp.set_fractal_type(Some(FractalType::DomainWarpProgressive));
+    warp.set_fractal_octaves(Some(5));
+    warp.set_fractal_lacunarity(Some(6.0));
+    for (index, out) in out.iter_mut().enumerate() {
+        let (x, y) = (points[0][index], points[1][index]);
+        *out = match points.get(2).map(|column| column[index]) {
+            None => {
+                let (x, y) = warp_type.map_or((x, y), |_| warp.domain_warp_2d(x, y));
+                noise.get_noise_2d(x, y)
+            }
+            Some(z) => {
+                let (x, y, z) = warp_type.map_or((x, y, z), |_| warp.domain_warp_3d(x, y, z));
+                noise.get_noise_3d(x, y, z)
+            }
         };
     }
 }

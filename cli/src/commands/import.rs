@@ -34,7 +34,10 @@ impl Args {
     pub fn run(self) -> Result {
         if let Some(file) = &self.file {
             output::format_of(file, &[("toml", ())])?;
-            if file.canonicalize().is_ok_and(|it| self.path.canonicalize().is_ok_and(|own| own == it)) {
+            if file
+                .canonicalize()
+                .is_ok_and(|it| self.path.canonicalize().is_ok_and(|own| own == it))
+            {
                 return Err(format!("cannot write {}: it is the Godot file", file.display()).into());
             }
         }
@@ -51,7 +54,9 @@ impl Args {
         let text = GodotNoise::to_toml(&noises)?;
         for GodotNoise { name, noise, remarks, .. } in &noises {
             let stack = noise.compile().map_err(|error| format!("{name}: {error}"))?;
-            remarks.iter().for_each(|remark| messages::note(format_args!("note: {name}: {remark}")));
+            remarks
+                .iter()
+                .for_each(|remark| messages::note(format_args!("note: {name}: {remark}")));
             if stack.sample([USUAL_DISTANCE; 3]).is_err() {
                 messages::note(format_args!(
                     "warning: {name}: its finest octave leaves the 32-bit lattice within \

@@ -1,6 +1,8 @@
 //! The settings of FastNoiseLite's noise, as its kernels take them.
 
-use noiseloom_graph::{Basis, FastNoiseLite, Fractal, LiteMetric, LiteWarp, LiteWarpFractal, Returns};
+use noiseloom_graph::{
+    Basis, FastNoiseLite, Fractal, LiteMetric, LiteWarp, LiteWarpFractal, Returns,
+};
 use noiseloom_kernels::arithmetic::flush;
 use noiseloom_kernels::fastnoise_lite as lite;
 

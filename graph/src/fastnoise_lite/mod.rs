@@ -165,8 +165,10 @@ impl FastNoiseLite {
                 "warp_octaves",
                 "How many octaves share the amplitude, even if only the first is used.",
             ),
-            Setting::Number(&mut self.warp_lacunarity, Limit::Any)
-                .keyed("warp_lacunarity", "Each warp octave's frequency over that of the one before."),
+            Setting::Number(&mut self.warp_lacunarity, Limit::Any).keyed(
+                "warp_lacunarity",
+                "Each warp octave's frequency over that of the one before.",
+            ),
             Setting::Number(&mut self.warp_gain, Limit::Any)
                 .keyed("warp_gain", "Each warp octave's amplitude over that of the one before."),
         ];

@@ -76,7 +76,12 @@ pub struct Ball<F> {
 impl<F: Real> Ball<F> {
     /// The radius gains `drift` times the sum of the largest magnitudes of the coordinates.
     #[inline(always)]
-    pub fn around(position: &[Interval<F>; 3], dimensions: usize, frequency: F, drift: f32) -> Self {
+    pub fn around(
+        position: &[Interval<F>; 3],
+        dimensions: usize,
+        frequency: F,
+        drift: f32,
+    ) -> Self {
         let half = F::splat(0.5);
         // The start keeps the root's argument normal, and covers coordinates dropped as tiny.
         let (mut centre, mut squares, mut size) =
@@ -118,7 +123,8 @@ impl Settings {
     /// A box of world positions plus the offset.
     #[inline(always)]
     pub fn shifted_box<F: Real>(&self, [x, y, z]: [Interval<F>; 3]) -> [Interval<F>; 3] {
-        let (low, high) = (self.shifted([x.low, y.low, z.low]), self.shifted([x.high, y.high, z.high]));
+        let (low, high) =
+            (self.shifted([x.low, y.low, z.low]), self.shifted([x.high, y.high, z.high]));
         [
             Interval { low: low[0], high: high[0] },
             Interval { low: low[1], high: high[1] },

@@ -108,11 +108,19 @@ impl Metric {
 }
 
 impl<F: Real> Neighbours<F> {
+    /// Takes in three more points. [`Returns::First`] needs only the least distance.
     #[inline(always)]
-    fn meet(&mut self, distance: F, hash: F::Int) {
-        let [first, second] = self.distances;
-        self.hash = F::Int::select(distance.less(first), hash, self.hash);
-        self.distances = [distance.min(first), second.min(distance).max(first)];
+    fn meet(&mut self, distances: [F; 3], hashes: [F::Int; 3], returns: Returns) {
+        let [first, second] = &mut self.distances;
+        if returns == Returns::First {
+            *first = distances[2].min(distances[1].min(distances[0].min(*first)));
+            return;
+        }
+        for point in 0..3 {
+            let distance = distances[point];
+            self.hash = F::Int::select(distance.less(*first), hashes[point], self.hash);
+            (*first, *second) = (distance.min(*first), second.min(distance).max(*first));
+        }
     }
 }
 
@@ -124,7 +132,8 @@ impl Cellular {
             let (x, y, z) = (Planes::new(at[0], 0), Planes::new(at[1], 1), Planes::new(at[2], 2));
             // A row runs along the last axis.
             let (last, stray) = (if D == 2 { y } else { z }, F::splat(self.stray));
-            let mut found = Neighbours { distances: [F::splat(f32::MAX); 2], hash: F::Int::splat(0) };
+            let mut found =
+                Neighbours { distances: [F::splat(f32::MAX); 2], hash: F::Int::splat(0) };
             for column in 0..3 {
                 for row in 0..if D == 2 { 1 } else { 3 } {
                     let key = seed ^ x.keys[column];
@@ -133,16 +142,14 @@ impl Cellular {
                     let mut hashes = [key; 3];
                     for point in 0..3 {
                         hashes[point] = scramble(key ^ last.keys[point]);
-                        let (vector, towards) = (&mut vectors[point], direction::<D, F>(hashes[point]));
+                        let (vector, towards) =
+                            (&mut vectors[point], direction::<D, F>(hashes[point]));
                         vector[D - 1] = last.offsets[point];
                         for axis in 0..D {
                             vector[axis] = vector[axis] + towards[axis] * stray;
                         }
                     }
-                    let distances = self.measure_row::<D, F>(vectors);
-                    for point in 0..3 {
-                        found.meet(distances[point], hashes[point]);
-                    }
+                    found.meet(self.measure_row::<D, F>(vectors), hashes, self.returns);
                 }
             }
             found

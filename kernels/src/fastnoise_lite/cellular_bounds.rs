@@ -124,7 +124,8 @@ impl Cellular {
 
         let (farthest, mut distances) = (self.farthest(), [Interval::point(radius); 2]);
         for rank in 0..2 {
-            let (distance, limit) = (self.rooted(found.distances[rank]), F::splat(farthest[rank]));
+            let limit = F::splat(farthest[rank]);
+            let distance = self.rooted(found.distances[rank]).min(limit);
             let change = radius * self.rate(distance, radius) + distance * F::splat(SLACK);
             let high = distance + change;
             distances[rank] = Interval {

@@ -2,7 +2,7 @@
 
 use super::cell::{CellAxis, STRIDES};
 use super::hash::{LEVEL_SCALE, level};
-use super::{Facts, Kernel, ROUNDING};
+use super::{Facts, Kernel};
 use crate::lanes::{Int, Real};
 
 /// The four lattice planes around a coordinate.
@@ -16,7 +16,8 @@ struct Knots<F: Real> {
 impl<F: Real> Knots<F> {
     #[inline(always)]
     fn new(coordinate: F, axis: usize) -> Self {
-        let CellAxis { keys: [lower, upper], fraction } = CellAxis::new(coordinate, axis).confined();
+        let CellAxis { keys: [lower, upper], fraction } =
+            CellAxis::new(coordinate, axis).confined();
         let (stride, square) = (F::Int::splat(STRIDES[axis]), fraction * fraction);
         Self {
             keys: [lower - stride, lower, upper, upper + stride],
@@ -54,7 +55,7 @@ impl<const D: usize> Cubic<D> {
 
 impl<const D: usize> Kernel for Cubic<D> {
     const DIMENSIONS: usize = D;
-    const FACTS: Facts = Facts { peak: 1.0 + ROUNDING, slope: 2.1, jump: 0.0 };
+    const FACTS: Facts = Facts { peak: 1.0002, slope: 2.05, jump: 0.0 };
 
     #[inline(always)]
     fn noise<F: Real>(at: [F; 3], seed: F::Int) -> F {

@@ -1,4 +1,4 @@
-//! Tests that prove the [`Facts`](super::Facts) of the gradient kernels, for the worst gradients.
+//! Tests that prove the [`Facts`](super::Facts) of the kernels, for the worst gradients and values.
 //!
 //! Every lattice and its gradients have enough symmetry for `0 <= z <= y <= x <= 1/2` to stand for
 //! all positions. Each function bounded here is a maximum of smooth ones, so inside a box it passes
@@ -6,10 +6,13 @@
 
 use std::collections::HashMap;
 
+use super::cubic::Cubic;
 use super::hash::SINES;
 use super::separable::{Perlin, Value};
 use super::simplex::{Simplex2, Simplex3};
-use super::{Basis, Facts, Kernel, ROUNDING};
+use super::smooth::{Smooth2, Smooth3};
+use super::warp_kernels::{SimplexWarp, WarpKernel};
+use super::{Facts, Kernel, ROUNDING};
 use crate::KernelId;
 use crate::matrix::{Vector, dot};
 
@@ -17,10 +20,24 @@ use crate::matrix::{Vector, dot};
 ///
 /// The first three derivatives of a simplex bump's weight are below 1.4, 3.3 and 22 within its radius
 /// of 0.78, so the bump's second and third are below 5.4 and 27. The number of bumps times their
-/// normaliser and the length of a gradient is below 370. Perlin noise stays below 200 and 1500.
+/// normaliser and the length of a gradient is below 370. Those of OpenSimplex2S are at most 2.1
+/// times as curved, with 141 for that product. Perlin noise stays below 200 and 1500.
 const CURVATURES: [f64; 2] = [2000.0, 10_000.0];
 
-/// A lattice point adds `weight * (gradient · offset)`.
+/// The same for cubic value noise. The magnitudes of a normalised spline's weights and of their three
+/// derivatives add up to at most 1, 2, 8 and 16.
+const SPLINE_CURVATURES: [f64; 2] = [8.0, 28.0];
+
+/// How a point's weight falls with the offset.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Weight {
+    Quintic,
+    Spline,
+    /// With this squared radius.
+    Radial(f32),
+}
+
+/// A lattice point adds `weight * (gradient · offset)`, or its weight times a value within ±1.
 struct Bump {
     offset: Vector,
     weight: f64,
@@ -29,7 +46,8 @@ struct Bump {
 
 /// A kernel in real numbers, with every bump that reaches a position.
 struct Model {
-    basis: Basis,
+    weight: Weight,
+    has_gradients: bool,
     dimensions: usize,
     facts: Facts,
     normaliser: f64,
@@ -40,51 +58,100 @@ fn corners(dimensions: usize) -> impl Iterator<Item = Vector> {
     (0..1 << dimensions).map(|corner: u32| [0, 1, 2].map(|axis| f64::from(corner >> axis & 1)))
 }
 
+/// The points from -1 to 2 along each axis.
+fn block(dimensions: usize) -> Vec<Vector> {
+    let along = |index: i32, axis: usize| match axis < dimensions {
+        true => f64::from((index >> (2 * axis) & 3) - 1),
+        false => 0.0,
+    };
+    (0..1 << (2 * dimensions)).map(|index| [0, 1, 2].map(|axis| along(index, axis))).collect()
+}
+
+/// The weight of the knot at -1, 0, 1 or 2, and its derivative, at `t` from 0 to 1.
+fn spline_weight(knot: f64, t: f64) -> [f64; 2] {
+    let cubics = [[-1., 2., -1., 0.], [1., -2., 0., 1.], [-1., 1., 1., 0.], [1., -1., 0., 0.]];
+    let [a, b, c, d] = cubics[(knot + 1.0) as usize];
+    [((a * t + b) * t + c) * t + d, (3.0 * a * t + 2.0 * b) * t + c]
+}
+
 impl Model {
-    fn new<K: Kernel>(basis: Basis, normaliser: f32, points: Vec<Vector>) -> Self {
+    fn new<K: Kernel>(weight: Weight, normaliser: f32, points: Vec<Vector>) -> Self {
         let (dimensions, facts, normaliser) = (K::DIMENSIONS, K::FACTS, normaliser.into());
-        Self { basis, dimensions, facts, normaliser, points }
+        let has_gradients = weight != Weight::Spline;
+        Self { weight, has_gradients, dimensions, facts, normaliser, points }
     }
 
-    /// The four points that the kernel adds come first.
+    /// The four points that OpenSimplex2 adds come first.
     fn simplex_3d() -> Self {
         let mut points = vec![[0.0; 3], [1.0, 0.0, 0.0], [0.5; 3], [0.5, 0.5, -0.5]];
         let all = corners(3).chain(corners(3).map(|corner| corner.map(|at| at - 0.5)));
         points.extend(all.filter(|point| !points.contains(point)).collect::<Vec<_>>());
-        Self::new::<Simplex3>(Basis::OpenSimplex2, Simplex3::NORMALISER, points)
+        Self::new::<Simplex3>(
+            Weight::Radial(Simplex3::SQUARED_RADIUS),
+            Simplex3::NORMALISER,
+            points,
+        )
     }
 
-    fn all() -> [Self; 4] {
-        let triangular = (0..16).map(|index| {
-            let [x, y] = [index % 4 - 1, index / 4 - 1].map(f64::from);
+    fn simplex_2d() -> Self {
+        let unskewed = |[x, y, _]: Vector| {
             let shift = (x + y) * f64::from(Simplex2::UNSKEW);
             [x - shift, y - shift, 0.0]
-        });
+        };
+        let points = block(2).into_iter().map(unskewed).collect();
+        Self::new::<Simplex2>(
+            Weight::Radial(Simplex2::SQUARED_RADIUS),
+            Simplex2::NORMALISER,
+            points,
+        )
+    }
+
+    /// A component of the reduced warp on the same lattice, times its normaliser.
+    fn reduced<const D: usize>(self) -> Self {
+        let kernel = SimplexWarp::<D> { is_reduced: true };
+        let (Facts { peak, slope, jump }, by) = (kernel.facts(), kernel.normaliser());
+        let facts = Facts { peak: peak * by, slope: slope * by, jump: jump * by };
+        Self { has_gradients: false, facts, normaliser: by.into(), ..self }
+    }
+
+    fn all() -> [Self; 10] {
+        let [plane, space] = [Smooth2::SQUARED_RADIUS, Smooth3::SQUARED_RADIUS].map(Weight::Radial);
         [
-            Self::new::<Simplex2>(Basis::OpenSimplex2, Simplex2::NORMALISER, triangular.collect()),
+            Self::simplex_2d(),
             Self::simplex_3d(),
-            Self::new::<Perlin<2>>(Basis::Perlin, Perlin::<2>::NORMALISER, corners(2).collect()),
-            Self::new::<Perlin<3>>(Basis::Perlin, Perlin::<3>::NORMALISER, corners(3).collect()),
+            Self::simplex_2d().reduced::<2>(),
+            Self::simplex_3d().reduced::<3>(),
+            Self::new::<Smooth2>(plane, Smooth2::NORMALISER, Self::simplex_2d().points),
+            Self::new::<Smooth3>(space, Smooth3::NORMALISER, Self::simplex_3d().points),
+            Self::new::<Perlin<2>>(Weight::Quintic, Perlin::<2>::NORMALISER, corners(2).collect()),
+            Self::new::<Perlin<3>>(Weight::Quintic, Perlin::<3>::NORMALISER, corners(3).collect()),
+            Self::new::<Cubic<2>>(Weight::Spline, Cubic::<2>::NORMALISER, block(2)),
+            Self::new::<Cubic<3>>(Weight::Spline, Cubic::<3>::NORMALISER, block(3)),
         ]
+    }
+
+    fn curvatures(&self) -> [f64; 2] {
+        if self.weight == Weight::Spline { SPLINE_CURVATURES } else { CURVATURES }
     }
 
     fn bump(&self, point: Vector, at: Vector) -> Option<Bump> {
         let (offset, scale) = ([0, 1, 2].map(|axis| at[axis] - point[axis]), self.normaliser);
-        if self.basis == Basis::Perlin {
-            let near = offset.map(|offset| 1.0 - offset.abs());
-            let ease = near.map(|t| t.powi(3) * (10.0 - 15.0 * t + 6.0 * t * t));
+        let along = |axis: usize| match self.weight {
+            Weight::Spline => spline_weight(point[axis], at[axis]),
+            Weight::Quintic | Weight::Radial(_) => {
+                let (offset, t) = (offset[axis], 1.0 - offset[axis].abs());
+                [t.powi(3) * (10.0 - 15.0 * t + 6.0 * t * t), -30.0 * t * t * offset * offset.abs()]
+            }
+        };
+        let Weight::Radial(squared_radius) = self.weight else {
+            let parts = [0, 1, 2].map(along);
             let weight_slope = [0, 1, 2].map(|axis| {
-                let rate = -30.0 * near[axis].powi(2) * offset[axis] * offset[axis].abs();
-                scale * rate * ease[(axis + 1) % 3] * ease[(axis + 2) % 3]
+                scale * parts[axis][1] * parts[(axis + 1) % 3][0] * parts[(axis + 2) % 3][0]
             });
-            return Some(Bump {
-                offset,
-                weight: scale * ease[0] * ease[1] * ease[2],
-                weight_slope,
-            });
-        }
-        let squared_radius = [Simplex2::SQUARED_RADIUS, Simplex3::SQUARED_RADIUS];
-        let falloff = f64::from(squared_radius[self.dimensions - 2]) - dot(offset, offset);
+            let weight = scale * parts[0][0] * parts[1][0] * parts[2][0];
+            return Some(Bump { offset, weight, weight_slope });
+        };
+        let falloff = f64::from(squared_radius) - dot(offset, offset);
         let weight_slope = offset.map(|offset| -8.0 * scale * falloff.powi(3) * offset);
         (falloff > 0.0).then(|| Bump { offset, weight: scale * falloff.powi(4), weight_slope })
     }
@@ -102,7 +169,8 @@ impl Model {
     /// The most that these points can add.
     fn peak(&self, points: &[Vector], at: Vector) -> f64 {
         let bumps = points.iter().filter_map(|&point| self.bump(point, at));
-        bumps.map(|bump| bump.weight * self.best_ramp(bump.offset)).sum()
+        let worth = |offset| if self.has_gradients { self.best_ramp(offset) } else { 1.0 };
+        bumps.map(|bump| bump.weight.abs() * worth(bump.offset)).sum()
     }
 
     /// The steepest slope along any of these directions. It holds for any subset of the bumps.
@@ -111,6 +179,9 @@ impl Model {
         let along = |&[x, y, z]: &Vector| {
             let rate = |Bump { offset, weight, weight_slope }: &Bump| {
                 let rise = weight_slope[0] * x + weight_slope[1] * y + weight_slope[2] * z;
+                if !self.has_gradients {
+                    return rise.abs();
+                }
                 self.best_ramp([
                     weight * x + rise * offset[0],
                     weight * y + rise * offset[1],
@@ -133,7 +204,7 @@ impl Model {
                 let value = *known.entry(at.map(f64::to_bits)).or_insert_with(|| function(at));
                 top = top.max(value);
                 if at[0] >= at[1] && at[1] >= at[2] {
-                    assert!(value < limit, "{:?} reaches {value} at {at:?}", self.basis);
+                    assert!(value < limit, "{:?} reaches {value} at {at:?}", self.weight);
                     highest = highest.max(value);
                 }
             }
@@ -151,19 +222,32 @@ impl Model {
 fn peaks_hold_and_are_tight() {
     for model in Model::all() {
         let limit = f64::from(model.facts.peak - ROUNDING);
-        let peak = model.prove_below(limit, CURVATURES[0], |at| model.peak(&model.points, at));
-        assert!(peak > limit - 0.002, "{:?} peaks at {peak}", model.basis);
+        let peak =
+            model.prove_below(limit, model.curvatures()[0], |at| model.peak(&model.points, at));
+        assert!(peak > limit - 0.002, "{:?} peaks at {peak}", model.weight);
     }
 }
 
 #[test]
 fn the_bumps_that_3d_simplex_leaves_out_stay_within_its_jump() {
-    let model = Model::simplex_3d();
-    let (limit, left_out) = (f64::from(model.facts.jump), &model.points[4..]);
-    // In a box that is small enough to be settled, these twelve have a falloff below 0.11. Each then
-    // has a second derivative below 0.3, or 14 with the normaliser and the gradient.
-    let most = model.prove_below(limit, 200.0, |at| model.peak(left_out, at));
-    assert!(most > 0.9 * limit, "they add at most {most}");
+    for model in [Model::simplex_3d(), Model::simplex_3d().reduced::<3>()] {
+        let (limit, left_out) = (f64::from(model.facts.jump), &model.points[4..]);
+        // In a box that is small enough to be settled, these twelve have a falloff below 0.11. Each
+        // then has a second derivative below 0.3, or 14 with the normaliser and the gradient.
+        let most = model.prove_below(limit, 200.0, |at| model.peak(left_out, at));
+        assert!(most > 0.9 * limit, "they add at most {most}");
+    }
+}
+
+#[test]
+fn the_bumps_that_3d_open_simplex2s_leaves_out_stay_within_its_jump() {
+    // Each axis may drop one, while a point that is √2.75 from it is in reach. Further out than
+    // a third of its radius, a bump only falls.
+    let squared_radius = f64::from(Smooth3::SQUARED_RADIUS);
+    let distance = 2.75f64.sqrt() - squared_radius.sqrt();
+    let bump = (squared_radius - distance * distance).powi(4) * distance * 2f64.sqrt();
+    let most = 3.0 * bump * f64::from(Smooth3::NORMALISER);
+    assert!((0.9..1.0).contains(&(most / f64::from(Smooth3::FACTS.jump))), "{most}");
 }
 
 #[test]
@@ -184,8 +268,9 @@ fn slope_limits_hold_and_are_tight() {
         }
         let cosine = (((dimensions - 1) as f64).sqrt() / f64::from(cells)).cos();
         let limit = f64::from(model.facts.slope) * cosine;
-        let steepest = model.prove_below(limit, CURVATURES[1], |at| model.slope(&directions, at));
-        assert!(steepest > 0.97 * limit, "{:?} is no steeper than {steepest}", model.basis);
+        let steepest =
+            model.prove_below(limit, model.curvatures()[1], |at| model.slope(&directions, at));
+        assert!(steepest > 0.97 * limit, "{:?} is no steeper than {steepest}", model.weight);
     }
 }
 

@@ -60,6 +60,11 @@ impl Settings {
     /// `f32::MAX`.
     pub fn slope(&self) -> f32 {
         let size = |number: f32| f64::from(number.abs());
+        let stretch = self.warp.map_or(1.0, |warp| warp.stretch());
+        // The position's own derivatives overflow here, even if the noise is flat.
+        if stretch * self.cells(1.0).max(1.0) > 1e30 && self.warp.is_some() {
+            return f32::MAX;
+        }
         let folded = self.folded_range();
         let worth = size(self.worth_bounds(folded).magnitude());
         let damping = size(self.damping_bounds(folded).magnitude());
@@ -72,7 +77,7 @@ impl Settings {
         let damping_share = size(self.weighted_strength) / 2.0;
 
         let mut worth_slope = worth_rate * size(self.noise_slope()) * size(self.frequency);
-        worth_slope *= self.warp.map_or(1.0, |warp| warp.stretch());
+        worth_slope *= stretch;
         let (mut slope, mut amplitude_slope) = (0.0, 0.0);
         for amplitude in self.amplitudes() {
             let own = size(amplitude.magnitude()) * worth_slope;

@@ -47,10 +47,12 @@ impl<'a> Sampler<'a> {
         if let Some(warp) = &settings.warp {
             let mut step = warp.first_step(seed, self.warp_amplitude);
             for _ in 0..warp.octave_count() {
-                (position, step) = (warp.moved_parts(original, position, &step), warp.next_step(step));
+                (position, step) =
+                    (warp.moved_parts(original, position, &step), warp.next_step(step));
             }
         }
-        let start: State<Dual<F>> = settings.start(Dual::from_parts_of(position), seed, self.amplitude);
+        let start: State<Dual<F>> =
+            settings.start(Dual::from_parts_of(position), seed, self.amplitude);
         let mut parts = start.parts();
         for octave in 0..settings.noise_octaves() {
             parts = settings.sloped_octave(&parts, seed + F::Int::splat(octave as i32));
@@ -67,7 +69,8 @@ impl<'a> Sampler<'a> {
         if let Some(warp) = &settings.warp {
             let mut step = warp.first_step(seed, self.warp_amplitude);
             for _ in 0..warp.octave_count() {
-                (position, step) = (warp.moved_box(original, position, &step), warp.next_step(step));
+                (position, step) =
+                    (warp.moved_box(original, position, &step), warp.next_step(step));
             }
         }
         let mut state = settings.start_box(position, seed, self.amplitude);

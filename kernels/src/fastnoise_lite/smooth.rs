@@ -68,7 +68,7 @@ impl Smooth2 {
 
 impl Kernel for Smooth2 {
     const DIMENSIONS: usize = 2;
-    const FACTS: Facts = Facts { peak: 1.0002, slope: 4.3, jump: 0.0 };
+    const FACTS: Facts = Facts { peak: 1.0002, slope: 4.68, jump: 0.0 };
 
     #[inline(always)]
     fn noise<F: Real>(at: [F; 3], seed: F::Int) -> F {
@@ -108,7 +108,8 @@ impl<F: Real> Side<F> {
     /// On the lattice of whole numbers, and on that between them.
     #[inline(always)]
     fn on_both_lattices(coordinate: F, axis: usize) -> [Self; 2] {
-        let CellAxis { keys: [lower, upper], fraction } = CellAxis::new(coordinate, axis).confined();
+        let CellAxis { keys: [lower, upper], fraction } =
+            CellAxis::new(coordinate, axis).confined();
         let (one, half) = (F::splat(1.0), F::splat(0.5));
         // The sum rounds, so the last float below 1/2 counts as the upper half.
         let is_upper = one.less_or_equal(fraction + half);
@@ -156,7 +157,8 @@ impl Smooth3 {
         let (own, a, b) = (&sides[axis], &sides[(axis + 1) % 3], &sides[(axis + 2) % 3]);
         let along = own.gain + nearest.falloff;
         let steps = may_step & F::splat(0.0).less(along);
-        let changes = [own.keys[0] ^ own.keys[1], (a.keys[0] ^ a.keys[1]) ^ (b.keys[0] ^ b.keys[1])];
+        let changes =
+            [own.keys[0] ^ own.keys[1], (a.keys[0] ^ a.keys[1]) ^ (b.keys[0] ^ b.keys[1])];
         let mut offset = nearest.offset;
         for other in 0..3 {
             let [stays, moves] = sides[other].offsets;
@@ -191,7 +193,7 @@ impl Smooth3 {
 
 impl Kernel for Smooth3 {
     const DIMENSIONS: usize = 3;
-    const FACTS: Facts = Facts { peak: 1.0002, slope: 5.0, jump: 0.007 };
+    const FACTS: Facts = Facts { peak: 1.0002, slope: 5.65, jump: 0.007 };
 
     #[inline(always)]
     fn noise<F: Real>(at: [F; 3], seed: F::Int) -> F {

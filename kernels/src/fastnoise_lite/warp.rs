@@ -114,8 +114,12 @@ impl Warp {
     fn dispatch<W: WithWarpKernel>(&self, code: W) -> W::Output {
         let is_reduced = self.basis == WarpBasis::Reduced;
         match (self.basis, self.dimensions) {
-            (WarpBasis::OpenSimplex2 | WarpBasis::Reduced, 2) => code.with(SimplexWarp::<2> { is_reduced }),
-            (WarpBasis::OpenSimplex2 | WarpBasis::Reduced, _) => code.with(SimplexWarp::<3> { is_reduced }),
+            (WarpBasis::OpenSimplex2 | WarpBasis::Reduced, 2) => {
+                code.with(SimplexWarp::<2> { is_reduced })
+            }
+            (WarpBasis::OpenSimplex2 | WarpBasis::Reduced, _) => {
+                code.with(SimplexWarp::<3> { is_reduced })
+            }
             (WarpBasis::Grid, 2) => code.with(GridWarp::<2>),
             (WarpBasis::Grid, _) => code.with(GridWarp::<3>),
         }
@@ -194,7 +198,12 @@ impl Warp {
 
     /// Where one octave moves `position` to, which was `original` before the warp.
     #[inline(always)]
-    pub fn moved<F: Real>(&self, original: [F; 3], mut position: [F; 3], step: &WarpStep<F>) -> [F; 3] {
+    pub fn moved<F: Real>(
+        &self,
+        original: [F; 3],
+        mut position: [F; 3],
+        step: &WarpStep<F>,
+    ) -> [F; 3] {
         let at = self.on_lattice(self.read(original, position), step.frequency);
         let (vector, scale) = (self.vector(at, step.seed), self.scale(step));
         for axis in 0..3 {
@@ -255,7 +264,8 @@ impl Warp {
     fn sizes(&self) -> impl Iterator<Item = [f64; 2]> {
         let first = self.first_step::<f32>(Int::splat(0), self.first_amplitude());
         let steps = std::iter::successors(Some(first), |&step| Some(self.next_step(step)));
-        let sizes = |step: WarpStep<f32>| [self.scale(&step), step.frequency].map(|it| it.abs().into());
+        let sizes =
+            |step: WarpStep<f32>| [self.scale(&step), step.frequency].map(|it| it.abs().into());
         steps.take(self.octave_count() as usize).map(sizes)
     }
 
@@ -281,7 +291,9 @@ impl Warp {
         let finest = self.sizes().fold(0.0, |most, [_, frequency]| frequency.max(most));
         match self.basis {
             WarpBasis::OpenSimplex2 | WarpBasis::Reduced => 0.0,
-            WarpBasis::Grid => finest * self.transform().stretch() * (1.0 + 16.0 * f64::from(ROUNDOFF)),
+            WarpBasis::Grid => {
+                finest * self.transform().stretch() * (1.0 + 16.0 * f64::from(ROUNDOFF))
+            }
         }
     }
 }

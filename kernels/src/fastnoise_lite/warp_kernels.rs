@@ -50,7 +50,8 @@ impl<const D: usize> SimplexWarp<D> {
 }
 
 impl<const D: usize> WarpKernel for SimplexWarp<D> {
-    /// It is 0 off the lattice of 32-bit integers, where that library finds no point in reach.
+    /// It is 0 off the lattice of 32-bit integers, as in that library in 2D. Godot's usual
+    /// lacunarity of 6 takes fine octaves there close to the origin.
     #[inline(always)]
     fn vector<F: Real>(self, mut at: [F; 3], seed: F::Int) -> [F; 3] {
         let (zero, mut largest) = (F::splat(0.0), at[0].abs());
@@ -92,8 +93,8 @@ impl<const D: usize> WarpKernel for SimplexWarp<D> {
         match (self.is_reduced, D) {
             (false, 2) => of_noise(Simplex2::FACTS, Simplex2::NORMALISER),
             (false, _) => of_noise(Simplex3::FACTS, Simplex3::NORMALISER),
-            (true, 2) => Facts { peak: 0.0627, slope: 0.25, jump: 0.0 },
-            (true, _) => Facts { peak: 0.1298, slope: 0.5, jump: 0.0004 },
+            (true, 2) => Facts { peak: 0.06255, slope: 0.246, jump: 0.0 },
+            (true, _) => Facts { peak: 0.1297, slope: 0.5, jump: 0.00021 },
         }
     }
 }

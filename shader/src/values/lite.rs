@@ -27,7 +27,8 @@ pub fn slopes(
 ) -> [Float; 4] {
     let name = format!("nl_lite_slopes_{index}");
     let position = Dual::parts_of(Dual::variables(settings.shifted(position)));
-    let position = Dual::from_parts_of(warped(&name, settings, (position, seed), Warp::moved_parts));
+    let position =
+        Dual::from_parts_of(warped(&name, settings, (position, seed), Warp::moved_parts));
     let pack = |state: State<Dual<Float>>| (state.parts(), state.seed);
     let start = pack(settings.start(position, seed, settings.first_amplitude()));
     let octave =

@@ -7,6 +7,19 @@ use noiseloom_kernels::lattice::{DIRECTIONS_3D, gradient_table};
 
 use super::{InstructionSet, MAX_LANES, Simd, Supported, WithLanes, floats, portable};
 
+/// A table that has no number twice.
+const fn counting<const WIDTH: usize>() -> [[f32; WIDTH]; 256] {
+    let (mut rows, mut place) = ([[0.0; WIDTH]; 256], 0);
+    while place < 256 * WIDTH {
+        rows[place / WIDTH][place % WIDTH] = place as f32;
+        place += 1;
+    }
+    rows
+}
+
+static NARROW_ROWS: [[f32; 2]; 256] = counting();
+static WIDE_ROWS: [[f32; 4]; 256] = counting();
+
 static TABLE: SignedTable = gradient_table(&DIRECTIONS_3D, 0, 0.0);
 
 static TABLES: [SignedTable; 2] =
@@ -65,6 +78,11 @@ fn primitives<F: Real>(a: F, b: F) -> Vec<F> {
     reals
         .into_iter()
         .chain(F::gather_rows(AWKWARD.as_chunks().0, (i * j + i).shift_right(28)))
+        .chain(F::look_up::<2, 2>(&NARROW_ROWS, i * j + i))
+        .chain(F::look_up::<3, 4>(&WIDE_ROWS, i * j + i))
+        // These differ only in bits that do not count, so all lanes read one row.
+        .chain(F::look_up::<2, 2>(&NARROW_ROWS, i.shift_left(8) | F::Int::splat(201)))
+        .chain(F::look_up::<4, 4>(&WIDE_ROWS, i.shift_left(8) | F::Int::splat(255)))
         .chain([a.divide(F::select(b.equal(zero), one, b))])
         .chain(masks.map(|mask| F::select(mask, one, zero)))
         .chain(

@@ -22,7 +22,9 @@ const GODOT_3: &str = "Godot 3 saved it. Its `OpenSimplexNoise` is another algor
 pub fn noises(text: &str) -> Result<Vec<GodotNoise>, GodotError> {
     let mut statements = Statements::new(text);
     let file = match statements.next() {
-        Ok(Some((_, Statement::Header(file)))) if matches!(file.tag(), "gd_resource" | "gd_scene") => {
+        Ok(Some((_, Statement::Header(file))))
+            if matches!(file.tag(), "gd_resource" | "gd_scene") =>
+        {
             file
         }
         Ok(None) => return Err(GodotError::new("the file is empty")),
@@ -35,7 +37,8 @@ pub fn noises(text: &str) -> Result<Vec<GodotNoise>, GodotError> {
     if matches!(file.get("format"), Some("1" | "2")) {
         return Err(GodotError::new(GODOT_3));
     }
-    let mut reader = Reader { main_class: file.get("type").unwrap_or_default(), ..Reader::default() };
+    let mut reader =
+        Reader { main_class: file.get("type").unwrap_or_default(), ..Reader::default() };
     while let Some((line, statement)) = statements.next()? {
         match statement {
             Statement::Header(header) => reader.open(line, header)?,
@@ -79,10 +82,19 @@ impl<'a> Reader<'a> {
             _ => return Ok(()),
         };
         if self.places.insert(name, self.found.len()).is_some() {
-            return Err(GodotError::at(line, format!("a second noise has the id {}", quoted(name))));
+            return Err(GodotError::at(
+                line,
+                format!("a second noise has the id {}", quoted(name)),
+            ));
         }
         let noise = self.open_noise.insert(Properties::default()).noise();
-        self.found.push(GodotNoise { name: name.into(), noise, line, user: None, remarks: Vec::new() });
+        self.found.push(GodotNoise {
+            name: name.into(),
+            noise,
+            line,
+            user: None,
+            remarks: Vec::new(),
+        });
         Ok(())
     }
 
@@ -138,7 +150,9 @@ impl<'a> Reader<'a> {
         self.close();
         match (self.found.is_empty(), self.external, self.main_class) {
             (false, ..) => Ok(self.found),
-            (true, _, "FastNoiseLite") => Err(GodotError::new("its `[resource]` section is missing")),
+            (true, _, "FastNoiseLite") => {
+                Err(GodotError::new("its `[resource]` section is missing"))
+            }
             (true, _, "OpenSimplexNoise") => Err(GodotError::new(GODOT_3)),
             (true, Some(path), _) => Err(GodotError::new(format!(
                 "its `FastNoiseLite` is in another file; import {} instead",

@@ -7,8 +7,8 @@ mod lite;
 
 use super::usage::{Reads, Uses};
 use crate::{
-    Axis, Basis, Blend, Entry, Falloff, Fractal, Input, LayerSettings, Noise,
-    Octaves, Olsen, Op, Rotation, Shaping, Source, Warp, octaves_of,
+    Axis, Basis, Blend, Entry, Falloff, Fractal, Input, LayerSettings, Noise, Octaves, Olsen, Op,
+    Rotation, Shaping, Source, Warp, octaves_of,
 };
 
 const DEFAULT: Noise = Noise::open_simplex2();
