@@ -51,6 +51,11 @@ fn times<F: Real>(slope: Option<F>, factor: F) -> Option<F> {
 }
 
 #[cfg_attr(not(unoptimized), inline(always))]
+fn negated_by<F: Real>(slope: Option<F>, sign: F::Int) -> Option<F> {
+    Some(slope?.negated_by(sign))
+}
+
+#[cfg_attr(not(unoptimized), inline(always))]
 fn choose<F: Real>(mask: F::Mask, a: Option<F>, b: Option<F>) -> Option<F> {
     let zero = F::splat(0.0);
     match (a, b) {
@@ -217,6 +222,12 @@ impl<F: Real> Real for Dual<F> {
             F::splat(1.0),
         ));
         Self { value, slopes: slopes!(slope in self => times(slope, factor)) }
+    }
+
+    #[cfg_attr(not(unoptimized), inline(always))]
+    fn negated_by(self, sign: F::Int) -> Self {
+        let slopes = slopes!(slope in self => negated_by(slope, sign));
+        Self { value: self.value.negated_by(sign), slopes }
     }
 
     #[cfg_attr(not(unoptimized), inline(always))]

@@ -198,6 +198,12 @@ pub trait Real:
         self * factor + addend
     }
 
+    /// The value, negated where `sign` is negative.
+    #[inline(always)]
+    fn negated_by(self, sign: Self::Int) -> Self {
+        Self::from_bits(self.to_bits() ^ sign & Self::Int::splat(i32::MIN))
+    }
+
     /// The lower value.
     #[inline(always)]
     fn min(self, other: Self) -> Self {

@@ -19,14 +19,9 @@ const fn by_eighth([a, b, c, d, e, f]: [f32; 6]) -> SignedTable {
     SignedTable::new([a, b, b, c, d, e, e, f])
 }
 
-static SINE: SignedTable = by_eighth(SINES);
-static COSINE: SignedTable =
-    by_eighth([SINES[5], SINES[4], SINES[3], SINES[2], SINES[1], SINES[0]]);
-
-/// By phase, the sign of a 3D gradient's second component that is not 0.
-static SECOND_SIGN: SignedTable = SignedTable::new([1.0, -1.0, -1.0, 1.0, -1.0, 1.0, -1.0, -1.0]);
-/// By phase, the product of both signs.
-static BOTH_SIGNS: SignedTable = SignedTable::new([1.0, -1.0, 1.0, 1.0, 1.0, -1.0, -1.0, 1.0]);
+/// Sines and cosines.
+static QUADRANT: [SignedTable; 2] =
+    [by_eighth(SINES), by_eighth([SINES[5], SINES[4], SINES[3], SINES[2], SINES[1], SINES[0]])];
 
 /// The point's hash.
 #[inline(always)]
@@ -82,27 +77,26 @@ pub fn direction<const D: usize, F: Real>(hash: F::Int) -> [F; 3] {
 /// The gradient points `byte` times 7.5° clockwise from y, and three times as far in the tail.
 #[inline(always)]
 fn ramp_2d<F: Real>(place: F::Int, [x, y]: [F; 2]) -> F {
-    let sign = F::Int::splat(i32::MIN);
     let angle = phase(place, 1, FORTY_EIGHTH, 3 * FORTY_EIGHTH);
+    // Its top bit is set in the odd quadrants, where the cosine's sign is not that of the sine.
     let doubled = angle + angle;
-    // The low bits mirror the angle into the first quadrant. The top bit is set in the odd ones.
-    let folded = doubled ^ doubled.shift_right(31).shift_right_unsigned(1);
-    let for_cosine = folded ^ (angle & sign);
-    let for_sine = for_cosine ^ (doubled & sign);
-    x * F::pick(&SINE, for_sine) + y * F::pick(&COSINE, for_cosine)
+    let mirrored = doubled ^ doubled.shift_right(31);
+    let with_sign_of_sine = mirrored | angle & F::Int::splat(i32::MIN);
+    F::dot_picks(&QUADRANT, with_sign_of_sine, [x, y.negated_by(doubled)])
 }
 
 /// A 3D gradient times an offset.
 ///
 /// The cycle has four gradients of ±1 in the yz plane, then four in xz and four in xy. Half a turn
-/// is added to the phase, so that signed comparisons find the thirds. The tail's multiplier comes
-/// from a search for one that puts its four entries in the right thirds and at the right signs.
+/// is added to the phase, so that signed comparisons find the thirds. The multiplier's low half
+/// copies the two signs from the byte to bits 6 and 15. The tail's multiplier comes from a search for
+/// one that puts its four entries in the right thirds and at the right signs.
 #[inline(always)]
 fn ramp_3d<F: Real>(place: F::Int, [x, y, z]: [F; 3]) -> F {
-    let phase = phase(place, 3, FORTY_EIGHTH | i32::MIN, 0x2300_0000);
+    let phase = phase(place, 3, FORTY_EIGHTH & !0xffff | 0x1010 | i32::MIN, 0x2300_0185);
     let first = F::select(phase.less(F::Int::splat(-2 << 28)), y, x);
     let second = F::select(F::Int::splat(3 << 28).less(phase), y, z);
-    first.add_exact_product(F::pick(&BOTH_SIGNS, phase), second) * F::pick(&SECOND_SIGN, phase)
+    first.negated_by(phase.shift_left(25)) + second.negated_by(phase.shift_left(16))
 }
 
 /// The point's value, within ±2^31.

@@ -175,19 +175,20 @@ impl Smooth3 {
         (corner.bump::<3>(), steps)
     }
 
-    /// Adds both lattices' bumps of one axis. A bump across the second lattice is returned instead,
-    /// since those are added last.
+    /// The four bumps of one lattice, and along which axes they step.
     #[inline(always)]
-    fn add_axis<const AXIS: usize, F: Real>(
-        sum: &mut F,
-        [(whole, first), (between, second)]: [(&[Side<F>; 3], Corner<F>); 2],
-    ) -> F {
-        let (bump, steps) = Self::next(whole, first, AXIS, F::Mask::splat(true));
-        // The lattices never both step along an axis. The bump that this drops makes the jumps.
-        let (other, is_early) = Self::next(between, second, AXIS, !steps);
-        let zero = F::splat(0.0);
-        *sum = *sum + bump + F::select(is_early, other, zero);
-        F::select(is_early, zero, other)
+    fn lattice<F: Real>(
+        sides: &[Side<F>; 3],
+        seed: F::Int,
+        may_step: [F::Mask; 3],
+    ) -> (F, [(F, F::Mask); 3]) {
+        let nearest = Self::nearest(sides, seed);
+        let next = [
+            Self::next(sides, nearest, 0, may_step[0]),
+            Self::next(sides, nearest, 1, may_step[1]),
+            Self::next(sides, nearest, 2, may_step[2]),
+        ];
+        (whole_bump::<3, F>(nearest), next)
     }
 }
 
@@ -200,14 +201,21 @@ impl Kernel for Smooth3 {
         let [x, other_x] = Side::on_both_lattices(at[0], 0);
         let [y, other_y] = Side::on_both_lattices(at[1], 1);
         let [z, other_z] = Side::on_both_lattices(at[2], 2);
-        let (whole, between) = ([x, y, z], [other_x, other_y, other_z]);
-        let first = Self::nearest(&whole, seed);
-        let second = Self::nearest(&between, seed + F::Int::splat(SECOND_LATTICE));
+        let (first, whole) = Self::lattice(&[x, y, z], seed, [F::Mask::splat(true); 3]);
+        // The lattices never both step along an axis. The bump that this drops makes the jumps.
+        let may_step = [!whole[0].1, !whole[1].1, !whole[2].1];
+        let seed = seed + F::Int::splat(SECOND_LATTICE);
+        let (second, between) = Self::lattice(&[other_x, other_y, other_z], seed, may_step);
 
-        let mut sum = whole_bump::<3, F>(first) + whole_bump::<3, F>(second);
-        let late_x = Self::add_axis::<0, F>(&mut sum, [(&whole, first), (&between, second)]);
-        let late_y = Self::add_axis::<1, F>(&mut sum, [(&whole, first), (&between, second)]);
-        let late_z = Self::add_axis::<2, F>(&mut sum, [(&whole, first), (&between, second)]);
-        (sum + late_x + late_y + late_z) * F::splat(Self::NORMALISER)
+        // The bumps across the second lattice are added last.
+        let (mut sum, zero) = (first + second, F::splat(0.0));
+        for axis in 0..3 {
+            let (bump, steps) = between[axis];
+            sum = sum + whole[axis].0 + F::select(steps, bump, zero);
+        }
+        for (bump, steps) in between {
+            sum = sum + F::select(steps, zero, bump);
+        }
+        sum * F::splat(Self::NORMALISER)
     }
 }

@@ -8,7 +8,8 @@ use bytemuck::{Pod, Zeroable};
 use noiseloom_kernels::inline_methods;
 use noiseloom_kernels::lanes::{Int, Mask, Real, SignedTable, index_within};
 
-use super::macros::{as_function, intrinsic, operators};
+use super::macros::{intrinsic, operators};
+use super::simd::apart;
 use super::{InstructionSet, Simd};
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -104,7 +105,7 @@ impl Real for Floats {
 
     #[inline(always)]
     fn apart<R>(code: impl FnOnce() -> R) -> R {
-        as_function!(Self, code)
+        apart::<Self, R>(code)
     }
 
     #[inline(always)]

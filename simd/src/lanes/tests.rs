@@ -63,6 +63,7 @@ fn primitives<F: Real>(a: F, b: F) -> Vec<F> {
         a * b,
         -a,
         a.abs(),
+        a.negated_by(i * j),
         a.floor(),
         floor,
         a.min(b),
