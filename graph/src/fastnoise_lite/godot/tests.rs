@@ -96,7 +96,7 @@ fn every_property_is_read() {
         warp_gain: 0.1,
     };
     assert_eq!(found, expected);
-    assert_eq!(noise("seed = 4294967295").seed, -1);
+    assert_eq!(noise("seed = 4294967295\rfrequency = 2"), DEFAULT.seed(-1).frequency(2.0));
 }
 
 #[test]
