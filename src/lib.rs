@@ -113,10 +113,11 @@ pub use stack::Stack;
 pub mod prelude {
     #[doc(no_inline)]
     pub use crate::{
-        Axis, Basis, Biomes, Blend, Bricks, ChunkState, Compile, Compose, CubeFace, SphereRegion, Data, Edge, Erode,
-        Falloff, FastNoiseLite, Filter, Fractal, Graph, Layer, Lod, Metric, Node, Noise, Octaves,
-        Olsen, Param, Plane, Region2, Region3, Returns, Rotation, Stack, Terrain, Warp, White,
-        checkerboard, constant, distance, layers, x, y, z,
+        Axis, Basis, Biomes, Blend, Bricks, ChunkState, Compile, Compose, CubeFace, DampedNoise,
+        Data, Edge, Erode, Falloff, FastNoiseLite, Filter, Fractal, Graph, Gullies, Layer,
+        LiteMetric, LiteWarp, LiteWarpFractal, Lod, Metric, Node, Noise, Octaves, Olsen, Param,
+        Plane, Region2, Region3, Returns, RidgedMulti, Rotation, SphereRegion, Stack, Terrain,
+        Warp, White, checkerboard, constant, distance, layers, x, y, z,
     };
 }
 
@@ -137,6 +138,10 @@ mod manual {
     struct Planets;
     #[doc = include_str!("../docs/data.md")]
     struct Data;
+    #[doc = include_str!("../docs/erosion.md")]
+    struct Erosion;
+    #[doc = include_str!("../docs/fastnoise-lite.md")]
+    struct FastNoiseLite;
     #[doc = include_str!("../docs/olsen.md")]
     struct Olsen;
     #[cfg(feature = "vulkan")]

@@ -25,9 +25,14 @@ pub fn rows() -> Vec<Row> {
     let (maps, tall) = (squares(128, 64), columns(16, 64));
     let by_hand = concat!(env!("CARGO_MANIFEST_DIR"), "/overworld-by-hand.toml");
     let by_hand = on_one_thread(Graph::load(by_hand).unwrap());
-    let mut rows = vec![row("overworld", each("noiseloom", &example("overworld"), &tall), each("written by hand", &by_hand, &tall))];
+    let mut rows = vec![row(
+        "overworld",
+        each("noiseloom", &example("overworld"), &tall),
+        each("written by hand", &by_hand, &tall),
+    )];
     for width in [0.0, 0.03, 0.12] {
-        let [many, few] = [64, 8].map(|count| each(&format!("{count} biomes"), &biomes(count, width), &maps));
+        let [many, few] =
+            [64, 8].map(|count| each(&format!("{count} biomes"), &biomes(count, width), &maps));
         rows.push(row(&format!("biomes of width {width}"), many, few));
     }
 
@@ -36,22 +41,52 @@ pub fn rows() -> Vec<Row> {
     let chunks = Vec::from_iter((0..64).map(|index| Region3::chunk([index, 1, -index], 32, 1.0)));
     let terrain = Terrain::new().height(48.0).amplitude(96.0);
     rows.extend([
-        row("interpolate, a cube", Contender::region("noiseloom", &coarse, standard::<3>(0.0)), Contender::region("without", &plain, standard::<3>(0.0))),
-        row("interpolate, columns", each("noiseloom", &coarse, &tall), each("without", &plain, &tall[..8])),
-        row("interpolate, bricks", generating("noiseloom", &coarse, terrain.clone(), &chunks), generating("without", &plain, terrain, &chunks)),
+        row(
+            "interpolate, a cube",
+            Contender::region("noiseloom", &coarse, standard::<3>(0.0)),
+            Contender::region("without", &plain, standard::<3>(0.0)),
+        ),
+        row(
+            "interpolate, columns",
+            each("noiseloom", &coarse, &tall),
+            each("without", &plain, &tall[..8]),
+        ),
+        row(
+            "interpolate, bricks",
+            generating("noiseloom", &coarse, terrain.clone(), &chunks),
+            generating("without", &plain, terrain, &chunks),
+        ),
     ]);
 
     let (map, volume) = (standard::<2>(0.0), standard::<3>(0.0));
-    let in_2d = |name, node: Node| Contender::region(name, &with_random_data(on_one_thread(node)).unwrap(), map);
+    let in_2d = |name, node: Node| {
+        Contender::region(name, &with_random_data(on_one_thread(node)).unwrap(), map)
+    };
     let in_3d = |name, node: Node| Contender::region(name, &on_one_thread(node), volume);
     let data = Data::new("map", [256, 256]).spacing([3.0; 3]);
     let ground = |node: Node| node.translate([0.0, 6.371e6, 0.0]);
     rows.extend([
         row("4D simplex", in_3d("noiseloom", simplex.with_w(9.0)), in_3d("3D", simplex.into())),
-        row("simplex tile", in_2d("noiseloom", simplex.tile([512.0; 3]).on(Plane::Xy)), in_2d("no tile", simplex.into())),
-        row("sphere", in_3d("noiseloom", ground(simplex.on_sphere(6.371e6))), in_3d("its source", ground(simplex.into()))),
-        row("linear data", in_2d("noiseloom", data.clone().into()), in_2d("an octave", simplex.octaves(1).into())),
-        row("cubic data", in_2d("noiseloom", data.filter(Filter::Cubic).into()), in_2d("an octave", simplex.octaves(1).into())),
+        row(
+            "simplex tile",
+            in_2d("noiseloom", simplex.tile([512.0; 3]).on(Plane::Xy)),
+            in_2d("no tile", simplex.into()),
+        ),
+        row(
+            "sphere",
+            in_3d("noiseloom", ground(simplex.on_sphere(6.371e6))),
+            in_3d("its source", ground(simplex.into())),
+        ),
+        row(
+            "linear data",
+            in_2d("noiseloom", data.clone().into()),
+            in_2d("an octave", simplex.octaves(1).into()),
+        ),
+        row(
+            "cubic data",
+            in_2d("noiseloom", data.filter(Filter::Cubic).into()),
+            in_2d("an octave", simplex.octaves(1).into()),
+        ),
     ]);
     rows
 }

@@ -7,7 +7,7 @@ use crate::setting::{Limit, Setting, Settings, Violation};
 use crate::{POSITION_LIMIT, keywords};
 
 const NAME_RULE: &str = "must not be empty";
-const SIZE_RULE: &str = "must have 2 or 3 sides of at least 1, and at most 2^26 values in all";
+const SIZE_RULE: &str = "must have at most 2^26 values in all";
 const HIGH_RULE: &str = "must not be below `low`";
 
 keywords! {
@@ -108,10 +108,9 @@ impl Data {
 
     /// What its values must be.
     pub fn declaration(&self) -> DataDeclaration {
-        let sides = if self.size[2] == 0 { 2 } else { 3 };
         DataDeclaration {
             name: self.name.clone(),
-            size: self.size[..sides].to_vec(),
+            size: sides(&self.size).to_vec(),
             range: self.low as f32..=self.high as f32,
         }
     }
@@ -124,7 +123,7 @@ impl Data {
                 .keyed("name", "The name that binds its values.")
                 .required()
                 .ruled(NAME_RULE),
-            Setting::Periods(&mut self.size)
+            Setting::Size(&mut self.size)
                 .keyed("size", "The number of values along each of its own axes.")
                 .required()
                 .ruled(SIZE_RULE),
@@ -149,13 +148,30 @@ impl Data {
         let (key, problem) = if name.is_empty() {
             ("name", NAME_RULE.into())
         } else if !fits {
-            ("size", format!("{SIZE_RULE}, with no side above 2^20; {name:.80} has {size:?}"))
+            (
+                "size",
+                format!("{SIZE_RULE}, with 1 to 2^20 along each axis; {name:.80} has {size:?}"),
+            )
         } else if range.is_empty() {
             ("high", HIGH_RULE.into())
         } else {
             return Ok(());
         };
         Err(Violation { key, problem })
+    }
+}
+
+/// The 2 or 3 sides that a [`Data::size`] has.
+pub(crate) fn sides(size: &[u32]) -> &[u32] {
+    size.strip_suffix(&[0]).unwrap_or(size)
+}
+
+/// The [`Data::size`] of 2 or 3 sides, none of them 0.
+pub(crate) fn size_of(sides: &[u32]) -> Option<[u32; 3]> {
+    match *sides {
+        [width, height] => Some([width, height, 0]),
+        [width, height, depth] if depth > 0 => Some([width, height, depth]),
+        _ => None,
     }
 }
 

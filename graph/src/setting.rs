@@ -81,6 +81,8 @@ pub(crate) enum Setting<'a> {
     Count(&'a mut u32, RangeInclusive<u32>),
     /// A whole number for each axis, where 0 and a missing one mean none.
     Periods(&'a mut [u32]),
+    /// The sides of a grid of data. The third is 0 in 2D.
+    Size(&'a mut [u32]),
     Seed(&'a mut u64),
     Integer(&'a mut i32),
     /// Pairs of any numbers.
@@ -174,6 +176,7 @@ impl<'a> Setting<'a> {
             Self::OptionalNumber(None, _)
             | Self::Count(..)
             | Self::Periods(_)
+            | Self::Size(_)
             | Self::Name(_)
             | Self::Seed(_)
             | Self::Integer(_)
@@ -200,7 +203,9 @@ impl<'a> Setting<'a> {
                 values.unwrap_or([0.0, 0.0, 1.0]).into_iter().for_each(number)
             }
             Self::Count(count, _) => bytes.extend(count.to_le_bytes()),
-            Self::Periods(periods) => bytes.extend(periods.iter().flat_map(|it| it.to_le_bytes())),
+            Self::Periods(wholes) | Self::Size(wholes) => {
+                bytes.extend(wholes.iter().flat_map(|it| it.to_le_bytes()))
+            }
             Self::Points(points) => {
                 number(points.len() as f64);
                 points.as_flattened().iter().copied().for_each(number);

@@ -4,6 +4,7 @@ mod lite;
 
 use noiseloom_graph::Keyword;
 
+use super::worlds::{self, Outputs, named, with_random_data};
 use crate::Error;
 use crate::prelude::*;
 
@@ -36,6 +37,7 @@ pub fn cases() -> Result<Vec<Case>, Error> {
     groups.extend([("gradients", gradients()), ("gradients of sources", source_gradients())]);
     groups.extend([("extremes", extremes()), ("fading and channels", fading_and_channels())]);
     groups.extend(lite::groups());
+    groups.extend(worlds::groups());
     let places = [
         ([-9.25, -2.0, -1.5], 1.0, Lod::Off),
         ([FAR_EDGE - 1.03, -FAR_EDGE - 0.25, 1e6], 0.1, Lod::Off),
@@ -48,7 +50,7 @@ pub fn cases() -> Result<Vec<Case>, Error> {
             .fold(Graph::builder(), |graph, (name, node)| graph.output(&name, node));
         Ok(Case {
             name: name.into(),
-            stack: graph.seed(0x9e37_79b9_7f4a_7c15).compile()?,
+            stack: with_random_data(graph.seed(0x9e37_79b9_7f4a_7c15).compile()?)?,
             volumes: places
                 .map(|(origin, step, lod)| Region3::new(origin, [21, 7, 5], step).with_lod(lod))
                 .into(),
@@ -58,12 +60,6 @@ pub fn cases() -> Result<Vec<Case>, Error> {
         })
     };
     groups.into_iter().map(case).collect()
-}
-
-type Outputs = Vec<(String, Node)>;
-
-fn named<const N: usize>(nodes: [(&str, Node); N]) -> Outputs {
-    nodes.map(|(name, node)| (name.into(), node)).into()
 }
 
 fn noise(basis: Basis) -> Outputs {

@@ -36,6 +36,8 @@ pub fn groups() -> Vec<(&'static str, Outputs)> {
         ("4D", four_dimensions()),
         ("simplex tiles", simplex_tiles()),
         ("gradients in 4D", gradients_in_4d()),
+        ("eroded fractals", eroded_fractals()),
+        ("gullies", gullies()),
     ]
 }
 
@@ -122,7 +124,7 @@ fn grids() -> [Data; 2] {
         Data::new("map", [37, 20])
             .range(-3.0..=40.0)
             .origin([-11.0, -4.0, 0.5])
-            .spacing([0.7, 1.0, 2.0]),
+            .spacing([1.3, 1.0, 2.0]),
         Data::new("volume", [9, 6, 1]).spacing([3.0; 3]),
     ]
 }
@@ -172,5 +174,26 @@ fn gradients_in_4d() -> Outputs {
     named([
         ("tile", Noise::open_simplex2().tile([300.0; 3]).on_xz().slope()),
         ("along w", bumps(1).with_w(x() * 0.5).gradient(Axis::X)),
+    ])
+}
+
+fn eroded_fractals() -> Outputs {
+    let damped = DampedNoise::new(Basis::OpenSimplex2).octaves(3);
+    let ridged = RidgedMulti::new(Basis::Perlin).octaves(4).offset(0.9).exponent(0.8);
+    named([
+        ("damped", damped.into()),
+        ("ridged", ridged.into()),
+        ("slope of damped", damped.octaves(1).slope()),
+    ])
+}
+
+/// Few octaves, since gullies make long shaders.
+fn gullies() -> Outputs {
+    let hills = Noise::perlin().frequency(0.004) * 80.0;
+    let settings = Gullies::new().frequency(0.02).octaves(1);
+    named([
+        ("level", hills.gullies(12, settings.octaves(2))),
+        ("radial", hills.gullies(12, settings.radial(true))),
+        ("slope in a tile", hills.gullies(12, settings).tile([300.0; 3]).slope()),
     ])
 }

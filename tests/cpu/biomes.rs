@@ -159,6 +159,8 @@ fn uniform_refuses_a_source_with_no_one_distribution() {
     for other in [y(), Param::new("level", 0.0, 0.0..=1.0).into(), distance([0.0; 3], 1.0)] {
         assert!(refusal((climate(0) + other).uniform()).contains("no one distribution"));
     }
-    let costly = Node::from(Noise::value().fbm(128).lacunarity(1.0)).fractal_sum(Octaves::new(Fractal::Fbm, 9)).uniform();
+    let costly = Node::from(Noise::value().fbm(128).lacunarity(1.0))
+        .fractal_sum(Octaves::new(Fractal::Fbm, 9))
+        .uniform();
     assert!(refusal(costly).contains("limit of 8192 steps below uniform nodes"));
 }

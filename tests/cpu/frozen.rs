@@ -74,6 +74,7 @@ fn output_hashes(stack: &Stack) -> Result<Vec<Fingerprint>, Error> {
 
 /// Everything about a stack that no release may change.
 fn record(stack: &Stack) -> Result<String, Error> {
+    let stack = &noiseloom::verify::with_random_data(stack.clone())?;
     let chunk = Region3::chunk([1, 2, 3], 8, 0.5);
     let mut text = format!(
         "{} fingerprint\n{} cache key\n{} terrain cache key\n",

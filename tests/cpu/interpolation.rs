@@ -72,7 +72,8 @@ fn every_grid_has_the_bits_of_its_points() {
 
 #[test]
 fn a_grid_runs_the_source_only_over_the_corners() {
-    let stack = (hills().frequency(0.004).interpolate([4.0, 8.0, 4.0]) * 30.0 - y()).compile().unwrap();
+    let stack =
+        (hills().frequency(0.004).interpolate([4.0, 8.0, 4.0]) * 30.0 - y()).compile().unwrap();
     let text = stack.explain(Region3::chunk([0; 3], 32, 1.0)).unwrap();
     assert!(
         text.contains("coarse stage over the corners along xyz")

@@ -68,3 +68,17 @@ fn the_bounds_of_random_graphs_in_random_boxes_are_those_of_the_cpu() {
         assert_has_cpu_bounds(&mut runner, &stack, &mut Random::new(seed));
     }
 }
+
+#[test]
+fn the_bounds_of_every_kernel_of_fastnoise_lite_are_those_of_the_cpu() {
+    let lab = Lab::new();
+    let mut runner = Runner::new(lab.queue.clone()).unwrap();
+    for case in noiseloom::verify::cases().unwrap() {
+        if case.name.starts_with("fastnoise_lite ") && !case.name.ends_with("gradients") {
+            for name in case.stack.output_names() {
+                let alone = case.stack.output(name).unwrap().to_graph().unwrap().compile().unwrap();
+                assert_has_cpu_bounds(&mut runner, &alone, &mut Random::new(1));
+            }
+        }
+    }
+}

@@ -276,3 +276,18 @@ fn no_pass_of_a_whole_world_has_scratch_or_over_128_registers() {
         assert_eq!(faults.collect::<Vec<_>>(), [""; 0]);
     });
 }
+
+#[test]
+fn no_table_of_fastnoise_lite_needs_scratch() {
+    Radeon::run("no_table_of_fastnoise_lite_needs_scratch", |radeon| {
+        let cases = noiseloom::verify::cases().unwrap();
+        for case in cases.iter().filter(|it| it.name.starts_with("fastnoise_lite ")) {
+            for source in sources(&case.stack, Work::Fields) {
+                let (_, figures) = radeon.compile(&compile(&source).unwrap()).unwrap();
+                let lines = source.lines().count();
+                println!("{}: {lines} lines, {} registers", case.name, figures["VGPRs"]);
+                assert_eq!(figures["Scratch size"], 0, "{}", case.name);
+            }
+        }
+    });
+}

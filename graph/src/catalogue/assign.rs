@@ -61,6 +61,10 @@ fn set<'a>(setting: &mut Setting<'_>, value: &'a Value) -> Result<(), Misfit<'a>
                 *periods.get_mut(axis).ok_or(wrong_type(value))? = whole(period)?;
             }
         }
+        Setting::Size(size) => {
+            let sides = list(value)?.iter().map(whole).collect::<Result<Vec<u32>, _>>()?;
+            size.copy_from_slice(&crate::data::size_of(&sides).ok_or(wrong_type(value))?);
+        }
         // Some languages have no number that holds every seed.
         Setting::Seed(slot) => {
             **slot = match text(value) {

@@ -99,6 +99,7 @@ pub(super) fn value_type(setting: &Setting<'_>) -> ValueType {
         Setting::Periods(periods) => {
             ValueType::Periods { each: 0..=MAX_OLSEN_PERIOD.into(), axes: periods.len() }
         }
+        Setting::Size(_) => ValueType::Size(1..=crate::limits::MAX_DATA_SIDE.into()),
         Setting::Seed(_) => ValueType::Seed,
         Setting::Integer(_) => ValueType::Whole(i32::MIN.into()..=i32::MAX.into()),
         Setting::Points(_) => ValueType::Points { each: Interval::FINITE, count: POINT_COUNTS },

@@ -59,6 +59,8 @@ pub enum ValueType {
         /// The most numbers.
         axes: usize,
     },
+    /// A list of 2 or 3 whole numbers in the range.
+    Size(RangeInclusive<i64>),
     /// A list of lists of two numbers.
     #[non_exhaustive]
     Points {
@@ -114,6 +116,9 @@ impl fmt::Display for ValueType {
             }
             Self::Periods { each, axes } => {
                 write!(f, "up to {axes} whole numbers from {} to {}", each.start(), each.end())
+            }
+            Self::Size(each) => {
+                write!(f, "2 or 3 whole numbers from {} to {}", each.start(), each.end())
             }
             Self::Points { each, count } => {
                 write!(f, "{} to {} pairs of numbers{}", count.start(), count.end(), within(each))

@@ -52,6 +52,7 @@ impl<N> Value<N> {
             Setting::Direction(numbers) => (*numbers)?.into(),
             Setting::Count(count, _) => (*count).into(),
             Setting::Periods(periods) => periods.to_vec().into(),
+            Setting::Size(size) => crate::data::sides(size).to_vec().into(),
             Setting::Seed(seed) => (*seed).into(),
             Setting::Integer(integer) => (*integer).into(),
             Setting::Points(points) => points.clone().into(),

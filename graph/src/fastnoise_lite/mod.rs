@@ -178,7 +178,6 @@ impl FastNoiseLite {
 
     /// Appends the bytes of its settings. The offset and the warp add none while they are unused,
     /// since the fingerprints of release 1.0 lack them.
-    #[expect(dead_code, reason = "`Op::encode` has yet to call it")]
     pub(crate) fn encode(&mut self, bytes: &mut Vec<u8>) {
         let (is_shifted, is_warped) = (self.offset != [0.0; 3], self.warp_type != LiteWarp::None);
         for Keyed { key, setting, condition, .. } in applicable(self.settings()) {

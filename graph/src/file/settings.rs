@@ -76,6 +76,14 @@ fn read_one<'a>(reader: &mut Reader<'a>, item: Item<'a>, setting: Setting<'_>) -
                     .ok_or_else(|| item.mismatch("a whole number from 0 to 2^30"))?;
             }
         }
+        Setting::Size(size) => {
+            let wrong = || item.mismatch("a list of 2 or 3 whole numbers from 1 to 2^20");
+            let mut sides = Vec::new();
+            for side in item.as_list().ok_or_else(wrong)? {
+                sides.push(reader.compute(side)?.as_count().ok_or_else(wrong)?);
+            }
+            size.copy_from_slice(&crate::data::size_of(&sides).ok_or_else(wrong)?);
+        }
         // Arithmetic would round a seed of many digits.
         Setting::Seed(seed) => {
             *seed = match item.as_text().and_then(|digits| digits.parse().ok()) {
@@ -149,6 +157,7 @@ fn write_one(setting: Setting<'_>) -> Option<Value> {
         Setting::Direction(values) => (*values)?.to_vec().into(),
         Setting::Count(count, _) => (*count).into(),
         Setting::Periods(periods) => periods.to_vec().into(),
+        Setting::Size(size) => crate::data::sides(size).to_vec().into(),
         Setting::Seed(seed) => write_seed(*seed),
         Setting::Integer(integer) => (*integer).into(),
         Setting::Points(points) => Vec::from_iter(points.iter().map(|pair| pair.to_vec())).into(),
@@ -185,6 +194,7 @@ mod tests {
             Setting::Direction(values) => *values = Some([0.125, 0.25, 0.375]),
             Setting::Count(count, range) => *count = *range.end(),
             Setting::Periods(periods) => periods[1] = 3 << 16,
+            Setting::Size(size) => size.copy_from_slice(&[5, 7, 3]),
             Setting::Seed(seed) => *seed = u64::MAX,
             Setting::Integer(integer) => *integer = i32::MIN,
             Setting::Points(points) => *points = vec![[-1.0, 0.1], [0.3, -2.0]],

@@ -266,6 +266,7 @@ impl Op {
         match self {
             Self::Param(param) => encode_text(param.name(), bytes),
             Self::Constant(value) => bytes.extend((*value as f32 + 0.0).to_le_bytes()),
+            Self::Source(Source::FastNoiseLite(noise)) => noise.encode(bytes),
             _ => self.settings().into_iter().for_each(|it| it.setting.encode(bytes)),
         }
     }

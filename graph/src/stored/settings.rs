@@ -48,8 +48,8 @@ fn value(setting: Setting<'_>) -> Option<Vec<u8>> {
         Setting::Count(count, _) => of(WHOLE, i128::from(*count)),
         Setting::Seed(seed) => of(WHOLE, i128::from(*seed)),
         Setting::Integer(integer) => of(WHOLE, i128::from(*integer)),
-        Setting::Periods(periods) => {
-            of(WHOLES, Vec::from_iter(periods.iter().copied().map(i128::from)))
+        Setting::Periods(wholes) | Setting::Size(wholes) => {
+            of(WHOLES, Vec::from_iter(wholes.iter().copied().map(i128::from)))
         }
         Setting::Number(number, _) => of(NUMBER, *number),
         Setting::OptionalNumber(number, _) => of(NUMBER, (*number)?),
@@ -92,9 +92,9 @@ fn read_value(bytes: &mut &[u8], Keyed { key, setting, .. }: Keyed<'_>) -> Resul
         (Setting::Count(count, _), WHOLE) => *count = fitted(key, i128::read(bytes)?)?,
         (Setting::Seed(seed), WHOLE) => *seed = fitted(key, i128::read(bytes)?)?,
         (Setting::Integer(integer), WHOLE) => *integer = fitted(key, i128::read(bytes)?)?,
-        (Setting::Periods(periods), WHOLES) => {
-            for (axis, period) in Vec::<i128>::read(bytes)?.into_iter().enumerate() {
-                *periods.get_mut(axis).ok_or_else(|| misfit(key))? = fitted(key, period)?;
+        (Setting::Periods(wholes) | Setting::Size(wholes), WHOLES) => {
+            for (axis, whole) in Vec::<i128>::read(bytes)?.into_iter().enumerate() {
+                *wholes.get_mut(axis).ok_or_else(|| misfit(key))? = fitted(key, whole)?;
             }
         }
         (Setting::Number(number, _), NUMBER) => *number = f64::read(bytes)?,

@@ -55,7 +55,7 @@ fn a_mistake_names_its_sort_its_key_and_what_is_expected() {
         ("noise", "frequncy", 1.into(), UnknownKey, "\"frequncy\"; it has basis, seed, frequency"),
         ("x", "seed", 1.into(), UnknownKey, "it has none"),
         ("noise", "basis", "perln".into(), UnknownKeyword, "one of `open_simplex2`, `perlin`"),
-        ("fastnoise_lite", "basis", "cellular".into(), UnknownKeyword, "`value`, not the text"),
+        ("fastnoise_lite", "fractal", "billow".into(), UnknownKeyword, "`ping_pong`, not the text"),
         ("noise", "basis", 1.into(), WrongType, "`cellular`, not 1"),
         ("noise", "frequency", x().into(), WrongType, "must be a number above 0, not a node"),
         ("noise", "frequency", 0.into(), OutOfRange, "noise: `frequency` must be above 0"),

@@ -1,6 +1,7 @@
 //! What the catalogue says of each key is what the loader, `build` and the schema enforce.
 
 use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
 
 use noiseloom_graph::catalogue::{
     Condition, Interval, Key, NodeType, Value, ValueType, build, node_type, node_types,
@@ -33,12 +34,42 @@ fn holders() -> Vec<Holder> {
 impl Holder {
     /// Adds the required keys that `values` lacks.
     fn completed(&self, mut values: Values) -> Values {
-        for key in self.keys.iter().filter(|key| key.is_required) {
+        for key in self.keys {
             if values.iter().all(|it| it.0 != key.name) {
-                values.push((key.name, valid(key).remove(0)));
+                let required = || key.is_required.then(|| valid(key).remove(0));
+                let value = self.fitting(key.name, &values).or_else(required);
+                values.extend(value.map(|value| (key.name, value)));
             }
         }
         values
+    }
+
+    /// A value of `key` that keeps the rule which ties it to one of `values`.
+    fn fitting(&self, key: &str, values: &Values) -> Option<Value> {
+        let given = |key| values.iter().find(|it| it.0 == key).map(|it| &it.1);
+        let length = |value: Option<&Value>| match value {
+            Some(Value::List(list)) if !list.is_empty() => Some(list.len()),
+            _ => None,
+        };
+        Some(match (self.node_type.name, key, given("at")) {
+            ("spline", "outputs", at) => vec![1; length(at)?].into(),
+            ("spline", "at", _) => Vec::from_iter(0..length(given("outputs"))? as i64).into(),
+            ("biomes", "climate", Some(Value::List(at))) => vec![1; length(at.first())?].into(),
+            ("biomes", "at", _) => {
+                let [inputs, count] =
+                    ["climate", "values"].map(|it| length(given(it)).unwrap_or(1));
+                vec![vec![0; inputs]; count].into()
+            }
+            ("data", "high", _) => given("low")?.clone(),
+            ("data", "low", _) => given("high")?.clone(),
+            ("damped_noise" | "ridged_multi" | "gullies", "octaves", _) => {
+                given("frequency").or(given("lacunarity")).map(|_| 1.into())?
+            }
+            ("damped_noise" | "ridged_multi" | "gullies", "lacunarity", _) => {
+                given("octaves").map(|_| 1.into())?
+            }
+            _ => return None,
+        })
     }
 
     /// The fingerprint or the key at fault, on which the loader and `build` must agree, and the file.
@@ -85,6 +116,10 @@ fn probes(key: &Key) -> Vec<(Value, bool)> {
     };
     let wholes =
         |low: i64, high: i64| [(low, true), (high, true), (low - 1, false), (high + 1, false)];
+    let lengths = |range: &RangeInclusive<usize>| {
+        let ends = wholes(*range.start() as i64, *range.end() as i64).into_iter();
+        ends.filter_map(|(length, is_inside)| Some((usize::try_from(length).ok()?, is_inside)))
+    };
     let mut probes: Vec<(Value, bool)> = Vec::new();
     let mut add = |value: Value, is_inside| probes.push((value, is_inside));
     match &key.value_type {
@@ -92,6 +127,28 @@ fn probes(key: &Key) -> Vec<(Value, bool)> {
             [(1.0, true), (-3.4e38, true), (3.5e38, false)]
                 .into_iter()
                 .for_each(|it| add(it.0.into(), it.1));
+        }
+        ValueType::Inputs(count) => {
+            lengths(count).for_each(|(length, is_inside)| add(vec![1; length].into(), is_inside));
+            add(vec![3.5e38; *count.start().max(&1)].into(), false);
+        }
+        ValueType::Numbers(count) => {
+            for (length, is_inside) in lengths(count) {
+                add(Vec::from_iter(0..length as i64).into(), is_inside);
+            }
+            add([0.0, 3.5e38].into(), false);
+        }
+        ValueType::Places { count, length, .. } => {
+            lengths(count).for_each(|it| add(vec![[0]; it.0].into(), it.1));
+            lengths(length).for_each(|it| add([vec![0; it.0]].into(), it.1));
+            add([[3.5e38]].into(), false);
+        }
+        ValueType::Size(each) => {
+            for (side, is_inside) in wholes(*each.start(), *each.end()) {
+                add([side, 1].into(), is_inside);
+                add([1, 1, side].into(), is_inside);
+            }
+            [1, 4].into_iter().for_each(|length| add(vec![1; length].into(), false));
         }
         ValueType::Flag => [true, false].into_iter().for_each(|it| add(it.into(), true)),
         ValueType::Number(interval) => {
@@ -171,6 +228,8 @@ fn a_node_takes_its_own_keys_and_no_others() {
         Vec::from_iter(holders.iter().flat_map(|it| it.keys).map(|key| (key.name, valid(key))));
     for holder in &holders {
         let mut tried = BTreeSet::from_iter(holder.keys.iter().map(|key| key.name));
+        // A file's `noise` with a `w` is a `noise_4d`.
+        tried.extend((holder.node_type.name == "noise").then_some("w"));
         for (name, values) in all.iter().filter(|it| tried.insert(it.0)) {
             holder.assert_verdict(holder.completed(vec![(name, values[0].clone())]), false);
         }
@@ -236,7 +295,20 @@ fn two_valid_values_are_refused_together_only_by_a_rule() {
 
 #[test]
 fn every_rule_is_enforced() {
-    let breaches: [(&str, Values); 8] = [
+    let too_fine = || vec![("octaves", 9.into()), ("frequency", 1e8.into())];
+    let breaches: [(&str, Values); 20] = [
+        ("biomes", vec![("at", [vec![0], vec![0, 0]].into())]),
+        ("biomes", vec![("climate", [1, 1].into()), ("at", [[0]].into())]),
+        ("biomes", vec![("values", [1, 1].into()), ("at", [[0]].into())]),
+        ("data", vec![("high", 1.into()), ("low", 2.into())]),
+        ("data", vec![("name", "".into())]),
+        ("data", vec![("size", [1 << 13, (1 << 13) + 1].into())]),
+        ("spline", vec![("at", [1, 1].into())]),
+        ("spline", vec![("outputs", [1, 1, 1].into()), ("at", [0, 1].into())]),
+        ("terraces", vec![("levels", [1, 0].into())]),
+        ("damped_noise", too_fine()),
+        ("ridged_multi", too_fine()),
+        ("gullies", too_fine()),
         ("checkerboard", vec![("size", 2e-39.into())]),
         ("curve", vec![("points", [[1, 0], [1, 1]].into())]),
         ("olsen", vec![("wrap", [64].into())]),

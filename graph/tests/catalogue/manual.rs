@@ -44,7 +44,7 @@ fn listed(names: impl IntoIterator<Item = String>) -> String {
 }
 
 fn is_input(key: &Key) -> bool {
-    matches!(key.value_type, ValueType::Input)
+    matches!(key.value_type, ValueType::Input | ValueType::Inputs(_))
 }
 
 fn default(key: &Key) -> Option<String> {
@@ -135,6 +135,15 @@ fn the_manual_asks_for_a_row_for_every_type_and_setting() {
         let has_settings = keys_with_rows(it.name).next().is_some();
         assert_eq!(has("settings", it.name), has_settings, "the settings of {}", it.name);
     }
+}
+
+#[test]
+fn the_table_of_builders_has_every_type() {
+    let page = page();
+    let table = page.split("\n\n").find(|it| it.starts_with("| type | builder |")).unwrap();
+    let cells = table.lines().skip(2).map(|row| row.split('|').nth(1).unwrap().trim());
+    let shown = cells.flat_map(|it| it.split(", ")).map(|it| it.trim_matches('`'));
+    assert_eq!(BTreeSet::from_iter(shown), node_types().iter().map(|it| it.name).collect());
 }
 
 #[test]

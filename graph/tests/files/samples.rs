@@ -70,13 +70,18 @@ fn every_sample_survives_saving_and_a_windows_editor() {
     for path in paths {
         let text = fs::read_to_string(path).unwrap();
         let graph = load(&text);
-        // Saving names a long part of an expression, and keeps every name that was there.
+        // Saving names a long part of an expression, and keeps every name that was there. The calls
+        // of a function share its name, so all but the first get a number.
         let (before, after) = (labels(&graph), labels(&load(&round_trip(&graph))));
-        let kept = after
-            .into_iter()
-            .zip(&before)
-            .map(|(after, before)| after.filter(|_| before.is_some()));
-        assert_eq!(Vec::from_iter(kept), before);
+        assert_eq!(after.len(), before.len());
+        let mut seen = std::collections::HashMap::new();
+        for (before, after) in
+            before.iter().zip(after).filter_map(|it| Some((it.0.as_ref()?, it.1)))
+        {
+            let count = seen.entry(before).and_modify(|it| *it += 1).or_insert(1);
+            let expected = if *count == 1 { before.clone() } else { format!("{before}_{count}") };
+            assert_eq!(after, Some(expected));
+        }
         let lines: Vec<&str> = text.lines().collect();
         assert_same(&load(&format!("\u{feff}{}", lines.join("\r\n"))), &graph);
     }

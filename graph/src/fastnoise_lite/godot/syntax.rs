@@ -107,7 +107,8 @@ impl<'a> Statements<'a> {
         let key = unquoted(self.take(end).trim());
         self.take(1);
         self.skip_spaces_and_comments();
-        let end = end_of(self.rest, |byte| matches!(byte, b';' | b'\n' | b'\r')).ok_or_else(unclosed)?;
+        let end =
+            end_of(self.rest, |byte| matches!(byte, b';' | b'\n' | b'\r')).ok_or_else(unclosed)?;
         Ok(Some((line, Statement::Property { key, value: self.take(end).trim() })))
     }
 }

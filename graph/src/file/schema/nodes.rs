@@ -161,6 +161,7 @@ impl Home {
                 any_of([number(*each), list(number(*each), 3..=3)])
             }
             ValueType::Periods { each, axes } => list(whole(each), 0..=*axes),
+            ValueType::Size(each) => list(whole(each), 2..=3),
             // In a file, the output of a point may be a node.
             ValueType::Points { each, count } => {
                 let items = vec![number(*each), any_of([number(*each), text()])];
