@@ -3,19 +3,8 @@
 use noiseloom::prelude::*;
 
 use crate::fields::BASES;
-use crate::peers::{self, Fbm};
+use crate::peers::{self, Fbm, lite_as_in_godot};
 use crate::{Contender, Row, example, on_one_thread, standard};
-
-// SAFETY: it matches `peers/src/lib.rs`, which the same compiler builds, so the ABI is the same.
-#[expect(unsafe_code, reason = "declares a function of a shared library")]
-unsafe extern "Rust" {
-    safe fn lite_as_in_godot(
-        noise_type: usize,
-        warp_type: Option<usize>,
-        points: &[&[f32]],
-        out: &mut [f32],
-    );
-}
 
 pub fn rows() -> Vec<Row> {
     let lite = [lite::<2>(), lite::<3>(), godot::<2>(), godot::<3>()];

@@ -16,4 +16,10 @@ unsafe extern "Rust" {
     pub safe fn quick_overworld(scratch: &mut [f32], out: &mut [f32]);
     pub safe fn quick_biomes(scratch: &mut [f32], out: &mut [f32]);
     pub safe fn lite_points(fbm: &Fbm, points: [&[f32]; 3], out: &mut [f32]);
+    pub safe fn lite_as_in_godot(
+        noise_type: usize,
+        warp_type: Option<usize>,
+        points: &[&[f32]],
+        out: &mut [f32],
+    );
 }

@@ -219,7 +219,7 @@ fn every_case_and_random_graph_has_its_bits_after_saving_and_loading() {
     for stack in cases().unwrap().into_iter().map(|case| case.stack).chain(random) {
         let (text, region) =
             (stack.graph().to_toml().unwrap(), Region3::new([500.0; 3], [19, 5, 4], 6.0));
-        let loaded = Graph::from_toml(&text).unwrap().compile().unwrap();
+        let loaded = with_data(Graph::from_toml(&text).unwrap());
         assert_same_outputs(&stack, &outputs(&loaded, region), &outputs(&stack, region), text);
     }
 }

@@ -139,9 +139,9 @@ fn bad_data_is_refused_by_name() {
         ),
         (
             refusal(Data::new("rock", [8193, 8192])),
-            "at most 2^26 values in all, with no side above 2^20; rock has [8193, 8192]",
+            "at most 2^26 values in all, with 1 to 2^20 along each axis; rock has [8193, 8192]",
         ),
-        (refusal(Data::new("rock", [4, 4, 0])), "must have 2 or 3 sides of at least 1"),
+        (refusal(Data::new("rock", [4, 4, 0])), "with 1 to 2^20 along each axis"),
         (refusal(Data::new("rock", [3, 2]) + other), "\"rock\" is that of other data"),
     ] {
         assert!(message.contains(cause), "{message}");

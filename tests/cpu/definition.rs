@@ -124,10 +124,10 @@ fn a_translation_at_the_root_moves_every_node_exactly() {
     for case in cases().unwrap() {
         for name in case.stack.output_names() {
             let node = case.stack.graph().node(name).unwrap();
-            let translated = node.translate(offset).compile().unwrap();
+            let translated = with_data(node.translate(offset));
             assert_same_bits(
                 &values(&translated, region),
-                &values(&node.compile().unwrap(), moved),
+                &values(&with_data(node), moved),
                 (&case.name, name),
             );
         }
@@ -145,7 +145,7 @@ fn a_node_on_two_axes_has_the_bits_of_the_2d_node() {
         {
             let node = case.stack.graph().node(name).unwrap();
             let (flat, restricted) =
-                ((&node).compile().unwrap().with_plane(plane), node.on(plane).compile().unwrap());
+                (with_data(&node).with_plane(plane), with_data(node.on(plane)));
             let in_plane = |p: [f64; 3]| {
                 Axes::of(plane).iter().map(|axis| p[axis]).collect::<Vec<_>>().try_into().unwrap()
             };

@@ -329,7 +329,7 @@ fn what_cannot_work_is_refused_with_its_cause() {
         (RIDGED.lacunarity(0.5).into(), "lacunarity"),
         (RIDGED.octaves(32).lacunarity(16.0).into(), "the last octave"),
         (hills().gullies(1, GULLIES.frequency(f64::NAN)), "frequency"),
-        (tiled(DAMPED.into()), "simplex basis can be tiled only"),
+        (tiled(DAMPED.into()), "open_simplex2 repeats along one axis only"),
         (tiled(RIDGED.gullies(1, GULLIES.radial(true))), "radial gullies cannot be tiled"),
         (DAMPED.slope().gullies(1, GULLIES).slope(), "second derivatives"),
     ];

@@ -150,3 +150,8 @@ pub fn points_around(centre: [f64; 3], reach: f64, count: usize) -> Vec<[f64; 3]
 pub fn refusal(node: impl Compile) -> String {
     node.compile().unwrap_err().to_string()
 }
+
+/// The stack with the values that the cases have in their grids of data.
+pub fn with_data(source: impl Compile) -> Stack {
+    noiseloom::verify::with_random_data(source.compile().unwrap()).unwrap()
+}

@@ -121,9 +121,7 @@ fn explain_shows_the_rounded_frequencies() {
 fn what_cannot_tile_is_refused_by_name_with_what_to_use() {
     let perlin = Noise::perlin();
     for (node, advice) in [
-        (Noise::open_simplex2().into(), "use perlin"),
         (Noise::open_simplex2s().into(), "use perlin"),
-        (perlin.warp(Warp::DEFAULT), "use perlin"),
         (perlin.rotation(Rotation::ImproveXzPlanes).into(), "use the rotation none"),
         (perlin.rotate([0.0, 1.0, 0.0], 30.0), "quarter turns"),
         (perlin.tile([30.0; 3]), "must divide"),
@@ -138,6 +136,28 @@ fn what_cannot_tile_is_refused_by_name_with_what_to_use() {
     }
     for period in [[0.0; 3], [-1.0, 5.0, 5.0], [1e-4, 5.0, 5.0], [1e9; 3], [f64::NAN; 3]] {
         assert!(perlin.tile(period).compile().unwrap_err().to_string().contains("`period`"));
+    }
+}
+
+#[test]
+fn a_simplex_tile_serves_2d_and_refuses_3d_by_name() {
+    for node in [Noise::open_simplex2().into(), Noise::perlin().warp(Warp::DEFAULT)] {
+        let tile = node.named("culprit").tile([100.0; 3]);
+        let (stack, map) = ((&tile).compile().unwrap(), Region2::new([0.0; 2], [9; 2], 7.0));
+        let flat = tile.on(Plane::Xy).compile().unwrap();
+        assert_same_bits(&values(&stack, map), &values(&flat, map), "tile");
+        assert_eq!(stack.bounds(), flat.bounds());
+
+        let chunk = Region3::chunk([0; 3], 8, 1.0);
+        for error in [
+            stack.sample([0.0; 3]).unwrap_err(),
+            stack.fill(&mut [0.0; 512], chunk).unwrap_err(),
+            stack.terrain(&Terrain::new(), chunk).unwrap_err(),
+            tile.at(x(), y(), z()).compile().unwrap_err(),
+        ] {
+            let message = error.to_string();
+            assert!(message.contains("\"culprit\"") && message.contains("use perlin"), "{message}");
+        }
     }
 }
 

@@ -36,7 +36,7 @@ pub fn field_in_groups(
         skew(kernel) * if kernel.dimensions == 3 { turn(noise.rotation) } else { Matrix::IDENTITY };
     if domain.is_tiled() && kernel.facts().skew != 0.0 {
         return Err(
-            "a simplex basis can be tiled only as open_simplex2, in 2D or along one axis; use perlin, value, cubic_value or cellular",
+            "this basis cannot be tiled; use perlin, value, cubic_value, cellular or, in 2D, open_simplex2",
         );
     } else if domain.is_tiled() && lattice != skew(kernel) {
         return Err("a turned lattice cannot be tiled; use the rotation none");

@@ -66,7 +66,7 @@ fn read_one<'a>(reader: &mut Reader<'a>, item: Item<'a>, setting: Setting<'_>) -
         }
         Setting::Periods(periods) => {
             let list = item.as_list().filter(|list| list.len() <= periods.len());
-            let expected = format!("a list of up to {} numbers, one for each axis", periods.len());
+            let expected = format!("a list of up to {} periods, one for each axis", periods.len());
             for (period, item) in
                 periods.iter_mut().zip(list.ok_or_else(|| item.mismatch(&expected))?)
             {

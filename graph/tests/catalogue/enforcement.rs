@@ -295,7 +295,8 @@ fn two_valid_values_are_refused_together_only_by_a_rule() {
 
 #[test]
 fn every_rule_is_enforced() {
-    let too_fine = || vec![("octaves", 9.into()), ("frequency", 1e8.into())];
+    let too_fine =
+        || vec![("octaves", 9.into()), ("frequency", 1e8.into()), ("lacunarity", 2.into())];
     let breaches: [(&str, Values); 20] = [
         ("biomes", vec![("at", [vec![0], vec![0, 0]].into())]),
         ("biomes", vec![("climate", [1, 1].into()), ("at", [[0]].into())]),
