@@ -30,10 +30,15 @@ pub fn rows() -> Vec<Row> {
         each("noiseloom", &example("overworld"), &tall),
         each("written by hand", &by_hand, &tall),
     )];
-    for width in [0.0, 0.03, 0.12] {
-        let [many, few] =
-            [64, 8].map(|count| each(&format!("{count} biomes"), &biomes(count, width), &maps));
-        rows.push(row(&format!("biomes of width {width}"), many, few));
+    // At one width, a sample has more biomes to blend the closer they lie.
+    for (name, widths) in [
+        ("picked", [0.0; 2]),
+        ("blended over a fifth of their spacing", [0.03, 0.085]),
+        ("blended over 0.1", [0.1; 2]),
+    ] {
+        let [many, few] = [(64, widths[0]), (8, widths[1])]
+            .map(|(count, width)| each(&format!("{count} biomes"), &biomes(count, width), &maps));
+        rows.push(row(&format!("biomes, {name}"), many, few));
     }
 
     let simplex = Noise::open_simplex2().frequency(0.003).fbm(6);
@@ -69,7 +74,7 @@ pub fn rows() -> Vec<Row> {
         row("4D simplex", in_3d("noiseloom", simplex.with_w(9.0)), in_3d("3D", simplex.into())),
         row(
             "simplex tile",
-            in_2d("noiseloom", simplex.tile([512.0; 3]).on(Plane::Xy)),
+            in_2d("noiseloom", simplex.tile([512.0; 3])),
             in_2d("no tile", simplex.into()),
         ),
         row(

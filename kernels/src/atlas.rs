@@ -55,11 +55,13 @@ impl Atlas {
         &self.places[biome][..self.dimensions]
     }
 
+    /// Places are padded with zeros, so a climate may be too.
     #[inline(always)]
     fn squared_distance<F: Real>(&self, biome: usize, climate: &[F]) -> F {
-        let mut sum = F::splat(0.0);
-        for (&place, &input) in self.place(biome).iter().zip(climate) {
-            let gap = input - F::splat(place);
+        let gap = climate[0] - F::splat(self.places[biome][0]);
+        let mut sum = flush(gap * gap);
+        for axis in 1..climate.len() {
+            let gap = climate[axis] - F::splat(self.places[biome][axis]);
             sum = sum + flush(gap * gap);
         }
         sum
@@ -80,23 +82,35 @@ impl Atlas {
         sum
     }
 
-    /// The settled answer. The nearest biome must be among the `candidates`, which are in order.
+    /// The settled answer.
     #[inline(always)]
-    pub fn answer<F: Real>(
+    pub fn answer<F: Real>(&self, question: Question, operands: &[F]) -> F {
+        let (climate, rest) = operands.split_at(self.dimensions);
+        match question {
+            Question::Weight(biome) => self.weight(biome, climate, rest[0], rest[1]),
+            Question::Distance | Question::Id => self.nearest(question, climate, self.biomes()),
+        }
+    }
+
+    /// The answer to [`Question::Weight`].
+    #[inline(always)]
+    pub fn weight<F: Real>(&self, biome: u16, climate: &[F], nearest: F, sharpness: F) -> F {
+        let t = closeness(self.squared_distance(biome.into(), climate), nearest, sharpness);
+        let t = t.min(F::splat(1.0)).max(F::splat(0.0));
+        (t * t * (F::splat(3.0) - (t + t))).min(F::splat(1.0))
+    }
+
+    /// The answer to another question. The nearest biome must be among the `candidates`, in order.
+    #[inline(always)]
+    pub fn nearest<F: Real>(
         &self,
         question: Question,
-        operands: &[F],
+        climate: &[F],
         candidates: impl Iterator<Item = usize>,
     ) -> F {
-        if let Question::Weight(biome) = question {
-            let squared = self.squared_distance(biome.into(), operands);
-            let t = closeness(squared, operands[self.dimensions], operands[self.dimensions + 1]);
-            let t = t.min(F::splat(1.0)).max(F::splat(0.0));
-            return (t * t * (F::splat(3.0) - (t + t))).min(F::splat(1.0));
-        }
         let (mut least, mut id) = (F::splat(f32::MAX), F::splat(0.0));
         for biome in candidates {
-            let squared = self.squared_distance(biome, operands);
+            let squared = self.squared_distance(biome, climate);
             id = F::select(squared.less(least), F::splat(biome as f32), id);
             least = squared.min(least);
         }

@@ -7,6 +7,7 @@ use std::num::Wrapping;
 
 use noiseloom_graph::{Basis, Keyword, Noise};
 
+use super::boxed_simplex::{BoxedSimplex2, BoxedSimplex3};
 use super::cubic::Cubic;
 use super::distribution::Distribution;
 use super::lattice::{DIRECTIONS_2D, DIRECTIONS_3D, LatticeCoordinate};
@@ -43,10 +44,13 @@ fn reach_squared(id: KernelId) -> f64 {
     if id.basis == Basis::OpenSimplex2 { 0.5 } else { 1.0 - 1.0 / (id.dimensions + 1) as f64 }
 }
 
-fn models() -> [Model; 6] {
+fn models() -> [Model; 8] {
     [
         (id(Basis::OpenSimplex2, 2), Simplex2::NORMALISER, 3.0),
         (id(Basis::OpenSimplex2, 3), Simplex3::NORMALISER, 4.0),
+        // A rectangle's cell coordinates shorten its longer side by √2, which counts twice here.
+        (id(Basis::OpenSimplex2, 2).for_tiles(), BoxedSimplex2::NORMALISER, 3.0 * 2.0),
+        (id(Basis::OpenSimplex2, 3).for_tiles(), BoxedSimplex3::NORMALISER, 4.0),
         (id(Basis::OpenSimplex2S, 2), SmoothSimplex2::NORMALISER, 4.0),
         (id(Basis::OpenSimplex2S, 3), SmoothSimplex3::NORMALISER, 8.0),
         (id(Basis::Perlin, 2), Perlin::<2>::NORMALISER, 4.0),
@@ -74,6 +78,7 @@ fn points(id: KernelId) -> Vec<Vector> {
         })
     };
     match (id.basis, id.dimensions) {
+        _ if id.is_boxed => block(0.0, 2).chain(block(-0.5, 3)).collect(),
         (Basis::OpenSimplex2S, 3) => block(0.0, 2).chain(block(-0.5, 3)).collect(),
         (Basis::OpenSimplex2S | Basis::CubicValue, _) => block(-1.0, 4).collect(),
         _ => block(0.0, 2).collect(),
@@ -105,9 +110,10 @@ impl Model {
     fn bumps(&self, at: Vector) -> impl Iterator<Item = Bump> {
         let KernelId { basis, dimensions, .. } = self.id;
         let (skew, scale) = (self.id.facts().skew, f64::from(self.normaliser));
+        let sides = self.id.sides();
         let unskew = skew / (1.0 + dimensions as f64 * skew);
         self.points.iter().filter_map(move |point| {
-            let skewed = [0, 1, 2].map(|axis| at[axis] - point[axis]);
+            let skewed = [0, 1, 2].map(|axis| (at[axis] - point[axis]) * sides[axis]);
             let shift = unskew * skewed[..dimensions].iter().sum::<f64>();
             let offset =
                 [0, 1, 2].map(|axis| if axis < dimensions { skewed[axis] - shift } else { 0.0 });
@@ -201,7 +207,9 @@ fn normalisers_bring_peaks_just_below_one() {
 fn slope_limits_hold_and_are_tight() {
     for model in models() {
         let limit = f64::from(model.id.facts().slope.unwrap());
-        let steepest = model.prove_below(limit, model.curvature, true, |at| model.slope(at));
+        let longest = model.id.sides()[1];
+        let slope = |at| model.slope(at) * longest;
+        let steepest = model.prove_below(limit, model.curvature, longest == 1.0, slope);
         assert!(steepest > 0.94 * limit, "{:?} is no steeper than {steepest}", model.id);
     }
 }

@@ -9,6 +9,7 @@ compile_error!("x87 arithmetic rounds differently, and would change the values; 
 
 pub mod arithmetic;
 pub mod atlas;
+mod boxed_simplex;
 pub mod cellular;
 mod cubic;
 pub mod curve;
@@ -143,18 +144,32 @@ pub struct KernelId {
     pub dimensions: usize,
     /// The settings of [`Basis::Cellular`]. No other basis has any.
     pub cells: Option<Cells>,
+    /// Whether it is [`Basis::OpenSimplex2`] on boxes, as a tile needs.
+    pub is_boxed: bool,
 }
 
 impl KernelId {
     /// The kernel of a noise node.
     pub fn new(noise: &Noise, dimensions: usize) -> Self {
         let cells = (noise.basis == Basis::Cellular).then(|| Cells::new(noise, dimensions));
-        Self { basis: noise.basis, dimensions, cells }
+        Self { basis: noise.basis, dimensions, cells, is_boxed: false }
+    }
+
+    /// The kernel that takes its place in a tile.
+    pub fn for_tiles(self) -> Self {
+        Self { is_boxed: self.basis == Basis::OpenSimplex2, ..self }
+    }
+
+    /// The sides of an unskewed cell, at frequency 1.
+    pub fn sides(self) -> [f64; 3] {
+        let [width, height] = boxed_simplex::RECTANGLE.map(f64::from);
+        if self.is_boxed && self.dimensions == 2 { [width, height, 1.0] } else { [1.0; 3] }
     }
 
     /// Part of a GLSL identifier, which differs for every two kernels.
     pub fn identifier(self) -> String {
         let settings = self.cells.map(|cells| format!("_{}", cells.identifier()));
+        let settings = settings.or(self.is_boxed.then(|| "_boxed".into()));
         format!("{}{}_{}d", self.basis, settings.unwrap_or_default(), self.dimensions)
     }
 
@@ -167,6 +182,8 @@ impl KernelId {
     #[inline(always)]
     pub fn dispatch<W: WithKernel>(self, code: W) -> W::Output {
         match (self.basis, self.dimensions) {
+            (_, 2) if self.is_boxed => code.with(boxed_simplex::BoxedSimplex2),
+            _ if self.is_boxed => code.with(boxed_simplex::BoxedSimplex3),
             (Basis::OpenSimplex2, 2) => code.with(simplex::Simplex2),
             (Basis::OpenSimplex2, _) => code.with(simplex::Simplex3),
             (Basis::Perlin, 2) => code.with_separable(perlin::Perlin::<2>),

@@ -2,7 +2,7 @@
 //!
 //! Three coordinates come from the position and are as precise as any lattice's. The fourth is a
 //! float. A kernel's raw values are narrow, so the compiler sends them through
-//! [`Noise4::spread_to`], which also keeps them within [-1, 1].
+//! [`Noise4::spread`], which also keeps them within [-1, 1].
 
 use noiseloom_graph::Basis;
 
@@ -38,7 +38,7 @@ pub struct Noise4 {
     pub period: i32,
 }
 
-/// The shares of a distribution at which [`Noise4::spread_to`] has its points.
+/// The shares of a distribution at which [`Noise4::spread`] has its points.
 const SHARES: usize = 7;
 
 impl Noise4 {
@@ -66,28 +66,24 @@ impl Noise4 {
         self.limits()[1] / self.scales()[0] as f32
     }
 
-    /// The points of the curve that gives raw values the distribution of the same basis in 2 or 3
+    /// The points of the curve that gives raw values the distribution of the same basis in three
     /// dimensions. They pair the magnitudes that a quarter, a half, three quarters, 90%, 97% and
     /// 99.5% of each stay below, and then the limits.
-    pub fn spread_to(self, dimensions: usize) -> Vec<[f64; 2]> {
-        let [raw, flat, solid]: [[f64; SHARES - 1]; 3] = match self.basis {
+    pub fn spread(self) -> Vec<[f64; 2]> {
+        let [raw, wanted]: [[f64; SHARES - 1]; 2] = match self.basis {
             Basis::Perlin => [
                 [0.0803, 0.1693, 0.2842, 0.3946, 0.4974, 0.6044],
-                [0.109, 0.219, 0.368, 0.517, 0.640, 0.745],
                 [0.084, 0.175, 0.289, 0.399, 0.502, 0.600],
             ],
             Basis::Value => [
                 [0.1178, 0.2497, 0.4232, 0.5897, 0.7387, 0.8705],
-                [0.157, 0.326, 0.532, 0.705, 0.838, 0.933],
                 [0.127, 0.267, 0.446, 0.613, 0.757, 0.880],
             ],
             _ => [
                 [0.00229, 0.0053, 0.01035, 0.01609, 0.0216, 0.02618],
-                [0.235, 0.468, 0.699, 0.837, 0.904, 0.955],
                 [0.120, 0.258, 0.461, 0.666, 0.831, 0.941],
             ],
         };
-        let wanted = if dimensions == 2 { flat } else { solid };
         let above = raw.into_iter().zip(wanted).chain([(self.limits()[0].into(), 1.0)]);
         let above = Vec::from_iter(above.map(<[f64; 2]>::from));
         let below = above.iter().rev().map(|point| point.map(|number| -number));
@@ -288,17 +284,15 @@ mod tests {
                 kernel.sample(&[x, y, z], 1.0)
             }
         }
-        for (basis, dimensions) in BASES.into_iter().flat_map(|basis| [(basis, 2), (basis, 3)]) {
+        for basis in BASES {
             let noise = Noise4 { basis, period: 0 };
             let raw = quantiles(|index| {
                 let [x, y, z, w] = random_place(index);
                 noise.value(&[x, y, z], w.offset * 64.0, Seed::splat(combine(index, 9)))
             });
-            let kernel = KernelId::new(&Noise::new(basis), dimensions);
+            let kernel = KernelId::new(&Noise::new(basis), 3);
             let wanted = quantiles(|index| kernel.dispatch(At(index)));
-            for (point, pair) in
-                noise.spread_to(dimensions)[SHARES..].iter().zip(raw.into_iter().zip(wanted))
-            {
+            for (point, pair) in noise.spread()[SHARES..].iter().zip(raw.into_iter().zip(wanted)) {
                 let errors =
                     [point[0] / pair.0, point[1] / pair.1].map(|ratio| (ratio - 1.0).abs());
                 assert!(errors[0].max(errors[1]) < 0.01, "{basis}: {point:?} against {pair:?}");

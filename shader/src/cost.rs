@@ -74,7 +74,7 @@ impl Counter<'_> {
             Instruction::Piece([curve, place], ()) => curves[curve].piece(a)[place],
             Instruction::Biome(query) => {
                 let atlas = &self.program.code.atlases[query.atlas];
-                atlas.answer(query.question, query.operands.map(|()| a).as_slice(), atlas.biomes())
+                atlas.answer(query.question, query.operands.map(|()| a).as_slice())
             }
             Instruction::Constant(_) | Instruction::Param(_) => a,
             // What surrounds a loop or a coordinate is about as long as this.

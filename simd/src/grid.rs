@@ -21,6 +21,13 @@ const SMALL_SECTION: [u32; 3] = [64, 64, 64];
 /// The section of a program with a buffer over all three axes, which should stay in the cache.
 const SOLID_SECTION: [u32; 3] = [64, 32, 32];
 
+/// The same for a grid of this size. A narrow one gets taller sections, which share more corners.
+fn solid_section([width, _, depth]: [u32; 3]) -> [u32; 3] {
+    let [most_width, height, most_depth] = SOLID_SECTION;
+    let room = most_width / width.clamp(1, most_width) * (most_depth / depth.clamp(1, most_depth));
+    [most_width, height * room.min(8), most_depth]
+}
+
 /// The section of a program with more than [`MANY_BUFFERS`].
 const TINY_SECTION: [u32; 3] = [32, 32, 32];
 /// The section of a program with no buffers, where a block of whole rows is one run of the output.
@@ -118,7 +125,7 @@ impl WithLanes for FillGrid<'_, '_> {
                 return;
             }
             let limit = match plan.buffers.len() {
-                ..=MANY_BUFFERS if plan.buffers.contains(&Axes::ALL) => SOLID_SECTION,
+                ..=MANY_BUFFERS if plan.buffers.contains(&Axes::ALL) => solid_section(grid.size),
                 0 if instance.program.code.level_count() == 0 => WIDE_SECTION,
                 ..=8 => SECTION,
                 9..=MANY_BUFFERS => SMALL_SECTION,

@@ -90,9 +90,8 @@ impl Compiled {
         outputs: Vec<usize>,
         passes: Passes,
     ) -> Result<Self, CompileError> {
-        let program = noiseloom_compiler::compile(&graph, Target::Volume(&outputs), passes)?;
-        let whole = planned(program, passes, Plan::new);
-        let compiled = Self {
+        let whole = compile(&graph, Target::Volume(&outputs), passes, Plan::new)?;
+        Ok(Self {
             graph,
             outputs,
             passes,
@@ -105,11 +104,7 @@ impl Compiled {
             lists: Mutex::default(),
             default_plane: OnceLock::new(),
             fingerprint: OnceLock::new(),
-        };
-        // A stack must serve 3D or 2D.
-        let [volume, plane] = [None, Some(Plane::Xy)].map(|it| compiled.kind(it, Outputs::All));
-        compiled.field(volume).or_else(|_| compiled.field(plane))?;
-        Ok(compiled)
+        })
     }
 
     /// The kind of a request, the same for `First` and `All` where they are the same.
@@ -120,7 +115,7 @@ impl Compiled {
 
     pub fn field(&self, kind: Kind) -> Result<&Arc<Variant>, CompileError> {
         let outputs = match (kind.plane, kind.outputs) {
-            (None, Outputs::All) => return runnable(&self.whole.program).map(|()| &self.whole),
+            (None, Outputs::All) => return Ok(&self.whole),
             (_, Outputs::All) => &self.outputs[..],
             (_, Outputs::First) => &self.outputs[..1],
         };
@@ -211,28 +206,14 @@ fn compile<P>(
     plan: fn(&Program, &Schedule) -> P,
 ) -> Result<Arc<Variant<P>>, CompileError> {
     let program = noiseloom_compiler::compile(graph, target, passes)?;
-    runnable(&program)?;
-    Ok(planned(program, passes, plan))
-}
-
-#[inline]
-fn runnable(program: &Program) -> Result<(), CompileError> {
-    program.code.refusal.as_ref().map_or(Ok(()), |refusal| Err(refusal.clone()))
-}
-
-fn planned<P>(
-    program: Program,
-    passes: Passes,
-    plan: fn(&Program, &Schedule) -> P,
-) -> Arc<Variant<P>> {
     let schedule = Schedule::new(&program, passes.hoist);
-    Arc::new(Variant {
+    Ok(Arc::new(Variant {
         plan: plan(&program, &schedule),
         program,
         schedule,
         #[cfg(feature = "vulkan")]
         costs: Default::default(),
-    })
+    }))
 }
 
 /// Each variant's lattice origins for one seed.

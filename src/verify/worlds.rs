@@ -166,13 +166,15 @@ fn simplex_tiles() -> Outputs {
     let simplex = Noise::open_simplex2().frequency(0.03);
     named([
         ("plane", simplex.warp(Warp::SUBTLE).tile([100.0, 0.0, 64.0]).on_xz()),
-        ("one axis", simplex.billow(2).tile([0.0, 70.0, 0.0])),
+        ("one row", simplex.fbm(2).tile([40.0; 3]).on(Plane::Xy)),
+        ("volume", simplex.billow(2).tile([300.0, 70.0, 0.0])),
+        ("slope", simplex.tile([300.0; 3]).slope()),
     ])
 }
 
 fn gradients_in_4d() -> Outputs {
     named([
-        ("tile", Noise::open_simplex2().tile([300.0; 3]).on_xz().slope()),
+        ("open_simplex2", Noise::open_simplex2().with_w(9.0).slope()),
         ("along w", bumps(1).with_w(x() * 0.5).gradient(Axis::X)),
     ])
 }

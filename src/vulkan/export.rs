@@ -58,10 +58,9 @@ impl Stack {
         for (outputs, materials) in
             [(Outputs::All, 1), (Outputs::First, 2)].into_iter().take(variants)
         {
-            visit(&Request::fields(self.prepare(2, outputs)?))?;
-            // A tile of simplex noise serves only 2D.
-            let Ok(volume) = self.prepare(3, outputs) else { continue };
-            visit(&Request::fields(volume))?;
+            for dimensions in [2, 3] {
+                visit(&Request::fields(self.prepare(dimensions, outputs)?))?;
+            }
             for culling in [true, false] {
                 let terrain = Terrain::new().culling(culling).palette(vec![[0; 3]; materials]);
                 visit(&Request::terrain(&self.density(&terrain)?, &terrain))?;

@@ -301,10 +301,9 @@ fn tiles_repeat_without_a_seam() {
     let eroded = (damped * 200.0).gullies(30, GULLIES) / 200.0;
     let simplex = RidgedMulti::new(Basis::OpenSimplex2).frequency(0.004).octaves(3);
     let tiled = |node: Node| node.tile([1000.0; 3]).on(Plane::Xy);
-    let tiles = [damped.into(), RIDGED.into(), simplex.into(), eroded].map(tiled);
+    let tiles = [damped.into(), DAMPED.into(), RIDGED.into(), simplex.into(), eroded].map(tiled);
     tiles.iter().for_each(|tile| assert_matches_differences(tile, 0.0, Lod::Off));
-    // Damped simplex noise has many faint creases in a tile, which its gradient blurs.
-    for node in tiles.into_iter().chain([tiled(DAMPED.into())]) {
+    for node in tiles {
         let stack = compiled(&node);
         for axis in 0..2 {
             let line = |at: f64| {
@@ -322,14 +321,13 @@ fn tiles_repeat_without_a_seam() {
 #[test]
 fn what_cannot_work_is_refused_with_its_cause() {
     let tiled = |node: Node| node.tile([512.0; 3]);
-    let refused: [(Node, &str); 9] = [
+    let refused: [(Node, &str); 8] = [
         (DampedNoise::new(Basis::Cellular).into(), "not cellular"),
         (RidgedMulti::new(Basis::Cellular).into(), "not cellular"),
         (DAMPED.damping(-1.0).into(), "damping"),
         (RIDGED.lacunarity(0.5).into(), "lacunarity"),
         (RIDGED.octaves(32).lacunarity(16.0).into(), "the last octave"),
         (hills().gullies(1, GULLIES.frequency(f64::NAN)), "frequency"),
-        (tiled(DAMPED.into()), "open_simplex2 repeats along one axis only"),
         (tiled(RIDGED.gullies(1, GULLIES.radial(true))), "radial gullies cannot be tiled"),
         (DAMPED.slope().gullies(1, GULLIES).slope(), "second derivatives"),
     ];

@@ -1,4 +1,4 @@
-//! Noise in four dimensions, and the simplex tiles that are made of it.
+//! Noise in four dimensions.
 
 use noiseloom::prelude::*;
 
@@ -65,40 +65,12 @@ fn its_octaves_fade_to_their_mean() {
 }
 
 #[test]
-fn a_tile_of_the_default_basis_and_warp_repeats_without_a_seam_at_full_contrast() {
-    let hills = Noise::default().frequency(0.02).fbm(3);
-    for node in [
-        hills.into(),
-        hills.warp(Warp::DEFAULT),
-        hills.ridged(2).warp_progressive(Warp::SUBTLE, hills),
-    ] {
-        let (tiled, plain) = (
-            node.tile([2000.0, 1500.0, 0.0]).on(Plane::Xy).compile().unwrap(),
-            node.compile().unwrap(),
-        );
-        let map = |stack, origin| values(stack, Region2::new(origin, [250; 2], 7.0));
-        assert_same_bits(
-            &map(&tiled, [-3.0; 2]),
-            &map(&tiled, [2e9 - 3.0, -4503.0]),
-            "a later tile",
-        );
-        let ratio = deviation(&map(&tiled, [0.0; 2])) / deviation(&map(&plain, [0.0; 2]));
-        assert!((ratio - 1.0).abs() < 0.07, "{ratio}");
-        let seam = values(&tiled, Region2::with_steps([-0.01, 0.0], [2, 300], [0.02, 5.0]));
-        assert!(seam.chunks(2).all(|pair| (pair[0] - pair[1]).abs() < 0.03));
-    }
-    let tiled = hills.tile([300.0; 3]).on_xz().compile().unwrap();
-    assert_gradient(&tiled, &points_around([0.0; 3], 400.0, 200), 1.0 / 16.0, 2e-3);
-}
-
-#[test]
 fn what_four_dimensions_cannot_do_is_refused() {
     for (node, cause) in [
         (
             Noise::cellular().with_w(0.0),
             "`basis` must be open_simplex2, perlin or value, not cellular",
         ),
-        (Noise::default().tile([1e8, 0.0, 0.0]), "limit of 65536 cells in a tile's period"),
         (Noise::perlin().with_w(0.0).tile([64.0; 3]), "it cannot be tiled"),
     ] {
         let message = refusal(node);

@@ -163,7 +163,8 @@ fn borders_and_ties_have_no_jump() {
     let cells = [Returns::F1, Returns::F2, Returns::Edge].into_iter().flat_map(|returns| {
         [0.0, 1.0].map(|jitter| Noise::cellular().returns(returns).jitter(jitter))
     });
-    for id in smooth.chain(cells).flat_map(|noise| [2, 3].map(|it| KernelId::new(&noise, it))) {
+    let ids = smooth.chain(cells).flat_map(|noise| [2, 3].map(|it| KernelId::new(&noise, it)));
+    for id in ids.chain([2, 3].map(|it| KernelId::new(&Noise::open_simplex2(), it).for_tiles())) {
         let limit = id.facts().slope.unwrap() * STEP * (id.dimensions as f32).sqrt();
         let jump = id.dispatch(LargestJump);
         assert!(0.0 < jump && jump <= limit + 1e-6, "{id:?} jumps by {jump}, past {limit}");

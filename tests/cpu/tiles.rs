@@ -12,6 +12,8 @@ fn sources() -> Vec<Node> {
         perlin.fbm(3).lacunarity(1.9).into(),
         Noise::value().frequency(0.05).ridged(2).into(),
         Noise::cubic_value().frequency(0.03).into(),
+        Noise::open_simplex2().frequency(0.02).fbm(2).into(),
+        Noise::open_simplex2().frequency(0.011).fbm(2).on(Plane::Xy),
         Noise::cellular().frequency(0.06).fbm(2).into(),
         Noise::cellular().frequency(0.02).returns(Returns::Edge).into(),
         perlin.frequency(0.001).into(),
@@ -140,28 +142,6 @@ fn what_cannot_tile_is_refused_by_name_with_what_to_use() {
 }
 
 #[test]
-fn a_simplex_tile_serves_2d_and_refuses_3d_by_name() {
-    for node in [Noise::open_simplex2().into(), Noise::perlin().warp(Warp::DEFAULT)] {
-        let tile = node.named("culprit").tile([100.0; 3]);
-        let (stack, map) = ((&tile).compile().unwrap(), Region2::new([0.0; 2], [9; 2], 7.0));
-        let flat = tile.on(Plane::Xy).compile().unwrap();
-        assert_same_bits(&values(&stack, map), &values(&flat, map), "tile");
-        assert_eq!(stack.bounds(), flat.bounds());
-
-        let chunk = Region3::chunk([0; 3], 8, 1.0);
-        for error in [
-            stack.sample([0.0; 3]).unwrap_err(),
-            stack.fill(&mut [0.0; 512], chunk).unwrap_err(),
-            stack.terrain(&Terrain::new(), chunk).unwrap_err(),
-            tile.at(x(), y(), z()).compile().unwrap_err(),
-        ] {
-            let message = error.to_string();
-            assert!(message.contains("\"culprit\"") && message.contains("use perlin"), "{message}");
-        }
-    }
-}
-
-#[test]
 fn a_tile_that_is_smaller_than_a_cell_has_two_and_fades_by_them() {
     let region = Region2::new([0.0; 2], [16; 2], 4.0);
     for noise in [
@@ -209,4 +189,31 @@ fn the_channels_of_a_tiled_warp_are_unrelated_at_every_period() {
             );
         }
     }
+}
+
+#[test]
+fn a_tile_of_the_default_basis_and_warp_repeats_without_a_seam_at_full_contrast() {
+    let hills = Noise::default().frequency(0.02).fbm(3);
+    for node in [
+        hills.into(),
+        hills.warp(Warp::DEFAULT),
+        hills.ridged(2).warp_progressive(Warp::SUBTLE, hills),
+    ] {
+        let (tiled, plain) =
+            (node.tile([2000.0, 1500.0, 1000.0]).compile().unwrap(), node.compile().unwrap());
+        let map = |stack, origin| values(stack, Region2::new(origin, [250; 2], 7.0));
+        assert_same_bits(
+            &map(&tiled, [-3.0; 2]),
+            &map(&tiled, [2e9 - 3.0, -4503.0]),
+            "a later tile",
+        );
+        let ratio = deviation(&map(&tiled, [0.0; 2])) / deviation(&map(&plain, [0.0; 2]));
+        assert!((ratio - 1.0).abs() < 0.07, "{ratio}");
+        let volume = |stack| deviation(&values(stack, Region3::new([0.0; 3], [40; 3], 23.0)));
+        assert!((volume(&tiled) / volume(&plain) - 1.0).abs() < 0.07);
+        let seam = values(&tiled, Region2::with_steps([-0.01, 0.0], [2, 300], [0.02, 5.0]));
+        assert!(seam.chunks(2).all(|pair| (pair[0] - pair[1]).abs() < 0.03));
+    }
+    let tiled = hills.tile([300.0; 3]).on_xz().compile().unwrap();
+    assert_gradient(&tiled, &points_around([0.0; 3], 400.0, 200), 1.0 / 16.0, 2e-3);
 }

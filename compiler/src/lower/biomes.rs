@@ -93,7 +93,9 @@ impl Emitter {
         let [lower, upper] = [lower, upper].map(|half| self.weighted_mean(places, half));
         let total = self.add(lower[0], upper[0]);
         let share = self.divide(upper[0], total);
-        let share = self.within(share, 0.0, 1.0);
+        let (share, one) = (self.within(share, 0.0, 1.0), self.constant(1.0));
+        // Where a whole block has none of the lower half, its share is then one number.
+        let share = self.select(lower[0], share, one);
         [total, self.blend(share, lower[1], upper[1])]
     }
 }

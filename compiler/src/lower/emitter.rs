@@ -73,8 +73,8 @@ pub struct Emitter {
     /// The index of each curve's table, which all copies of its node share. A node whose curve
     /// depends on the dimensions has those beside it.
     pub curves: HashMap<(NodeId, usize), usize>,
-    /// The index of the curve that spreads 4D noise, by its basis and the dimensions that it suits.
-    pub spreads: HashMap<(Basis, usize), usize>,
+    /// The index of the curve that spreads 4D noise, by its basis.
+    pub spreads: HashMap<Basis, usize>,
     /// The index of each biomes node's atlas.
     pub atlases: HashMap<NodeId, usize>,
 }

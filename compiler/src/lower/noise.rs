@@ -31,19 +31,22 @@ pub fn field_in_groups(
     shift: f64,
     group: f64,
 ) -> Result<Lowered, Problem> {
-    let kernel = KernelId::new(noise, domain.axes.count());
+    let kernel = kernel_in(domain, noise);
     let lattice =
         skew(kernel) * if kernel.dimensions == 3 { turn(noise.rotation) } else { Matrix::IDENTITY };
     if domain.is_tiled() && kernel.facts().skew != 0.0 {
-        return Err(
-            "this basis cannot be tiled; use perlin, value, cubic_value, cellular or, in 2D, open_simplex2",
-        );
+        return Err("open_simplex2s cannot be tiled; use perlin, open_simplex2 or any other basis");
     } else if domain.is_tiled() && lattice != skew(kernel) {
         return Err("a turned lattice cannot be tiled; use the rotation none");
     }
     let spanned =
         Matrix::from_fn(|row, column| f64::from(domain.axes.iter().nth(row) == Some(column)));
-    let tile = Tiling { periods: spanned.apply(domain.periods), frequency: noise.frequency, group };
+    let tile = Tiling {
+        periods: spanned.apply(domain.periods),
+        frequency: noise.frequency,
+        sides: kernel.sides(),
+        group,
+    };
     let to_noise = Matrix::diagonal(tile.frequencies(1.0)) * spanned;
     let used = Matrix::diagonal(domain.displacement.map(|value| f64::from(value != ZERO)));
     let unskewed = [to_noise * domain.linear, to_noise * domain.displacement_linear * used];
@@ -73,8 +76,9 @@ pub fn field_in_groups(
     let fades = noise.fades() && domain.fading != Fading::Off;
     let stretch = if fades { domain.stretch() } else { 0.0 };
     let wavelength = |ratio: f64| {
-        let highest =
-            tile.frequencies(ratio)[..kernel.dimensions].iter().copied().fold(0.0, f64::max);
+        let frequencies =
+            tile.frequencies(ratio).into_iter().zip(tile.sides).take(kernel.dimensions);
+        let highest = frequencies.map(|(cells, side)| cells * side).fold(0.0, f64::max);
         if stretch == 0.0 { f64::INFINITY } else { 1.0 / (highest * stretch) }
     };
     let (mut ratio, mut octaves) = (1.0, Vec::new());
@@ -118,6 +122,11 @@ pub fn field_in_groups(
     Ok(Lowered { field, to_lattice: lattice * to_noise })
 }
 
+fn kernel_in(domain: &Domain, noise: &Noise) -> KernelId {
+    let kernel = KernelId::new(noise, domain.axes.count());
+    if domain.is_tiled() { kernel.for_tiles() } else { kernel }
+}
+
 pub fn wave_of(fractal: Fractal) -> Wave {
     match fractal {
         Fractal::Ridged => Wave::Ridge,
@@ -132,7 +141,9 @@ pub fn wave_of(fractal: Fractal) -> Wave {
 /// they are nearest. A tile folds the distance into half its period.
 pub fn cells_between(domain: &Domain, noise: &Noise, [a, b]: [f64; 2]) -> f64 {
     let period = domain.axes.iter().next().map_or(0.0, |axis| domain.periods[axis]);
-    let tile = Tiling { periods: [period, 0.0, 0.0], frequency: noise.frequency, group: 1.0 };
+    let sides = kernel_in(domain, noise).sides();
+    let tile =
+        Tiling { periods: [period, 0.0, 0.0], frequency: noise.frequency, sides, group: 1.0 };
     let octaves = if noise.fractal == Fractal::None { 1 } else { noise.octaves };
     let coarsest = (1..octaves).fold(1.0, |ratio, _| ratio * noise.lacunarity.min(1.0));
     match [tile.cells(1.0)[0], tile.cells(coarsest)[0]] {
@@ -149,6 +160,8 @@ struct Tiling {
     /// Along each lattice axis, or 0.
     periods: Vector,
     frequency: f64,
+    /// Those of a cell at frequency 1.
+    sides: Vector,
     /// A period's cells are a multiple of this.
     group: f64,
 }
@@ -156,10 +169,13 @@ struct Tiling {
 impl Tiling {
     /// A single cell would have the same point at all its corners, and be flat.
     fn cells(&self, ratio: f64) -> Vector {
-        let whole = |period: f64| {
-            ((period * self.frequency * ratio / self.group).round() * self.group).max(2.0)
+        let whole = |axis: usize| {
+            let cells = self.periods[axis] * self.frequency * ratio / self.sides[axis];
+            // A long cell has a row of points in its middle.
+            let fewest = if self.sides[axis] > 1.0 { 1.0 } else { 2.0 };
+            ((cells / self.group).round() * self.group).max(fewest)
         };
-        self.periods.map(|period| if period > 0.0 { whole(period) } else { 0.0 })
+        [0, 1, 2].map(|axis| if self.periods[axis] > 0.0 { whole(axis) } else { 0.0 })
     }
 
     fn frequencies(&self, ratio: f64) -> Vector {
@@ -168,7 +184,7 @@ impl Tiling {
             if cells[axis] > 0.0 {
                 cells[axis] / self.periods[axis]
             } else {
-                self.frequency * ratio
+                self.frequency * ratio / self.sides[axis]
             }
         })
     }

@@ -1,8 +1,6 @@
 //! The nodes that sample a field or a source, and the domains that such samples make.
 
-use noiseloom_graph::{
-    self as graph, Arena, Axes, Basis, Entry, Fractal, Graph, Noise, Plane, Unary,
-};
+use noiseloom_graph::{self as graph, Arena, Axes, Entry, Fractal, Graph, Noise, Plane, Unary};
 use noiseloom_kernels::matrix::{Matrix, Vector, dot};
 use noiseloom_kernels::place::Part;
 use noiseloom_kernels::seed;
@@ -10,7 +8,6 @@ use noiseloom_kernels::seed;
 use super::domain::{Domain, Fading, ZERO};
 use super::emitter::{Emitter, Leaf, PlainOctave};
 use super::noise::{self, Lowered};
-use super::noise4::is_on_circles;
 use super::problem::{overflow, unsupported};
 use super::source::{self, Placed};
 use crate::CompileError;
@@ -34,19 +31,6 @@ impl Emitter {
         shift: f64,
         only: Option<usize>,
     ) -> Result<Value, CompileError> {
-        if is_on_circles(domain, settings) {
-            let own = settings.seed(seed::combine(settings.seed, (shift + 0.0).to_bits()));
-            return self.noise_on_circles(entry, domain, &own, only);
-        }
-        if settings.basis == Basis::OpenSimplex2 && domain.is_tiled() {
-            let problem = "in 3D, open_simplex2 repeats along one axis only; sample the tile in 2D, \
-                           or use perlin, value, cubic_value or cellular";
-            self.code.refusal.get_or_insert_with(|| unsupported(entry)(problem));
-            // This reads the same axes, and lowering goes on to find the stack's other faults.
-            let mut like = *settings;
-            like.basis = Basis::Perlin;
-            return self.noise(entry, domain, &like, shift, only);
-        }
         // Ridged noise has a faster formula, and is the same upside down.
         if settings.fractal == Fractal::Billow && settings.weighted_strength == 0.0 {
             let ridged =

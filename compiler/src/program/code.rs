@@ -75,8 +75,6 @@ pub struct Code {
     pub varying_params: Vec<usize>,
     /// The results, in order.
     pub outputs: Vec<Value>,
-    /// Why it may not be run. Its stack may still serve requests in 2D.
-    pub refusal: Option<crate::CompileError>,
     /// Where lowering has left the formulas of release 1.0.
     pub corrections: Corrections,
 }

@@ -228,7 +228,7 @@ impl Instruction {
             Self::Biome(BiomeQuery { atlas, question, ref operands }) => {
                 let (atlas, operands) =
                     (inputs.atlas(atlas), operands.map(|it| values[it.index()]));
-                atlas.answer(question, operands.as_slice(), atlas.biomes())
+                atlas.answer(question, operands.as_slice())
             }
             Self::Curve(curve, a) => inputs.curve(curve).value(values[a.index()]),
             Self::Piece([curve, place], a) => inputs.curve(curve).piece(values[a.index()])[place],

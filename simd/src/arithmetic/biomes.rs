@@ -3,7 +3,7 @@
 
 use noiseloom_compiler::program::{BiomeQuery, Value};
 use noiseloom_graph::limits::MAX_CLIMATE_INPUTS;
-use noiseloom_kernels::atlas::Question;
+use noiseloom_kernels::atlas::{Atlas, Question};
 use noiseloom_kernels::interval::Interval;
 
 use crate::block::Block;
@@ -58,16 +58,68 @@ impl Biomes {
         let (others, into) = registers.write(step, block);
         let inputs: [Input<'_, L>; MAX_OPERANDS] =
             std::array::from_fn(|place| others.input(operands[place.min(operands.len() - 1)]));
-        vectorize!(L, || {
-            let mut values = [L::splat(0.0); MAX_OPERANDS];
-            for (vector, into) in into.iter_mut().enumerate() {
-                for place in 0..operands.len() {
-                    values[place] = inputs[place].get(vector);
-                }
-                *into = atlas.answer(question, &values, self.candidates.iter().copied());
-            }
-        });
+        let candidates = &self.candidates[..];
+        let is_ever_above_zero = match atlas.place(0).len() {
+            1 | 2 => answer::<L, 2>(atlas, question, &inputs, candidates, into),
+            3 => answer::<L, 3>(atlas, question, &inputs, candidates, into),
+            _ => answer::<L, MAX_CLIMATE_INPUTS>(atlas, question, &inputs, candidates, into),
+        };
+        if !is_ever_above_zero {
+            registers.set_uniform(step, 0.0);
+        }
     }
+}
+
+/// Answers for a climate of up to `D` inputs, and tells whether any answer is above 0.
+fn answer<L: Simd, const D: usize>(
+    atlas: &Atlas,
+    question: Question,
+    inputs: &[Input<'_, L>; MAX_OPERANDS],
+    candidates: &[usize],
+    into: &mut [L],
+) -> bool {
+    let dimensions = atlas.place(0).len();
+    vectorize!(L, || {
+        let (zero, mut most) = (L::splat(0.0), L::splat(0.0));
+        if let Question::Weight(biome) = question {
+            let (nearest, sharpness) = (inputs[dimensions], inputs[dimensions + 1]);
+            for (vector, into) in into.iter_mut().enumerate() {
+                *into = atlas.weight(
+                    biome,
+                    &climate::<L, D>(inputs, dimensions, vector),
+                    nearest.get(vector),
+                    sharpness.get(vector),
+                );
+                most = most.max(*into);
+            }
+        } else {
+            for (vector, into) in into.iter_mut().enumerate() {
+                *into = atlas.nearest(
+                    question,
+                    &climate::<L, D>(inputs, dimensions, vector),
+                    candidates.iter().copied(),
+                );
+                most = most.max(*into);
+            }
+        }
+        L::bitmask(zero.less(most)) != 0
+    })
+}
+
+/// One vector of a climate, padded with zeros.
+#[inline(always)]
+fn climate<L: Simd, const D: usize>(
+    inputs: &[Input<'_, L>; MAX_OPERANDS],
+    dimensions: usize,
+    vector: usize,
+) -> [L; D] {
+    let mut climate = [L::splat(0.0); D];
+    for axis in 0..D {
+        if axis < dimensions {
+            climate[axis] = inputs[axis].get(vector);
+        }
+    }
+    climate
 }
 
 /// The least and the greatest of a block's `len` samples.

@@ -87,7 +87,11 @@ impl Chain {
         step: &Step,
         block: &Block<'_, L>,
     ) {
+        let is_zero = |operand| registers.input(operand).uniform() == Some(0.0);
         let chosen = match step.instruction {
+            Instruction::Binary(Binary::Add, [a, b]) if is_zero(a) => Some(b),
+            Instruction::Binary(Binary::Add, [a, b]) if is_zero(b) => Some(a),
+            Instruction::Binary(Binary::Divide, [a, _]) if is_zero(a) => Some(a),
             Instruction::Select([condition, a, b]) => {
                 registers.input(condition).uniform().map(|it| if it > 0.0 { a } else { b })
             }

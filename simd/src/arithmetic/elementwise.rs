@@ -44,7 +44,11 @@ pub fn elementwise<L: Simd>(
         }
         Instruction::Blend([t, a, b]) => {
             let (t, a, b) = (registers.input(t), registers.input(a), registers.input(b));
-            each!(into, |index| functions::fade(t.get(index), a.get(index), b.get(index)));
+            match t.uniform() {
+                Some(0.0) => each!(into, |index| a.get(index)),
+                Some(1.0) => each!(into, |index| b.get(index)),
+                _ => each!(into, |index| functions::fade(t.get(index), a.get(index), b.get(index))),
+            }
         }
         Instruction::Confine(leeway, a) => {
             let leeway = L::splat(match leeway {
