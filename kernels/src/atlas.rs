@@ -128,10 +128,37 @@ impl Atlas {
         least
     }
 
-    /// The biomes that can be the nearest to a climate within these bounds, in order.
-    pub fn candidates(&self, climate: &[Interval<f32>]) -> impl Iterator<Item = usize> {
+    /// Lists the biomes that can be the nearest to a climate within these bounds, in order.
+    pub fn find_candidates(&self, climate: &[Interval<f32>], candidates: &mut Vec<usize>) {
         let farthest = self.nearest_bounds(climate).high;
-        self.biomes().filter(move |&it| self.squared_distance_bounds(it, climate).low <= farthest)
+        candidates.clear();
+        candidates.extend(
+            self.biomes().filter(|&it| self.squared_distance_bounds(it, climate).low <= farthest),
+        );
+        let mut place = 0;
+        while let Some(&own) = candidates.get(place) {
+            match candidates.iter().any(|&other| self.is_behind([own, other], climate, 0.0)) {
+                true => _ = candidates.remove(place),
+                false => place += 1,
+            }
+        }
+    }
+
+    /// Whether one biome is further than another by more than `lead`, from every climate within these
+    /// bounds, and by more than rounding can make up.
+    pub fn is_behind(&self, biomes: [usize; 2], climate: &[Interval<f32>], lead: f64) -> bool {
+        // The difference of the two squared distances is linear, so it is least at a corner.
+        let (mut least, mut most) = (0.0, 0.0);
+        for (axis, input) in climate.iter().enumerate() {
+            let [own, other] = biomes.map(|biome| f64::from(self.places[biome][axis]));
+            let at = |end: f32| [own, other].map(|place| (f64::from(end) - place).powi(2));
+            let ([a, b], [c, d]) = (at(input.low), at(input.high));
+            least += (a - b).min(c - d);
+            most += (a + b).max(c + d);
+        }
+        // The two distances add up to at most √(2 most).
+        let excess = least - most * 1e-5 - 1e-28;
+        excess > 0.0 && excess * excess > 2.001 * most * lead * lead
     }
 
     /// Bounds on [`answer`](Self::answer).

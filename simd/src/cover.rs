@@ -69,13 +69,16 @@ impl Covers {
                 continue;
             }
             let known = |part: usize| self.known[part].expect("its parts are known");
-            cover = match guard {
-                Guard::Passes(within, test) => self.passing(
+            cover = match (guard, tape.complements[index].and_then(|other| self.known[other])) {
+                (Guard::Passes(within, _), Some(other)) => {
+                    self.without::<L>(within.map_or(Cover::All, known), other)
+                }
+                (Guard::Passes(within, test), None) => self.passing(
                     within.map_or(Cover::All, known),
                     test,
                     registers.input(test.value.1),
                 ),
-                Guard::Either(both) => self.either::<L>(both.map(known)),
+                (Guard::Either(both), _) => self.either::<L>(both.map(known)),
             };
             self.known[index] = Some(cover);
             self.pending.pop();
@@ -107,6 +110,18 @@ impl Covers {
                 }
             });
         })
+    }
+
+    fn without<L: Simd>(&mut self, within: Cover, other: Cover) -> Cover {
+        match (within, other) {
+            (Cover::Nothing, _) | (_, Cover::All) => Cover::Nothing,
+            (_, Cover::Nothing) => within,
+            (_, Cover::Some(first)) => self.add::<L>(within, |into, earlier| {
+                for (into, other) in into.iter_mut().zip(&earlier[first..]) {
+                    *into = other ^ all_lanes::<L>();
+                }
+            }),
+        }
     }
 
     fn either<L: Simd>(&mut self, both: [Cover; 2]) -> Cover {

@@ -1,5 +1,7 @@
 //! A stage as steps over a few block-sized registers.
 
+use std::collections::HashMap;
+
 use noiseloom_compiler::program::field::Field;
 use noiseloom_compiler::program::query::{Ask, Subject};
 use noiseloom_compiler::program::source::SourceKind;
@@ -83,6 +85,8 @@ pub struct Tape {
     pub axes: Axes,
     pub steps: Vec<Step>,
     pub guards: Vec<Guard<(Value, Operand)>>,
+    /// For each guard, any earlier one that has the rest of the guard that it lies within.
+    pub complements: Vec<Option<usize>>,
     /// What the stage saves, or else the program's outputs.
     pub results: Vec<Operand>,
     pub result_values: Vec<Value>,
@@ -199,6 +203,7 @@ impl Tape {
             guards: Vec::from_iter(
                 agenda.guards.iter().map(|it| it.map(|value| (value, operands[value.index()]))),
             ),
+            complements: complements(&agenda.guards),
             results: stage.results.iter().map(|result| operands[result.index()]).collect(),
             result_values: stage.results.clone(),
             registers,
@@ -240,6 +245,18 @@ impl Tape {
     pub fn bricks(&self, wanted: usize) -> usize {
         wanted.min(self.block() as usize / BRICK_CELLS)
     }
+}
+
+/// See [`Tape::complements`].
+fn complements(guards: &[Guard]) -> Vec<Option<usize>> {
+    let mut earlier = HashMap::new();
+    let complement = |(index, guard): (usize, &Guard)| {
+        let Guard::Passes(within, test) = *guard else { return None };
+        let question = (within, test.value, [test.range.low, test.range.high].map(f32::to_bits));
+        earlier.insert((question, test.is_negated), index);
+        earlier.get(&(question, !test.is_negated)).copied()
+    };
+    guards.iter().enumerate().map(complement).collect()
 }
 
 /// See [`Step::is_link`].

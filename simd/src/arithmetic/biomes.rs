@@ -6,7 +6,7 @@ use noiseloom_graph::limits::MAX_CLIMATE_INPUTS;
 use noiseloom_kernels::atlas::{Atlas, Question};
 use noiseloom_kernels::interval::Interval;
 
-use crate::block::Block;
+use crate::block::{BATCH, Block};
 use crate::context::Context;
 use crate::lanes::{Simd, vectorize};
 use crate::registers::{Input, Registers};
@@ -20,6 +20,8 @@ pub struct Biomes {
     /// For each place among a question's operands, the last value there and its extremes.
     values: [Option<Value>; MAX_OPERANDS],
     extremes: [Interval<f32>; MAX_OPERANDS],
+    /// The atlas whose `candidates` for the nearest are known.
+    atlas: Option<usize>,
     candidates: Vec<usize>,
 }
 
@@ -38,19 +40,24 @@ impl Biomes {
         block: &Block<'_, L>,
     ) {
         let (code, operands) = (&context.instance.program.code, operands.as_slice());
+        let (index, atlas) = (atlas, &code.atlases[atlas]);
+        let dimensions = atlas.place(0).len();
         for (place, &value) in code.instructions[step.value.index()].operands().iter().enumerate() {
             if self.values[place].replace(value) != Some(value) {
                 self.extremes[place] = extremes(registers.input(operands[place]), block.len());
+                self.atlas = self.atlas.filter(|_| place >= dimensions);
             }
         }
-        let (atlas, bounds) = (&code.atlases[atlas], &self.extremes[..operands.len()]);
-        self.candidates.clear();
-        if let Question::Weight(_) = question {
-            if atlas.bounds(question, bounds).high == 0.0 {
+        let (bounds, climates) = (&self.extremes[..operands.len()], &self.extremes[..dimensions]);
+        if self.atlas.replace(index) != Some(index) {
+            atlas.find_candidates(climates, &mut self.candidates);
+        }
+        if let Question::Weight(biome) = question {
+            let width = 1.0 / f64::from(bounds[dimensions + 1].low);
+            let wins = |&other: &usize| atlas.is_behind([biome.into(), other], climates, width);
+            if atlas.bounds(question, bounds).high == 0.0 || self.candidates.iter().any(wins) {
                 return registers.set_uniform(step, 0.0);
             }
-        } else {
-            self.candidates.extend(atlas.candidates(bounds));
         }
         if let (Question::Id, &[only]) = (question, &self.candidates[..]) {
             return registers.set_uniform(step, only as f32);
@@ -59,7 +66,7 @@ impl Biomes {
         let inputs: [Input<'_, L>; MAX_OPERANDS] =
             std::array::from_fn(|place| others.input(operands[place.min(operands.len() - 1)]));
         let candidates = &self.candidates[..];
-        let is_ever_above_zero = match atlas.place(0).len() {
+        let is_ever_above_zero = match dimensions {
             1 | 2 => answer::<L, 2>(atlas, question, &inputs, candidates, into),
             3 => answer::<L, 3>(atlas, question, &inputs, candidates, into),
             _ => answer::<L, MAX_CLIMATE_INPUTS>(atlas, question, &inputs, candidates, into),
@@ -80,46 +87,40 @@ fn answer<L: Simd, const D: usize>(
 ) -> bool {
     let dimensions = atlas.place(0).len();
     vectorize!(L, || {
-        let (zero, mut most) = (L::splat(0.0), L::splat(0.0));
-        if let Question::Weight(biome) = question {
-            let (nearest, sharpness) = (inputs[dimensions], inputs[dimensions + 1]);
-            for (vector, into) in into.iter_mut().enumerate() {
-                *into = atlas.weight(
-                    biome,
-                    &climate::<L, D>(inputs, dimensions, vector),
-                    nearest.get(vector),
-                    sharpness.get(vector),
-                );
-                most = most.max(*into);
+        let (zeros, mut most) = ([L::splat(0.0); BATCH], L::splat(0.0));
+        for (batch, into) in into.chunks_mut(BATCH).enumerate() {
+            let mut climates = [&zeros; D];
+            for axis in 0..dimensions.min(D) {
+                climates[axis] = inputs[axis].batch(batch);
             }
-        } else {
-            for (vector, into) in into.iter_mut().enumerate() {
-                *into = atlas.nearest(
-                    question,
-                    &climate::<L, D>(inputs, dimensions, vector),
-                    candidates.iter().copied(),
-                );
-                most = most.max(*into);
+            if let Question::Weight(biome) = question {
+                let nearest = inputs[dimensions].batch(batch);
+                let sharpness = inputs[dimensions + 1].batch(batch);
+                for (index, into) in (0..BATCH).zip(into) {
+                    let climate = column(climates, index);
+                    *into = atlas.weight(biome, &climate, nearest[index], sharpness[index]);
+                    most = most.max(*into);
+                }
+            } else {
+                for (index, into) in (0..BATCH).zip(into) {
+                    let climate = column(climates, index);
+                    *into = atlas.nearest(question, &climate, candidates.iter().copied());
+                    most = most.max(*into);
+                }
             }
         }
-        L::bitmask(zero.less(most)) != 0
+        L::bitmask(zeros[0].less(most)) != 0
     })
 }
 
-/// One vector of a climate, padded with zeros.
+/// One vector of each batch.
 #[inline(always)]
-fn climate<L: Simd, const D: usize>(
-    inputs: &[Input<'_, L>; MAX_OPERANDS],
-    dimensions: usize,
-    vector: usize,
-) -> [L; D] {
-    let mut climate = [L::splat(0.0); D];
-    for axis in 0..D {
-        if axis < dimensions {
-            climate[axis] = inputs[axis].get(vector);
-        }
+fn column<L: Simd, const D: usize>(batches: [&[L; BATCH]; D], index: usize) -> [L; D] {
+    let mut vectors = [batches[0][index]; D];
+    for axis in 1..D {
+        vectors[axis] = batches[axis][index];
     }
-    climate
+    vectors
 }
 
 /// The least and the greatest of a block's `len` samples.
