@@ -140,12 +140,15 @@ mod tests {
     fn the_tutorial_shows_the_whole_file_and_this_code() {
         let shown = |language: &'static str| {
             let blocks = include_str!("../docs/tutorial.md").split("```");
-            let lines = blocks.filter_map(move |it| it.strip_prefix(language)).flat_map(str::lines);
-            BTreeSet::from_iter(lines.filter(|line| !line.is_empty() && !line.starts_with('#')))
+            Vec::from_iter(blocks.filter_map(move |it| it.strip_prefix(language)))
         };
-        let file = FILE.lines().filter(|line| !line.is_empty() && !line.starts_with('#'));
-        assert_eq!(shown("toml"), file.collect());
-        let code = BTreeSet::from_iter(include_str!("overworld.rs").lines());
-        assert_eq!(shown("rust").difference(&code).count(), 0);
+        let mut steps = shown("toml");
+        steps.rotate_right(1);
+        let fingerprint = |text: &str| Graph::from_toml(text).unwrap().fingerprint();
+        assert_eq!(fingerprint(&steps.concat()), fingerprint(FILE));
+
+        for line in shown("rust").concat().lines().filter(|line| !line.starts_with('#')) {
+            assert!(include_str!("overworld.rs").contains(line), "{line}");
+        }
     }
 }

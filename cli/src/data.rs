@@ -58,7 +58,7 @@ fn declared<'a>(name: &str, declarations: &'a [DataDeclaration]) -> Result<&'a D
     declarations.iter().find(|declaration| declaration.name == name).ok_or_else(|| {
         let names = Vec::from_iter(declarations.iter().map(|it| format!("{:?}", it.name)));
         let names = if names.is_empty() { "none".into() } else { names.join(", ") };
-        format!("--data: the stack has no data {name:?}; it has {names}").into()
+        format!("--data: no output reads data {name:?}; they read {names}").into()
     })
 }
 

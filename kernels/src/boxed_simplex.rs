@@ -82,7 +82,7 @@ pub struct BoxedSimplex3;
 
 impl BoxedSimplex3 {
     /// Brings the sum of bumps into [-1, 1].
-    pub const NORMALISER: f32 = 107.6;
+    pub const NORMALISER: f32 = 108.3;
 
     /// The bumps of the nearest point of a cubic lattice, and of its neighbour along the axis of the
     /// largest offset. Where two axes tie, the neighbour's bump is 0.
@@ -106,7 +106,7 @@ impl Kernel for BoxedSimplex3 {
     const DIMENSIONS: usize = 3;
 
     fn facts(self) -> Facts {
-        Facts { skew: 0.0, ..Simplex3.facts() }
+        Facts { skew: 0.0, slope: Some(8.1), ..Simplex3.facts() }
     }
 
     #[inline(always)]

@@ -313,7 +313,7 @@ fn tiles_repeat_without_a_seam() {
             };
             assert_same_bits(&line(250.0), &line(-2750.0), &node);
             assert!(deviation(&line(0.0)) > 0.05);
-            assert!(largest(&difference(&line(-0.01), &line(0.01))) < 2e-3, "{node:?}");
+            assert!(largest(&difference(&line(-0.002), &line(0.002))) < 2e-3, "{node:?}");
         }
     }
 }

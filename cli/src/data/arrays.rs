@@ -44,9 +44,9 @@ pub fn npy(mut file: impl Read, grid: Grid) -> Result<Vec<f32>> {
         DType::Array(..) | DType::Record(_) => None,
     };
     match kind {
-        Some((TypeChar::Bool, 1)) => items(array, grid, |it: bool| grid.value(it, 1)),
-        Some((TypeChar::Uint, 1)) => items(array, grid, |it: u8| grid.value(it, u8::MAX.into())),
-        Some((TypeChar::Uint, 2)) => items(array, grid, |it: u16| grid.value(it, u16::MAX)),
+        Some((TypeChar::Bool, 1)) => items(array, grid, |it: bool| it.into()),
+        Some((TypeChar::Uint, 1)) => items(array, grid, |it: u8| it.into()),
+        Some((TypeChar::Uint, 2)) => items(array, grid, |it: u16| it.into()),
         Some((TypeChar::Uint, 4)) => items(array, grid, |it: u32| it as f32),
         Some((TypeChar::Uint, 8)) => items(array, grid, |it: u64| it as f32),
         Some((TypeChar::Int, 1)) => items(array, grid, |it: i8| it.into()),

@@ -167,16 +167,20 @@ fn an_npy_may_have_any_type_of_number_and_byte_order() {
         (">f8", [-1.0, 3.0].map(f64::to_be_bytes).concat()),
         (">f4", [-1.0, 3.0].map(f32::to_be_bytes).concat()),
         ("<f2", vec![0x00, 0xbc, 0x00, 0x42]),
-        ("|u1", vec![0, 255]),
-        ("|b1", vec![0, 1]),
         ("<i8", [-1, 3].map(i64::to_le_bytes).concat()),
         (">i2", [-1, 3].map(i16::to_be_bytes).concat()),
     ] {
         let found = read("npy", &npy(descr, "False", "1, 2", &bytes), &grid([2, 1], -1.0..=3.0));
         assert_eq!(found, Ok(vec![-1.0, 3.0]), "{descr}");
     }
-    for (descr, expected) in [("<u2", 513.0), (">u2", 258.0)] {
-        let found = read("npy", &npy(descr, "False", "1,", &[1, 2]), &grid([1, 1], 0.0..=65535.0));
+    // Unlike an image's levels, these are not spread over the range.
+    for (descr, bytes, expected) in [
+        ("<u2", &[1, 2][..], 513.0),
+        (">u2", &[1, 2], 258.0),
+        ("|u1", &[3], 3.0),
+        ("|b1", &[1], 1.0),
+    ] {
+        let found = read("npy", &npy(descr, "False", "1,", bytes), &grid([1, 1], 0.0..=999.0));
         assert_eq!(found, Ok(vec![expected]));
     }
 }

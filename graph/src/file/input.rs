@@ -92,6 +92,13 @@ impl Machine for Steps<'_, '_> {
     }
 
     fn unknown_function(&self, name: &str, span: TextRange, built_in: Vec<&str>) -> FileError {
+        if Op::of_kind(name)
+            .is_some_and(|op| !op.clone().settings().is_empty() || !op.lists().is_empty())
+        {
+            let advice =
+                format!("it is a type of node, so write NAME = {{ type = {name:?}, ... }}");
+            return FileError::at(span, format!("unknown function {name:?}; {advice}"));
+        }
         self.reader.scopes.unknown_function(self.item.scope, span, "function", name, built_in)
     }
 

@@ -79,6 +79,10 @@ fn kind(reader: &Reader<'_>, table: &Table<'_>) -> Result<Kind> {
         Some(Op::Noise(noise)) if table.get("w").is_some() => {
             Ok(Kind::BuiltIn(Op::Noise4 { noise, period: None }))
         }
+        Some(Op::Noise(_)) if table.get("period").is_some() => {
+            let message = "`period` needs `w`, which it repeats; to repeat in space, use a `tile`";
+            Err(table.require("period")?.key_error(message))
+        }
         Some(op) => Ok(Kind::BuiltIn(op)),
         None if letters(found) == EXPR => Ok(Kind::Expr),
         None => {

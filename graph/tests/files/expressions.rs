@@ -66,6 +66,7 @@ fn errors_point_into_the_string() {
         ("1 + hils", "hils", "nearest known name is \"hills\""),
         ("1 + sqr(x)", "sqr", "nearest known function is \"sqrt\""),
         ("noise(x)", "noise", "unknown function"),
+        ("switch(x, 1, 2)", "switch", "it is a type of node"),
         ("1 + sea-level", "sea-level", "as `sea-level`"),
         ("1 + clamp(x, 1)", "clamp(x, 1)", "2 for clamp(value, low, high)"),
         ("abs(x, y)", "abs(x, y)", "2 for abs(value)"),
