@@ -299,8 +299,8 @@ fn a_flag_must_name_a_grid_once_and_a_file() {
     };
     let (good, grids) = (flag("map", "a.f32"), [grid([1, 1], RANGE)]);
     assert!(refusal(&[&good, &good], &grids).contains("more than once"));
-    assert!(refusal(&[&good], &[]).ends_with("no data \"map\"; it has none"));
-    assert!(refusal(&[&flag("mop", "a.f32")], &grids).ends_with("\"mop\"; it has \"map\""));
+    assert!(refusal(&[&good], &[]).ends_with("data \"map\"; they read none"));
+    assert!(refusal(&[&flag("mop", "a.f32")], &grids).ends_with("\"mop\"; they read \"map\""));
     assert!(refusal(&[&flag("map", "missing.png")], &grids).contains("missing.png"));
     assert!(refusal(&[&flag("map", "folder.png")], &grids).contains("it is not a file"));
     for text in ["a.png", "=a.png", "map="] {
