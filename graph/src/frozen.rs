@@ -57,7 +57,7 @@ fn every_node_setting_and_keyword_is_in_a_released_stack_file() {
     // These have keys that their kind's default lacks.
     let with_more_keys = [
         Op::Noise(Noise::cellular()),
-        Op::Source(crate::Source::FastNoiseLite(crate::FastNoiseLite::new(Basis::Cellular))),
+        Op::Source(crate::Source::FastNoiseLite(crate::FastNoiseLite::new(Basis::Cellular).into())),
         Warp::DEFAULT.basis(Basis::Cellular).single(),
         Op::Layers(vec![LayerSettings::default()]),
     ];

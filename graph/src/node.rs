@@ -93,7 +93,7 @@ conversions! {
     noise: Noise => Self::new(Op::Noise(noise), []),
     olsen: Olsen => Self::new(Op::Source(Source::Olsen(olsen)), []),
     white: White => Self::new(Op::Source(Source::White(white)), []),
-    noise: FastNoiseLite => Self::new(Op::Source(Source::FastNoiseLite(noise)), []),
+    noise: FastNoiseLite => Self::new(Op::Source(Source::FastNoiseLite(Box::new(noise))), []),
     data: Data => Self::new(Op::Source(Source::Data(Box::new(data))), []),
     param: Param => Self::new(Op::Param(param), []),
 }

@@ -27,7 +27,7 @@ pub enum Source {
         radius: f64,
     },
     /// See [`FastNoiseLite`].
-    FastNoiseLite(FastNoiseLite),
+    FastNoiseLite(Box<FastNoiseLite>),
     /// See [`Data`].
     Data(Box<Data>),
 }
@@ -39,7 +39,7 @@ impl Source {
             Self::White(White::new()),
             Self::Checkerboard { size: 1.0 },
             Self::Distance { point: [0.0; 3], radius: 0.0 },
-            Self::FastNoiseLite(FastNoiseLite::new(Basis::OpenSimplex2)),
+            Self::FastNoiseLite(FastNoiseLite::new(Basis::OpenSimplex2).into()),
             Self::Data(Box::new(Data::new("data", [2, 2]))),
         ]
     }

@@ -6,7 +6,7 @@ use noiseloom_compiler::schedule::{Coarse, Schedule, Stage};
 use noiseloom_graph::Axes;
 
 use crate::settling::settling;
-use crate::tape::{Operand, Tape};
+use crate::tape::{Index, Operand, Tape};
 
 /// With more buffers than this, a request is cut into smaller parts, so that they stay small.
 pub const MANY_BUFFERS: usize = 512;
@@ -47,9 +47,9 @@ impl Plan {
         let values = program.code.values().map(|(value, _)| value);
         let uniforms = Vec::from_iter(values.filter(|it| program.axes[it.index()] == Axes::NONE));
         let (settling, mut operands) =
-            (settling(program), vec![Operand::Uniform(0); program.axes.len()]);
+            (settling(program), vec![Operand::Uniform(Index(0)); program.axes.len()]);
         for (place, value) in uniforms.iter().enumerate() {
-            operands[value.index()] = Operand::Uniform(place as u32);
+            operands[value.index()] = Operand::Uniform(Index(place as u32));
         }
         let tape = |stage: &Stage| Tape::new(program, stage, &settling, operands.clone());
         let stages = Vec::from_iter(schedule.stages.iter().map(tape));

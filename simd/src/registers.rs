@@ -7,7 +7,7 @@ use crate::block::{BATCH, Block, Destination, Tile};
 use crate::context::Context;
 use crate::lanes::{MAX_LANES, Simd, floats, floats_mut, reserve, vectorize};
 use crate::scratch::grow;
-use crate::tape::{Operand, Step, Tape};
+use crate::tape::{Index, Operand, Step, Tape};
 
 pub struct Registers<L> {
     /// A batch for each value that is the same everywhere, and then the registers.
@@ -36,8 +36,8 @@ impl Layout {
     #[inline(always)]
     fn place(&self, operand: Operand) -> Place {
         match operand {
-            Operand::Uniform(first) => Place { first, repeat: Repeat::ALWAYS },
-            Operand::Register(register) => Place {
+            Operand::Uniform(Index(first)) => Place { first, repeat: Repeat::ALWAYS },
+            Operand::Register(Index(register)) => Place {
                 first: (self.uniforms + register as usize * self.stride) as u32,
                 repeat: self.repeats[register as usize],
             },
@@ -244,7 +244,7 @@ impl<L: Simd> Registers<L> {
 
     /// Every vector of a register in the block. A value that repeats is spread out first.
     pub fn spread(&mut self, register: usize, block: &Block<'_, L>) -> &mut [L] {
-        let Place { first, repeat } = self.place(Operand::Register(register as u32));
+        let Place { first, repeat } = self.place(Operand::Register(Index(register as u32)));
         self.layout.repeats[register] = Repeat::NEVER;
         let vectors = &mut self.vectors[first as usize * BATCH..];
         if repeat != Repeat::NEVER {
@@ -263,7 +263,7 @@ impl<L: Simd> Registers<L> {
         match result {
             Operand::Register(register) if self.place(result).repeat != Repeat::ALWAYS => {
                 tile.scatter::<L>(
-                    floats(self.spread(register as usize, &Block::Tile(*tile))),
+                    floats(self.spread(register.0 as usize, &Block::Tile(*tile))),
                     into,
                 );
             }

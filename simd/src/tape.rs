@@ -23,10 +23,15 @@ const MAX_LINKS: usize = 16;
 /// Where a step finds a value. Narrow indices keep the steps of a long program small.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Operand {
-    Register(u32),
+    Register(Index),
     /// It is the same at every position, and has this place among such values.
-    Uniform(u32),
+    Uniform(Index),
 }
+
+/// Without its alignment, it makes an [`Operand`] five bytes and not eight.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(C, packed)]
+pub struct Index(pub u32);
 
 /// Finds one value for a block.
 #[derive(Clone, Debug)]
@@ -59,7 +64,7 @@ pub struct Step {
 impl Step {
     /// How a later step reads it.
     pub fn operand(&self) -> Operand {
-        Operand::Register(self.register as u32)
+        Operand::Register(Index(self.register as u32))
     }
 
     /// The field and the part of its slopes that the step is, if that can take a grid path.
@@ -188,7 +193,7 @@ impl Tape {
             operands[value.index()] = steps[index].operand();
             for (place, &read) in instruction.operands().iter().enumerate() {
                 let is_repeated = instruction.operands()[..place].contains(&read);
-                if let Operand::Register(register) = operands[read.index()]
+                if let Operand::Register(Index(register)) = operands[read.index()]
                     && readers[read.index()].0 == index
                     && !is_repeated
                 {

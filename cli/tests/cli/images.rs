@@ -218,8 +218,9 @@ fn the_manual_shows_each_node_as_it_is() {
     std::fs::copy(docs.join("gallery.toml"), folder.path("gallery.toml")).unwrap();
     let (gallery, page) =
         (folder.stack("gallery.toml"), std::fs::read_to_string(docs.join("nodes.md")).unwrap());
+    folder.make("render gallery.toml --output white.png --size 8x8 --step 8 -o cells.npy");
     for file in gallery.output_names() {
-        let drawn = folder.make(&format!("render gallery.toml --output {file} --plane xy --size 64x64 --origin -128,-128 --step 4 -o a.png"));
+        let drawn = folder.make(&format!("render gallery.toml --output {file} --plane xy --size 64x64 --origin -128,-128 --step 4 --data cells=cells.npy -o a.png"));
         let shown = std::fs::read(docs.join("images/nodes").join(file)).unwrap();
         assert!(
             Image::decode(&drawn) == Image::decode(&shown),

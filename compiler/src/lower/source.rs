@@ -54,8 +54,8 @@ pub fn source(domain: &Domain, settings: &graph::Source) -> Result<Placed, Probl
             place(&centred, SourceKind::Pattern(Pattern::Distance(radius)), cells(1.0), 0)
         }
         graph::Source::Data(_) => unreachable!("data has a domain of its own"),
-        graph::Source::FastNoiseLite(noise) => {
-            let settings = lite::settings(&noise, dimensions)?;
+        graph::Source::FastNoiseLite(ref noise) => {
+            let settings = lite::settings(noise, dimensions)?;
             // Its displacement is the coordinates, in the order of the domain's axes.
             let (mut source, _) = place(
                 &Domain::WORLD,

@@ -13,17 +13,17 @@ use crate::program::source::{Pattern, Site, Source, SourceDetail, SourceKind};
 impl SourceKernel for (Pattern, &ActiveSource<'_>) {
     #[inline(always)]
     fn sample<F: Real>(&self, site: &Site<F>) -> F {
-        flush(self.0.sample(self.1.source, &site.at, Seed::splat(self.1.seed)))
+        flush(self.0.sample(self.1.source.layout(), &site.at, Seed::splat(self.1.seed)))
     }
 
     #[inline(always)]
     fn slopes<F: Real>(&self, site: &Site<F>) -> [F; 4] {
-        self.0.slopes(self.1.source, &site.at, Seed::splat(self.1.seed))
+        self.0.slopes(self.1.source.layout(), &site.at, Seed::splat(self.1.seed))
     }
 
     #[inline(always)]
     fn bound<F: Real>(&self, site: &Site<F>, probe: &Probe<F>) -> Interval<F> {
-        self.0.bound(self.1.source, &site.at, probe.radius, Seed::splat(self.1.seed))
+        self.0.bound(self.1.source.layout(), &site.at, probe.radius, Seed::splat(self.1.seed))
     }
 }
 

@@ -117,7 +117,7 @@ fn a_curve_with_a_node_among_its_outputs_is_a_spline() {
 fn noise_with_w_has_four_dimensions() {
     assert_node("type = 'noise'\nbasis = 'perlin'\nw = 'y * 2'", Noise::perlin().with_w(y() * 2));
     assert_node("type = 'noise'\nw = 3\nperiod = 8", Noise::open_simplex2().looping(3, 8.0));
-    assert_refused(&file_of("type = 'noise'\nperiod = 8"), 5, "period", "unknown key");
+    assert_refused(&file_of("type = 'noise'\nperiod = 8"), 5, "period", "`period` needs `w`");
 }
 
 #[test]

@@ -21,7 +21,7 @@ impl Library<'_> {
         let (source, seed) = (&self.program.code.sources[index], self.table.source_seed(index));
         match &source.kind {
             SourceKind::Olsen(ladder) => self.sample_olsen(index, ladder, &site.at),
-            SourceKind::Pattern(pattern) => flush(pattern.sample(source, &site.at, seed)),
+            SourceKind::Pattern(pattern) => flush(pattern.sample(source.layout(), &site.at, seed)),
             &SourceKind::Place(part, margin) => (part, margin).sample(site),
             &SourceKind::Data(grid, reading) => {
                 reading.value(&site.at, |word| self.table.data(grid, word))
@@ -43,7 +43,7 @@ impl Library<'_> {
                 }
                 false => self.sample_olsen(index, ladder, &site.at),
             }),
-            SourceKind::Pattern(pattern) => pattern.slopes(source, &site.at, seed),
+            SourceKind::Pattern(pattern) => pattern.slopes(source.layout(), &site.at, seed),
             &SourceKind::Place(part, margin) => (part, margin).slopes(site),
             SourceKind::Data(grid, reading) => {
                 data_slopes(reading, site, |word| self.table.data(*grid, word))
@@ -61,7 +61,9 @@ impl Library<'_> {
         let site @ Site { at: centre, .. } = probe.site(source);
         match &source.kind {
             SourceKind::Olsen(ladder) => self.bound_olsen(index, ladder, &centre, probe.radius),
-            SourceKind::Pattern(pattern) => pattern.bound(source, &centre, probe.radius, seed),
+            SourceKind::Pattern(pattern) => {
+                pattern.bound(source.layout(), &centre, probe.radius, seed)
+            }
             &SourceKind::Place(part, margin) => (part, margin).bound(&site, probe),
             &SourceKind::Data(grid, reading) => {
                 reading.bounds(&centre, probe.radius, |word| self.table.data(grid, word))

@@ -9,7 +9,6 @@ use noiseloom_kernels::inline_methods;
 use noiseloom_kernels::lanes::{Int, Mask, Real, SignedTable, index_within};
 
 use super::macros::{intrinsic, operators};
-use super::simd::apart;
 use super::{InstructionSet, Simd};
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -105,7 +104,7 @@ impl Real for Floats {
 
     #[inline(always)]
     fn apart<R>(code: impl FnOnce() -> R) -> R {
-        apart::<Self, R>(code)
+        super::vectorize!(Self, || code())
     }
 
     #[inline(always)]

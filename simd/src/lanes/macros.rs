@@ -26,14 +26,22 @@ pub(crate) use vectorize;
 #[cfg(target_arch = "x86_64")]
 macro_rules! as_function {
     ($L:ty, $code:expr) => {{
+        /// A vector with an address makes the compiler align the frame. In one that is not aligned,
+        /// half of all spilled registers cross a cache line, which slows a large kernel by a third.
+        #[inline(always)]
+        fn align_frame<V>() {
+            std::hint::black_box(&mut std::mem::MaybeUninit::<V>::uninit());
+        }
         #[target_feature(enable = "popcnt,avx2,fma,avx512f,avx512dq")]
         #[inline(never)]
         fn avx512<R>(code: impl FnOnce() -> R) -> R {
+            align_frame::<std::arch::x86_64::__m512>();
             code()
         }
         #[target_feature(enable = "popcnt,avx2,fma")]
         #[inline(never)]
         fn avx2<R>(code: impl FnOnce() -> R) -> R {
+            align_frame::<std::arch::x86_64::__m256>();
             code()
         }
         #[inline(never)]

@@ -100,18 +100,6 @@ pub trait Simd: Real + Pod {
     }
 }
 
-/// [`Real::apart`] for lanes that need more than the build's own instructions.
-#[cfg(target_arch = "x86_64")]
-#[inline(always)]
-pub(super) fn apart<L: Simd, R>(code: impl FnOnce() -> R) -> R {
-    super::vectorize!(L, || {
-        // A vector with an address makes the compiler align the frame. In one that is not aligned,
-        // half of all spilled registers cross a cache line, which slows a large kernel by a third.
-        std::hint::black_box(&mut std::mem::MaybeUninit::<L>::uninit());
-        code()
-    })
-}
-
 #[inline(always)]
 pub fn floats<L: Simd>(vectors: &[L]) -> &[f32] {
     bytemuck::cast_slice(vectors)

@@ -20,7 +20,7 @@ use crate::context::Context;
 use crate::cover::LaneBits;
 use crate::lanes::{Simd, vectorize};
 use crate::scratch::grow;
-use crate::tape::{Operand, Step};
+use crate::tape::{Index, Operand, Step};
 use cells::CellColumns;
 use columns::Columns;
 use lines::Lines;
@@ -180,7 +180,7 @@ impl<L: Simd> Walks<L> {
         let ((field, part), route) =
             step.grid_path().zip(self.route(context, step, tile)).expect("a grid path pays");
         let displacement = std::array::from_fn(|axis| match step.instruction.operands()[axis] {
-            Operand::Uniform(place) => self.uniforms[place as usize],
+            Operand::Uniform(Index(place)) => self.uniforms[place as usize],
             Operand::Register(_) => unreachable!("only a uniform displacement keeps a grid"),
         });
         let mut active = context.instance.field(field, context.detail);

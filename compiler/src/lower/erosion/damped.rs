@@ -3,7 +3,7 @@
 use noiseloom_graph::{DampedNoise, Entry, Fractal, Noise, Octaves};
 use noiseloom_kernels::matrix::Matrix;
 
-use super::{octaves, stepped};
+use super::common::{octaves, stepped};
 use crate::CompileError;
 use crate::lower::domain::{Differential, Domain, ZERO, projection};
 use crate::lower::emitter::Emitter;

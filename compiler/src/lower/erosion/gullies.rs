@@ -7,7 +7,7 @@ use noiseloom_graph::{Entry, Gullies, NodeId, Noise, Plane, Unary};
 use noiseloom_kernels::arithmetic::SMALLEST;
 
 use super::cells::Stripes;
-use super::{octaves, shifted, stepped};
+use super::common::{octaves, shifted, stepped};
 use crate::CompileError;
 use crate::lower::domain::{Domain, ZERO};
 use crate::lower::emitter::Emitter;

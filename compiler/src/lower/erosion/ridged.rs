@@ -3,7 +3,7 @@
 use noiseloom_graph::{Entry, Noise, RidgedMulti, Unary};
 use noiseloom_kernels::{KernelId, elementary};
 
-use super::octaves;
+use super::common::octaves;
 use crate::CompileError;
 use crate::lower::domain::{Domain, Fading, ZERO};
 use crate::lower::emitter::Emitter;

@@ -9,7 +9,6 @@
 mod ladder;
 mod pattern;
 
-use noiseloom_kernels::arithmetic::flush;
 use noiseloom_kernels::data::Reading;
 use noiseloom_kernels::fastnoise_lite as lite;
 use noiseloom_kernels::interval::Interval;
@@ -22,10 +21,7 @@ use noiseloom_kernels::seed::Seed;
 
 use super::field::{Map, Octave};
 pub use ladder::{Ladder, MAX_LEVELS, SourceDetail, level_salts};
-pub use pattern::Pattern;
-
-/// No position is this far from a point, unless a displacement has taken it out of the world.
-const FARTHEST: f32 = 4e9;
+pub use pattern::{Layout, Pattern};
 
 /// A source in one domain, with every transform folded in.
 #[derive(Clone, Debug, PartialEq)]
@@ -69,13 +65,17 @@ pub struct Site<F: Real> {
 }
 
 impl Source {
+    /// What a [`Pattern`] needs to know of it.
+    #[inline]
+    pub fn layout(&self) -> Layout<'_> {
+        Layout { dimensions: self.dimensions, tile: self.lattice.tile.as_ref() }
+    }
+
     /// Bounds on it, for every position, seed and level of detail.
     pub fn range(&self) -> Interval<f32> {
         match &self.kind {
-            &SourceKind::Pattern(Pattern::Distance(radius)) => {
-                Interval { low: flush(-radius as f32), high: FARTHEST }
-            }
-            SourceKind::Olsen(_) | SourceKind::Pattern(_) => Interval { low: -1.0, high: 1.0 },
+            SourceKind::Pattern(pattern) => pattern.range(),
+            SourceKind::Olsen(_) => Interval { low: -1.0, high: 1.0 },
             SourceKind::Lite(settings) => settings.range(),
             SourceKind::Place(part, _) => part.range(),
             SourceKind::Data(_, reading) => reading.range,

@@ -8,7 +8,17 @@ use noiseloom_kernels::lattice::LatticeCoordinate;
 use noiseloom_kernels::patterns;
 use noiseloom_kernels::seed::Seed;
 
-use super::{FARTHEST, Source};
+use crate::program::field::TileAxis;
+
+/// No position is this far from a point, unless a displacement has taken it out of the world.
+const FARTHEST: f32 = 4e9;
+
+/// The cells that a pattern lies on.
+#[derive(Clone, Copy)]
+pub struct Layout<'a> {
+    pub(super) dimensions: usize,
+    pub(super) tile: Option<&'a [TileAxis; 3]>,
+}
 
 /// A source that needs no loop.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -27,6 +37,17 @@ pub enum Pattern {
 }
 
 impl Pattern {
+    /// Bounds on every value.
+    #[inline]
+    pub(super) fn range(self) -> Interval<f32> {
+        match self {
+            Self::Distance(radius) => Interval { low: flush(-radius as f32), high: FARTHEST },
+            Self::White | Self::Checkerboard | Self::Offset(_) | Self::Corner(_) => {
+                Interval { low: -1.0, high: 1.0 }
+            }
+        }
+    }
+
     /// A limit on its derivatives along the lattice's axes, or `None` if it is flat between its steps.
     pub(crate) fn slope(self) -> Option<f32> {
         match self {
@@ -40,27 +61,27 @@ impl Pattern {
     #[inline(always)]
     pub fn sample<F: Real>(
         self,
-        source: &Source,
+        layout: Layout<'_>,
         at: &[LatticeCoordinate<F>; 3],
         seed: Seed<F::Int>,
     ) -> F {
         let mut cell = [F::Int::splat(0); 3];
-        for axis in 0..source.dimensions {
+        for axis in 0..layout.dimensions {
             cell[axis] = at[axis].cell + at[axis].offset.floor_to_int().0;
             if let Self::Corner(is_upper) = self {
                 cell[axis] = cell[axis] + F::Int::splat(is_upper[axis].into());
             }
-            if let Some(tile) = &source.lattice.tile {
+            if let Some(tile) = layout.tile {
                 cell[axis] = tile[axis].period.splat().wrap(cell[axis]);
             }
         }
         match self {
             Self::White | Self::Corner(_) => {
-                patterns::white(&cell[..source.dimensions], [seed.low, seed.high])
+                patterns::white(&cell[..layout.dimensions], [seed.low, seed.high])
             }
             Self::Offset(axis) => patterns::offset_in_cell(at[axis].offset),
             Self::Checkerboard => patterns::checkerboard(&cell),
-            Self::Distance(radius) => match source.dimensions {
+            Self::Distance(radius) => match layout.dimensions {
                 2 => patterns::distance(&at[..2], radius),
                 _ => patterns::distance(at, radius),
             }
@@ -72,7 +93,7 @@ impl Pattern {
     #[inline(always)]
     pub fn slopes<F: Real>(
         self,
-        source: &Source,
+        layout: Layout<'_>,
         at: &[LatticeCoordinate<F>; 3],
         seed: Seed<F::Int>,
     ) -> [F; 4] {
@@ -83,19 +104,19 @@ impl Pattern {
                 offset: Dual::moving(at[axis].offset, axis, F::splat(1.0)),
             };
         }
-        self.sample(source, &dual, seed).parts()
+        self.sample(layout, &dual, seed).parts()
     }
 
     /// Bounds on the value within `radius` of `centre`.
     #[inline(always)]
     pub fn bound<F: Real>(
         self,
-        source: &Source,
+        layout: Layout<'_>,
         centre: &[LatticeCoordinate<F>; 3],
         radius: F,
         seed: Seed<F::Int>,
     ) -> Interval<F> {
-        let (value, range) = (flush(self.sample(source, centre, seed)), source.range().splat());
+        let (value, range) = (flush(self.sample(layout, centre, seed)), self.range().splat());
         // The constant covers the anchors' fractions.
         let radius = radius + F::splat(1.0 / 1024.0);
         if let Self::Distance(_) = self {
@@ -112,7 +133,7 @@ impl Pattern {
             return range;
         }
         let mut margin = F::splat(1.0);
-        for axis in 0..source.dimensions {
+        for axis in 0..layout.dimensions {
             let inside = centre[axis].offset - centre[axis].offset.floor();
             margin = margin.min(inside).min(F::splat(1.0) - inside);
         }

@@ -183,7 +183,7 @@ impl Judge<'_> {
                     self.component(!self.uses.axes.contains(axis), "point", axis, LACKS[axis]);
                 }
             }
-            Source::FastNoiseLite(noise) => self.lite(&noise),
+            Source::FastNoiseLite(ref noise) => self.lite(noise),
             Source::White(_) | Source::Checkerboard { .. } | Source::Data(_) => {}
         }
     }
