@@ -70,11 +70,13 @@ fn the_bounds_of_random_graphs_in_random_boxes_are_those_of_the_cpu() {
 }
 
 #[test]
-fn the_bounds_of_every_kernel_of_fastnoise_lite_are_those_of_the_cpu() {
+fn the_bounds_of_fastnoise_lite_and_the_nodes_of_worlds_are_those_of_the_cpu() {
+    let of_worlds = ["biomes", "pieces", "elsewhere", "4D", "simplex tiles", "eroded fractals"];
     let lab = Lab::new();
     let mut runner = Runner::new(lab.queue.clone()).unwrap();
     for case in noiseloom::verify::cases().unwrap() {
-        if case.name.starts_with("fastnoise_lite ") && !case.name.ends_with("gradients") {
+        let is_lite = case.name.starts_with("fastnoise_lite ") && !case.name.ends_with("gradients");
+        if is_lite || of_worlds.contains(&case.name.as_str()) {
             for name in case.stack.output_names() {
                 let alone = case.stack.output(name).unwrap().to_graph().unwrap().compile().unwrap();
                 assert_has_cpu_bounds(&mut runner, &alone, &mut Random::new(1));

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use noiseloom::prelude::*;
-use noiseloom::verify::Random;
+use noiseloom::verify::{Random, with_random_data};
 use noiseloom::{Bricks, ChunkState};
 
 use crate::lab::Lab;
@@ -29,6 +29,32 @@ fn air_rock_and_surface_chunks_of_any_side_and_lod_share_a_batch() {
         let states: Vec<_> = chunks.iter().map(Bricks::state).collect();
         assert_eq!(states[..2], [ChunkState::Empty, ChunkState::Solid]);
         assert_eq!(states[2..], [ChunkState::Mixed; 4]);
+    }
+}
+
+#[test]
+fn interpolations_data_biomes_and_planets_have_the_bytes_of_the_cpu() {
+    let lab = Lab::new();
+    let map = Node::from(Data::new("map", [40, 30]).spacing([9.0; 3]).edge(Edge::Repeat));
+    let relief = Biomes::new([&map], [[-0.3], [0.0], [0.4]]).blend([
+        constant(3.0),
+        &map * 20.0,
+        constant(-9.0),
+    ]);
+    let caves = Noise::open_simplex2().frequency(0.02).fbm(2).interpolate([4.0, 8.0, 4.0]);
+    let planet = (Noise::value().on_sphere(6.371e6) * 30.0 - distance([0.0; 3], 6.371e6))
+        .translate([0.0, 6.371e6, 0.0]);
+    let regions = [(0.0, 1.0), (FAR_EDGE - 30.0, 2.5), (-700.0, 9.0)]
+        .map(|(x, step)| Region3::new([x, -16.0 * step, 5.0], [32; 3], step));
+    for (density, regions) in [(caves * 14.0 + relief - y(), &regions[..]), (planet, &regions[2..])]
+    {
+        let chunks = assert_same_terrain(
+            &mut lab.gpu(),
+            &with_random_data(density.compile().unwrap()).unwrap(),
+            &Terrain::from_density(),
+            regions,
+        );
+        assert!(chunks.iter().all(|chunk| chunk.state() == ChunkState::Mixed));
     }
 }
 
