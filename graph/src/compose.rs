@@ -220,7 +220,7 @@ pub trait Compose: Sealed {
     /// Repeats without a seam along each axis whose period is not 0.
     ///
     /// Each octave's frequency is rounded to whole cells per period. Compiling refuses what cannot
-    /// repeat, such as a turned lattice, or OpenSimplex2 in 3D along more than one axis.
+    /// repeat, such as a turned lattice.
     fn tile(&self, period: [f64; 3]) -> Node {
         Node::new(Op::Tile(period), [self.to_node()])
     }
