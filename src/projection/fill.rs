@@ -1,17 +1,11 @@
 //! Fills a map of a sphere as lists of points, a block at a time.
 
 use super::region::SphereRegion;
+use crate::stack::variant::Outputs;
 use crate::{Error, Lod, Position, Region3, Stack};
 
 /// The samples of a block. Their positions take 192 KiB, which stay in a core's own cache.
 const BLOCK: usize = 1 << 13;
-
-/// Which outputs a call fills.
-#[derive(Clone, Copy)]
-enum Outputs {
-    First,
-    All,
-}
 
 /// A part of each buffer, and the index of its first sample.
 type Block<'a> = (usize, Vec<&'a mut [f32]>);

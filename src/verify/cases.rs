@@ -1,10 +1,11 @@
 //! The fixed cases.
 
 mod lite;
+mod worlds;
 
 use noiseloom_graph::Keyword;
 
-use super::worlds::{self, Outputs, named, with_random_data};
+use super::Random;
 use crate::Error;
 use crate::prelude::*;
 
@@ -60,6 +61,23 @@ pub fn cases() -> Result<Vec<Case>, Error> {
         })
     };
     groups.into_iter().map(case).collect()
+}
+
+/// Nodes, each with the name of its output.
+type Outputs = Vec<(String, Node)>;
+
+fn named<const N: usize>(nodes: [(&str, Node); N]) -> Outputs {
+    nodes.map(|(name, node)| (name.into(), node)).into()
+}
+
+/// The stack with seeded random values in each of its grids of data.
+pub fn with_random_data(stack: Stack) -> Result<Stack, Error> {
+    stack.graph().data().iter().try_fold(stack.clone(), |stack, data| {
+        let (mut random, (low, high)) =
+            (Random::new(data.count() as u64), data.range.clone().into_inner());
+        let values = (0..data.count()).map(|_| random.between(low.into()..high.into()) as f32);
+        stack.with_data(&data.name, &Vec::from_iter(values))
+    })
 }
 
 fn noise(basis: Basis) -> Outputs {

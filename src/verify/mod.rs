@@ -5,13 +5,11 @@
 mod branching;
 mod cases;
 mod random;
-mod worlds;
 
 pub use branching::branching_graph;
-pub use cases::{Case, cases};
+pub use cases::{Case, cases, with_random_data};
 pub use noiseloom_compiler::Passes;
 pub use random::{Random, random_graph};
-pub use worlds::with_random_data;
 
 use crate::{Error, Stack};
 

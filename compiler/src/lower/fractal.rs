@@ -77,6 +77,16 @@ impl Emitter {
         } else if domain.fading != Fading::On || wavelength.is_infinite() {
             return worth;
         }
+        self.fade_octave((entry, number), wavelength, [mean, worth])
+    }
+
+    /// The `worth` of a node's octave, counted from 1, which fades to `mean` with the level of detail.
+    pub fn fade_octave(
+        &mut self,
+        (entry, number): (&Entry, usize),
+        wavelength: f64,
+        [mean, worth]: [Value; 2],
+    ) -> Value {
         let description = format!("{}, octave {number}", entry.describe());
         self.code.layers.push(FadingPart { description, wavelength });
         self.code.push(Instruction::Fade(self.code.layers.len() - 1, [mean, worth]))

@@ -15,18 +15,8 @@ use super::noise::amplitudes;
 use super::problem::unsupported;
 use super::source::on_cubes;
 use crate::CompileError;
+use crate::program::Value;
 use crate::program::source::SourceKind;
-use crate::program::{FadingPart, Instruction, Value};
-
-/// Where noise is read in four dimensions.
-struct Space {
-    /// It has all three axes, and no tile.
-    domain: Domain,
-    /// The fourth coordinate, in the domain's units.
-    fourth: Value,
-    /// What that repeats after.
-    period: Option<f64>,
-}
 
 impl Emitter {
     /// Noise whose fourth coordinate is a value, with any period.
@@ -46,18 +36,7 @@ impl Emitter {
             let period = self.constant(period);
             fourth = self.binary(Binary::Modulo, fourth, period);
         }
-        let space = Space { domain: Domain { axes: Axes::ALL, ..*domain }, fourth, period };
-        self.octaves_in(entry, (domain, &space), noise)
-    }
-
-    /// The sum of a noise's octaves in a space. They fade as they would in `domain`.
-    fn octaves_in(
-        &mut self,
-        entry: &Entry,
-        (domain, space): (&Domain, &Space),
-        noise: &Noise,
-    ) -> Result<Value, CompileError> {
-        let mut settings = octaves_of(noise);
+        let settings = octaves_of(noise);
         let (shares, kernel) = (amplitudes(&settings), KernelId::new(&Noise::new(noise.basis), 3));
         let seed = seed::salted(seed::combine(domain.seed, noise.seed), noise.basis.name());
         let fades = noise.fades() && domain.fading != Fading::Off && domain.stretch() > 0.0;
@@ -68,7 +47,13 @@ impl Emitter {
             let mut value = self.add(ZERO, ZERO);
             if !domain.flat {
                 let seed = seed::combine(seed, index as u64);
-                let raw = self.octave_in(entry, space, (noise.basis, frequency), seed)?;
+                let raw = self.raw_octave(
+                    entry,
+                    domain,
+                    (noise.basis, frequency),
+                    (fourth, period),
+                    seed,
+                )?;
                 value = self.spread(domain, noise.basis, raw);
             }
             let wavelength =
@@ -76,28 +61,25 @@ impl Emitter {
             self.plain_octaves.insert(value, PlainOctave { kernel, wavelength });
             if fades && domain.fading == Fading::On && !domain.flat && !is_folded(settings.fractal)
             {
-                let description = format!("{}, octave {}", entry.describe(), index + 1);
-                self.code.layers.push(FadingPart { description, wavelength });
-                value =
-                    self.code.push(Instruction::Fade(self.code.layers.len() - 1, [ZERO, value]));
+                value = self.fade_octave((entry, index + 1), wavelength, [ZERO, value]);
             }
             octaves.push(value);
         }
-        settings.count = octaves.len() as u32;
         Ok(self.fractal(entry, domain, &settings, &octaves))
     }
 
-    fn octave_in(
+    fn raw_octave(
         &mut self,
         entry: &Entry,
-        space: &Space,
+        domain: &Domain,
         (basis, frequency): (Basis, f64),
+        (fourth, period): (Value, Option<f64>),
         seed: u64,
     ) -> Result<Value, CompileError> {
         let [along, mut across] =
             Noise4 { basis, period: 0 }.scales().map(|scale| scale * frequency);
         let mut cells = 0.0;
-        if let Some(period) = space.period {
+        if let Some(period) = period {
             // A single cell of a cubic lattice would have the same values at both ends.
             cells =
                 (period * across).round().max(if basis == Basis::OpenSimplex2 { 1.0 } else { 2.0 });
@@ -108,11 +90,12 @@ impl Emitter {
                 ));
             }
         }
-        let fourth = self.line(space.fourth, across, 0.0);
+        let fourth = self.line(fourth, across, 0.0);
         let fourth = self.within(fourth, -FOURTH_LIMIT, FOURTH_LIMIT);
         let kind = SourceKind::Noise4(Noise4 { basis, period: cells as i32 }, false);
-        let placed = on_cubes(&space.domain, kind, along, seed).map_err(unsupported(entry))?;
-        self.sample_source(entry, &space.domain, placed, Some(fourth))
+        let solid = Domain { axes: Axes::ALL, ..*domain };
+        let placed = on_cubes(&solid, kind, along, seed).map_err(unsupported(entry))?;
+        self.sample_source(entry, &solid, placed, Some(fourth))
     }
 
     /// Gives a raw value the distribution that its basis has in 3D.

@@ -212,7 +212,7 @@ impl Lowering<'_, '_> {
                 return Ok(inputs);
             }
             Op::Erosion(ref settings) => {
-                let reads = erosion::reads(entry, (domain_id, &domain), settings)?.into_iter();
+                let reads = erosion::reads(entry, &domain, settings)?.into_iter();
                 return reads.map(|(node, domain)| Ok((node, self.intern(domain)?))).collect();
             }
             Op::Interpolate(size) => {

@@ -5,7 +5,7 @@ use noiseloom_kernels::seed;
 
 use crate::lower::domain::Domain;
 use crate::lower::emitter::Emitter;
-use crate::program::{FadingPart, Instruction, Value};
+use crate::program::Value;
 
 impl Emitter {
     /// The worth of the octave with this index and all later ones, which fades to their `mean`.
@@ -20,9 +20,7 @@ impl Emitter {
         if wavelength.is_infinite() {
             return worth;
         }
-        let description = format!("{}, octave {}", entry.describe(), index + 1);
-        self.code.layers.push(FadingPart { description, wavelength });
-        self.code.push(Instruction::Fade(self.code.layers.len() - 1, [mean, worth]))
+        self.fade_octave((entry, index + 1), wavelength, [mean, worth])
     }
 
     pub(super) fn scaled(&mut self, value: Value, factor: f64) -> Value {

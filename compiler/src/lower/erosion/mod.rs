@@ -18,7 +18,7 @@ use crate::program::Value;
 /// What a node of this family reads, each in its domain.
 pub fn reads(
     entry: &Entry,
-    (_, domain): (usize, &Domain),
+    domain: &Domain,
     settings: &Erosion,
 ) -> Result<Vec<(NodeId, Domain)>, CompileError> {
     match settings {

@@ -2,26 +2,9 @@
 
 use noiseloom_graph::Keyword;
 
-use super::Random;
-use crate::Error;
+use super::{Outputs, named};
 use crate::prelude::*;
-
-/// Nodes, each with the name of its output.
-pub type Outputs = Vec<(String, Node)>;
-
-pub fn named<const N: usize>(nodes: [(&str, Node); N]) -> Outputs {
-    nodes.map(|(name, node)| (name.into(), node)).into()
-}
-
-/// The stack with seeded random values in each of its grids of data.
-pub fn with_random_data(stack: Stack) -> Result<Stack, Error> {
-    stack.graph().data().iter().try_fold(stack.clone(), |stack, data| {
-        let (mut random, (low, high)) =
-            (Random::new(data.count() as u64), data.range.clone().into_inner());
-        let values = (0..data.count()).map(|_| random.between(low.into()..high.into()) as f32);
-        stack.with_data(&data.name, &Vec::from_iter(values))
-    })
-}
+use crate::verify::Random;
 
 /// Each group is one case.
 pub fn groups() -> Vec<(&'static str, Outputs)> {
