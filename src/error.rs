@@ -4,7 +4,10 @@ use noiseloom_compiler::{CompileError, RangeError};
 use noiseloom_graph::catalogue::BuildError;
 use noiseloom_graph::{GraphError, RegionError, TerrainError, UnknownKeyword};
 
-use crate::{ArtifactError, DecodeError, InstructionSet, ProjectionError};
+use crate::{
+    ArtifactError, DecodeError, IdError, InstructionSet, MeshError, ProjectionError, RayError,
+    ScatterError,
+};
 
 /// Why a call failed. It has written nothing, unless memory or a device failed while it ran.
 #[derive(Debug, thiserror::Error)]
@@ -38,6 +41,18 @@ pub enum Error {
     /// A terrain setting or chunk size is not valid.
     #[error(transparent)]
     Terrain(#[from] TerrainError),
+    /// A palette or a box of block ids is not valid.
+    #[error(transparent)]
+    Ids(#[from] IdError),
+    /// A chunk cannot be meshed.
+    #[error(transparent)]
+    Mesh(#[from] MeshError),
+    /// A ray or a ground query is not valid.
+    #[error(transparent)]
+    Ray(#[from] RayError),
+    /// Points cannot be scattered so.
+    #[error(transparent)]
+    Scatter(#[from] ScatterError),
     /// A brick payload is damaged.
     #[error(transparent)]
     Decode(#[from] DecodeError),
@@ -75,8 +90,9 @@ pub enum Error {
         /// What was given.
         prefix: String,
     },
-    /// There was no memory for a chunk. Each such chunk of the batch is left empty, in the state
-    /// [`Overflow`](crate::ChunkState::Overflow), and the others are whole.
+    /// There was no memory for a chunk's bricks, mesh or points. Each such chunk of the batch is left
+    /// empty, in the state [`Overflow`](crate::ChunkState::Overflow) if it has one, and the others
+    /// are whole.
     #[error("there is not enough memory for the payload of chunk {chunk}")]
     #[non_exhaustive]
     OutOfMemory {
@@ -95,4 +111,11 @@ pub enum Error {
     /// This CPU cannot run the instruction set.
     #[error("this CPU does not support {0}")]
     InstructionSet(InstructionSet),
+}
+
+impl Error {
+    /// Checks that a batch has one buffer for each result.
+    pub(crate) fn check_count(expected: usize, found: usize) -> Result<(), Self> {
+        if expected == found { Ok(()) } else { Err(Self::BufferCount { expected, found }) }
+    }
 }

@@ -77,8 +77,12 @@ mod error;
 mod fastnoise_lite;
 #[cfg(feature = "files")]
 mod files;
+mod ids;
+mod mesh;
 mod olsen;
 mod projection;
+mod rays;
+mod scatter;
 mod stack;
 #[doc(hidden)]
 pub mod verify;
@@ -93,6 +97,8 @@ pub use error::Error;
 pub use fastnoise_lite::*;
 #[cfg(feature = "files")]
 pub use files::*;
+pub use ids::{BlockId, IdError, Sections, block_id};
+pub use mesh::{Mesh, MeshError, MeshRegion, RingChunk, Rings};
 pub use noiseloom_compiler::request::bricks::ChunkState;
 pub use noiseloom_compiler::{CompileError, RangeError};
 #[doc(inline)]
@@ -107,6 +113,8 @@ pub use noiseloom_graph::{
 pub use noiseloom_simd::{InstructionSet, Threads};
 pub use olsen::OlsenBytes;
 pub use projection::*;
+pub use rays::{Ground, Hit, Ray, RayError};
+pub use scatter::{Scatter, ScatterError, ScatteredPoint, ScatteredPoints};
 pub use stack::Stack;
 
 /// What composing and sampling a stack usually needs.

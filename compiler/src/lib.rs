@@ -29,5 +29,5 @@ pub mod schedule;
 
 pub use compile::compile;
 pub use error::{CompileError, RangeError};
-pub use lower::{Target, default_plane, varying_plane};
+pub use lower::{Slopes, Target, default_plane, varying_plane};
 pub use optimize::Passes;

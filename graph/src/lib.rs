@@ -74,7 +74,9 @@ pub use octaves::{Octaves, octaves_of};
 pub use olsen::{Falloff, Olsen, check_olsen};
 pub use op::{Binary, Input, List, Op, Unary};
 pub use param::Param;
-pub use position::{FIXED_ONE, POSITION_LIMIT, Point, Position, from_fixed, to_fixed};
+pub use position::{
+    FIXED_ONE, POSITION_LIMIT, Point, Position, fixed_position, from_fixed, to_fixed,
+};
 pub use region::{Placement, Region, Region2, Region3, RegionError};
 pub use shaping::Shaping;
 pub use source::{Source, White, checkerboard, distance};

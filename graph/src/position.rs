@@ -34,8 +34,8 @@ pub(crate) fn is_valid(coordinate: f64) -> bool {
     (-POSITION_LIMIT..POSITION_LIMIT).contains(&coordinate)
 }
 
-/// The exact position of one of a region's samples. Far from the origin it has more digits than
-/// an `f64`.
+/// An exact position, such as that of a region's sample. Far from the origin it has more digits
+/// than an `f64`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Position<const D: usize>(pub(crate) [i64; D]);
 
@@ -44,6 +44,18 @@ impl<const D: usize> Position<D> {
     pub fn to_f64(self) -> [f64; D] {
         self.0.map(from_fixed)
     }
+
+    /// The exact coordinates, in units of 2^-32.
+    #[inline(always)]
+    pub fn to_fixed(self) -> [i64; D] {
+        self.0
+    }
+}
+
+/// The position with these fixed-point coordinates.
+#[inline(always)]
+pub fn fixed_position<const D: usize>(coordinates: [i64; D]) -> Position<D> {
+    Position(coordinates)
 }
 
 impl<const D: usize> TryFrom<[f64; D]> for Position<D> {

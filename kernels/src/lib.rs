@@ -32,10 +32,12 @@ mod perlin;
 pub mod place;
 pub mod position;
 pub mod rounding;
+pub mod scatter;
 pub mod seed;
 pub mod separable;
 mod simplex;
 mod smooth_simplex;
+pub mod surface;
 pub mod tile;
 mod value;
 

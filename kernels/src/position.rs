@@ -26,6 +26,14 @@ pub struct Fixed<I> {
     pub fraction: I,
 }
 
+impl Fixed<std::num::Wrapping<i32>> {
+    /// Both halves.
+    #[inline(always)]
+    pub fn get(self) -> i64 {
+        i64::from(self.whole.0) << 32 | i64::from(self.fraction.0 as u32)
+    }
+}
+
 impl<I: Int> Fixed<I> {
     /// The same coordinate in every lane.
     #[inline(always)]
@@ -44,6 +52,14 @@ impl<I: Int> Fixed<I> {
     #[inline(always)]
     pub fn shifted(self, offset: i64) -> Self {
         if offset == 0 { self } else { self.plus(Self::splat(offset)) }
+    }
+
+    /// The wrapping product with a count that is not negative.
+    #[inline(always)]
+    pub fn times(self, count: I) -> Self {
+        // The signed high product is short by the count where the fraction has its top bit set.
+        let carry = self.fraction.multiply_high(count) + (self.fraction.shift_right(31) & count);
+        Self { whole: self.whole * count + carry, fraction: self.fraction * count }
     }
 
     /// Half the way from `self` up to `high`, rounded down.

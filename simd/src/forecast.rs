@@ -2,7 +2,7 @@
 //!
 //! A buffer is bounded by its true extremes in the box, which are far closer than intervals.
 
-use noiseloom_compiler::bounds::Cuboid;
+use noiseloom_compiler::bounds::{Cuboid, Extent};
 use noiseloom_compiler::program::Value;
 use noiseloom_compiler::program::field::CellFinder;
 use noiseloom_compiler::program::query::Subject;
@@ -30,6 +30,44 @@ const MOST_DEVIATION: f32 = 1.5;
 pub struct Part {
     pub first: [u32; 3],
     pub size: [u32; 3],
+}
+
+/// What is bounded, one box in each lane.
+#[derive(Clone, Copy)]
+pub enum Boxes<'a> {
+    Parts(&'a Grid, &'a [Part]),
+    /// Anywhere, for a tape that reads no buffer.
+    Free(&'a [Extent]),
+}
+
+impl Boxes<'_> {
+    /// The first and the last coordinate of a lane's box. Lanes that are left over repeat the last.
+    #[inline(always)]
+    fn ends(self, lane: usize, axis: usize) -> [i64; 2] {
+        match self {
+            Self::Parts(section, parts) => {
+                let Part { first, size } = &parts[lane.min(parts.len() - 1)];
+                let last = first[axis] + size[axis] - 1;
+                [section.coordinate(axis, first[axis]), section.coordinate(axis, last)]
+            }
+            Self::Free(extents) => {
+                let Extent { low, high } = &extents[lane.min(extents.len() - 1)];
+                [low[axis], high[axis]]
+            }
+        }
+    }
+
+    /// Half the diagonal of the first part, which the others are like, or of the smallest free box.
+    fn radius(self) -> f32 {
+        let of_lane = |lane: usize| {
+            let side = |[low, high]: [i64; 2]| (from_fixed(high) - from_fixed(low)) as f32;
+            (0..3).map(|axis| side(self.ends(lane, axis)).powi(2)).sum::<f32>().sqrt() / 2.0
+        };
+        match self {
+            Self::Parts(..) => of_lane(0),
+            Self::Free(extents) => (0..extents.len()).map(of_lane).fold(f32::MAX, f32::min),
+        }
+    }
 }
 
 /// The boxes in which some sample may pass a guard, and those in which all do, as a bit for each.
@@ -72,9 +110,11 @@ impl<L: Simd> Forecast<L> {
         self.has_uniforms = false;
     }
 
+    /// Bounds on a value in the box of one lane.
     #[inline(always)]
-    pub fn bounds(&self, value: Value) -> &Interval<L> {
-        &self.bounds[value.index()]
+    pub fn in_lane(&self, value: Value, lane: usize) -> Interval<f32> {
+        let Interval { low, high } = &self.bounds[value.index()];
+        Interval { low: low.lanes()[lane], high: high.lanes()[lane] }
     }
 
     /// A bit for each box that needs a step, once [`find_needed`](Self::find_needed) has run.
@@ -99,8 +139,7 @@ impl<L: Simd> Forecast<L> {
         context: &Context<'_>,
         tape: &Tape,
         (uniforms, buffers): (&[f32], &mut Buffers),
-        section: &Grid,
-        boxes: &[Part],
+        boxes: Boxes<'_>,
     ) {
         let program = context.instance.program;
         if self.bounds.len() < program.bounds.len() {
@@ -108,16 +147,14 @@ impl<L: Simd> Forecast<L> {
         }
         let Self { bounds, passes, has_uniforms, .. } = self;
         passes.clear();
-        let side =
-            |axis: usize| (boxes[0].size[axis] - 1) as f32 * from_fixed(section.step[axis]) as f32;
-        let radius = [0, 1, 2].map(side).iter().map(|side| side * side).sum::<f32>().sqrt() / 2.0;
+        let radius = boxes.radius();
         vectorize!(L, move || {
             if !std::mem::replace(has_uniforms, true) {
                 for value in &context.plan.uniforms {
                     bounds[value.index()] = Interval::point(L::splat(uniforms[value.index()]));
                 }
             }
-            let cuboid = cuboid::<L>(section, boxes);
+            let cuboid = cuboid::<L>(boxes);
             let mut inputs = InBoxes::<L, InLanes>::new(context.instance, context.detail, &cuboid);
             for step in &tape.steps {
                 for guard in tape
@@ -151,6 +188,9 @@ impl<L: Simd> Forecast<L> {
                         program.bounds[index].splat()
                     }
                     Some(buffer) => {
+                        let Boxes::Parts(section, boxes) = boxes else {
+                            unreachable!("only a section has buffers")
+                        };
                         let [low, high] = extremes::<L>(
                             &mut buffers.all[buffer],
                             section,
@@ -192,16 +232,14 @@ impl<L: Simd> Forecast<L> {
     }
 }
 
-/// The boxes in lanes, of which those that are left over repeat the last.
+/// The boxes in lanes.
 #[inline(always)]
-fn cuboid<L: Simd>(section: &Grid, boxes: &[Part]) -> Cuboid<L::Int> {
+fn cuboid<L: Simd>(boxes: Boxes<'_>) -> Cuboid<L::Int> {
     let mut cuboid = Cuboid { low: [Fixed::splat(0); 3], high: [Fixed::splat(0); 3] };
     for axis in 0..3 {
         let (mut low, mut high) = ([0; MAX_LANES], [0; MAX_LANES]);
         for lane in 0..L::LANES {
-            let Part { first, size } = &boxes[lane.min(boxes.len() - 1)];
-            low[lane] = section.coordinate(axis, first[axis]);
-            high[lane] = section.coordinate(axis, first[axis] + size[axis] - 1);
+            [low[lane], high[lane]] = boxes.ends(lane, axis);
         }
         (cuboid.low[axis], cuboid.high[axis]) = (fixed_lanes::<L>(&low), fixed_lanes::<L>(&high));
     }

@@ -11,7 +11,7 @@ use crate::block::{BRICK_CELLS, Block, Destination, Tile};
 use crate::buffers::{Blending, Buffers};
 use crate::context::{BatchId, Context};
 use crate::cover::{Cover, Covers};
-use crate::forecast::{Forecast, Part};
+use crate::forecast::{Boxes, Forecast, Part};
 use crate::lanes::{Simd, floats_mut};
 use crate::plan::{MANY_BUFFERS, Plan};
 use crate::pyramids::Pyramids;
@@ -114,13 +114,12 @@ impl<L: Simd> Machine<L> {
 
     /// Bounds a tape's values over some boxes of a section, whose buffers must have been filled.
     pub fn bound(&mut self, context: &Context<'_>, tape: &Tape, section: &Grid, boxes: &[Part]) {
-        self.forecast.bound(
-            context,
-            tape,
-            (self.registers.uniforms(), &mut self.buffers),
-            section,
-            boxes,
-        );
+        self.bound_boxes(context, tape, Boxes::Parts(section, boxes));
+    }
+
+    /// Bounds a tape's values over at most as many boxes as there are lanes.
+    pub fn bound_boxes(&mut self, context: &Context<'_>, tape: &Tape, boxes: Boxes<'_>) {
+        self.forecast.bound(context, tape, (self.registers.uniforms(), &mut self.buffers), boxes);
     }
 
     /// Runs a tape, and leaves its results in their registers.

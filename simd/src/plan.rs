@@ -1,7 +1,7 @@
 //! What the CPU prepares once for a program.
 
 use noiseloom_compiler::program::{Instruction, InterpolatedAxis, Program, Sampling, Value};
-use noiseloom_compiler::request::Grid;
+use noiseloom_compiler::request::{Grid, Instance};
 use noiseloom_compiler::schedule::{Coarse, Schedule, Stage};
 use noiseloom_graph::Axes;
 
@@ -31,6 +31,23 @@ pub struct Plan {
     /// Rough nanoseconds for a thousand samples of each stage, and of a list.
     stage_costs: Vec<u64>,
     point_cost: u64,
+}
+
+/// A program with its run-time values, and what the CPU has prepared for it.
+#[derive(Debug)]
+pub struct Planned<'a, P = Plan> {
+    /// What to compute.
+    pub instance: Instance<'a>,
+    /// How.
+    pub plan: &'a P,
+}
+
+impl<P> Copy for Planned<'_, P> {}
+
+impl<P> Clone for Planned<'_, P> {
+    fn clone(&self) -> Self {
+        *self
+    }
 }
 
 /// A [`Coarse`] with its stage as a tape.

@@ -14,10 +14,10 @@ use crate::context::BatchId;
 use crate::cpu::Cpu;
 use crate::lanes::{Simd, Supported, WithLanes, reserve};
 use crate::machine::{Machine, Skips};
-use crate::plan::Plan;
+use crate::plan::{Plan, Planned};
 use crate::scalar::Reference;
 use crate::scratch::{Scratch, grow, with_scratch};
-use crate::threads;
+use crate::threads::{self, Threads};
 
 impl Cpu {
     /// Fills one slice for each of the program's outputs with its values at `points`, which have this
@@ -33,6 +33,24 @@ impl Cpu {
     ) {
         let near = plan.reads_plain_positions && reach < ANCHOR_SPACING / 2.0;
         self.fill_any_points(instance, plan, spacing, (&points, params), near, outputs);
+    }
+
+    /// Overwrites `results` with each of the program's outputs in turn, at checked positions, on this
+    /// thread.
+    pub(crate) fn list<'r, P: Point>(
+        self,
+        Planned { instance, plan }: Planned<'_>,
+        spacing: f64,
+        points: &[P],
+        results: &'r mut Vec<f32>,
+    ) -> &'r [f32] {
+        let results = reserve(results, instance.program.code.outputs.len() * points.len());
+        if !points.is_empty() {
+            let (cpu, reach) = (Self { threads: Threads::One, ..self }, self.reach(points));
+            let outputs = &mut Vec::from_iter(results.chunks_mut(points.len()));
+            cpu.fill_points(&instance, plan, spacing, (points, &[]), reach, outputs);
+        }
+        results
     }
 
     fn fill_any_points(

@@ -258,18 +258,24 @@ impl<L: Simd> Registers<L> {
         vectors
     }
 
-    /// Copies a result of the tape that just ran.
-    pub fn store(&mut self, result: Operand, tile: &Tile, into: Destination<'_>) {
+    /// A result of the tape that just ran, with slack after it, or else the one number that stands
+    /// for all of it.
+    pub fn whole(&mut self, result: Operand, block: &Block<'_, L>) -> Result<&[f32], f32> {
         match result {
             Operand::Register(register) if self.place(result).repeat != Repeat::ALWAYS => {
-                tile.scatter::<L>(
-                    floats(self.spread(register.0 as usize, &Block::Tile(*tile))),
-                    into,
-                );
+                Ok(floats(self.spread(register.0 as usize, block)))
             }
             Operand::Register(_) | Operand::Uniform(_) => {
-                tile.fill::<L>(floats(self.input(result).vectors)[0], into)
+                Err(floats(self.input(result).vectors)[0])
             }
+        }
+    }
+
+    /// Copies a result of the tape that just ran.
+    pub fn store(&mut self, result: Operand, tile: &Tile, into: Destination<'_>) {
+        match self.whole(result, &Block::Tile(*tile)) {
+            Ok(values) => tile.scatter::<L>(values, into),
+            Err(only) => tile.fill::<L>(only, into),
         }
     }
 

@@ -60,6 +60,15 @@ pub fn for_each<T: Send>(items: Vec<T>, task: impl Fn(T) + Send + Sync) {
     items.into_iter().for_each(task);
 }
 
+/// Runs `task` on each item, in parallel only if that pays and there are several.
+pub fn for_each_if<T: Send>(
+    pays: bool,
+    items: impl ExactSizeIterator<Item = T>,
+    task: impl Fn(T) + Send + Sync,
+) {
+    if pays && items.len() > 1 { for_each(items.collect(), task) } else { items.for_each(task) }
+}
+
 /// Cuts every output into pieces of `len` samples, and groups the pieces by their place.
 pub fn split<'a>(outputs: &'a mut [&mut [f32]], len: usize) -> Vec<Vec<&'a mut [f32]>> {
     let mut pieces: Vec<Vec<&mut [f32]>> = Vec::new();

@@ -236,9 +236,7 @@ fn check_buffers(
     lengths: impl ExactSizeIterator<Item = usize>,
 ) -> Result<(), Error> {
     let outputs = instance.program.code.outputs.len();
-    if buffers.len() != outputs * lengths.len() {
-        return Err(Error::BufferCount { expected: outputs * lengths.len(), found: buffers.len() });
-    }
+    Error::check_count(outputs * lengths.len(), buffers.len())?;
     for (buffers, expected) in buffers.chunks(outputs).zip(lengths) {
         if let Some(buffer) = buffers.iter().find(|buffer| buffer.len() != expected) {
             return Err(Error::BufferLength { expected, found: buffer.len() });

@@ -3,7 +3,12 @@
 mod data;
 mod export;
 pub(crate) mod fields;
+pub(crate) mod ids;
 mod inspect;
+pub(crate) mod mesh;
+mod rays;
+pub(crate) mod scatter;
+pub(crate) mod surface;
 pub(crate) mod terrain;
 pub(crate) mod variant;
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use noiseloom_compiler::request::bricks::{Layout, Materials};
 use noiseloom_compiler::request::density::Settings;
 use noiseloom_compiler::request::{Grid, Instance, over_extent};
-use noiseloom_simd::{TerrainJob, TerrainPlan};
+use noiseloom_simd::{CellPlan, Planned, TerrainJob};
 
 use super::variant::{CellKind, Variant};
 use crate::{Bricks, ChunkState, Error, Region3, Stack, Terrain, TerrainError};
@@ -46,13 +46,9 @@ impl Stack {
     ) -> Result<(), Error> {
         let (density, grids) = self.checked_chunks(chunks, terrain, regions)?;
         let payloads = chunks.iter_mut().map(|chunk| &mut chunk.payload);
-        let (instance, variant) = self.cells(&density)?;
-        self.cpu.fill_terrain(
-            &TerrainJob { instance, plan: &variant.plan, terrain },
-            &grids,
-            payloads,
-        );
-        check_whole(chunks)
+        let job = TerrainJob { cells: self.cells(&density)?, terrain };
+        self.cpu.fill_terrain(&job, &grids, payloads);
+        check_whole(chunks.iter().map(Bricks::state))
     }
 
     /// Bounds on the terrain's density in a region of any size, at the cost of a few samples. If
@@ -95,10 +91,7 @@ impl Stack {
     }
 
     /// The one program that gives the CPU both the density and the materials.
-    pub(crate) fn cells<'a>(
-        &'a self,
-        density: &'a Density<'_>,
-    ) -> Result<(Instance<'a>, &'a Variant<TerrainPlan>), Error> {
+    fn cells<'a>(&'a self, density: &'a Density<'_>) -> Result<Planned<'a, CellPlan>, Error> {
         let kind = CellKind {
             is_raw: density.settings.is_raw(),
             has_materials: density.material.is_some(),
@@ -107,7 +100,10 @@ impl Stack {
         let program = &variant.program;
         let origins =
             self.origins.cells[kind.index()].get_or_init(|| program.lattice_origins(self.seed));
-        Ok((Instance { program, origins, ..density.instance() }, variant))
+        Ok(Planned {
+            instance: Instance { program, origins, ..density.instance() },
+            plan: &variant.plan,
+        })
     }
 
     fn material(&self) -> Result<(Instance<'_>, &Variant<()>), Error> {
@@ -124,9 +120,7 @@ impl Stack {
         terrain: &Terrain,
         regions: &[Region3],
     ) -> Result<(Density<'_>, Vec<Grid>), Error> {
-        if chunks.len() != regions.len() {
-            return Err(Error::BufferCount { expected: regions.len(), found: chunks.len() });
-        }
+        Error::check_count(regions.len(), chunks.len())?;
         let density = self.density(terrain)?;
         let grids = regions.iter().map(|region| self.checked_chunk(&density, region));
         let grids = grids.collect::<Result<_, _>>()?;
@@ -148,7 +142,7 @@ impl Stack {
 }
 
 /// Refuses to pass off a chunk that found no memory as air.
-pub(crate) fn check_whole(chunks: &[Bricks]) -> Result<(), Error> {
-    let overflow = chunks.iter().position(|chunk| chunk.state() == ChunkState::Overflow);
+pub(crate) fn check_whole(mut states: impl Iterator<Item = ChunkState>) -> Result<(), Error> {
+    let overflow = states.position(|state| state == ChunkState::Overflow);
     overflow.map_or(Ok(()), |chunk| Err(Error::OutOfMemory { chunk }))
 }

@@ -4,12 +4,14 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use noiseloom_compiler::program::Program;
 use noiseloom_compiler::program::field::LatticeOrigin;
+use noiseloom_compiler::request::Instance;
 use noiseloom_compiler::schedule::Schedule;
-use noiseloom_compiler::{CompileError, Passes, Target, default_plane};
+use noiseloom_compiler::{CompileError, Passes, Slopes, Target, default_plane};
 use noiseloom_graph::{Fingerprint, Graph, GraphError, Param, Plane, fingerprint_of_outputs};
 use noiseloom_kernels::arithmetic::flush;
-use noiseloom_simd::{Plan, TerrainPlan};
+use noiseloom_simd::{CellPlan, Plan, Planned};
 
+use crate::Error;
 use crate::artifact::StoredShaders;
 
 /// Which outputs a request fills.
@@ -51,6 +53,32 @@ impl CellKind {
     }
 }
 
+/// What a compaction computes at single positions. Each is one stage.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Pointwise {
+    /// The first output.
+    Density,
+    /// Its normal.
+    Normal,
+    /// Its normal, and the other outputs.
+    Shading,
+    /// All outputs in a plane.
+    Plane(Plane),
+}
+
+impl Pointwise {
+    pub const COUNT: usize = 6;
+
+    pub fn index(self) -> usize {
+        match self {
+            Self::Density => 0,
+            Self::Normal => 1,
+            Self::Shading => 2,
+            Self::Plane(plane) => 3 + plane as usize,
+        }
+    }
+}
+
 /// A program, its schedule, and the CPU's plan `P` for it.
 #[derive(Debug)]
 pub(crate) struct Variant<P = Plan> {
@@ -59,6 +87,18 @@ pub(crate) struct Variant<P = Plan> {
     pub plan: P,
     #[cfg(feature = "vulkan")]
     pub costs: noiseloom_shader::cost::StageCosts,
+}
+
+/// A variant with a stack's run-time values.
+pub(crate) struct Running<'a, P = Plan> {
+    pub variant: &'a Variant<P>,
+    pub instance: Instance<'a>,
+}
+
+impl<'a, P> Running<'a, P> {
+    pub fn on_cpu(&self) -> Planned<'a, P> {
+        Planned { instance: self.instance, plan: &self.variant.plan }
+    }
 }
 
 type Lazy<T> = OnceLock<Result<T, CompileError>>;
@@ -76,8 +116,10 @@ pub(crate) struct Compiled {
     whole: Arc<Variant>,
     fields: [Lazy<Arc<Variant>>; Kind::COUNT],
     density: Lazy<Arc<Variant<()>>>,
-    cells: [Lazy<Arc<Variant<TerrainPlan>>>; CellKind::COUNT],
+    cells: [Lazy<Arc<Variant<CellPlan>>>; CellKind::COUNT],
     material: Lazy<Arc<Variant<()>>>,
+    ids: Lazy<Arc<Variant<CellPlan>>>,
+    pointwise: [Lazy<Arc<Variant>>; Pointwise::COUNT],
     /// The last few for lists, each with its plane. Their programs say which parameters vary.
     lists: Mutex<Vec<(Option<Plane>, Arc<Variant>)>>,
     default_plane: Lazy<Plane>,
@@ -101,6 +143,8 @@ impl Compiled {
             density: OnceLock::new(),
             cells: Default::default(),
             material: OnceLock::new(),
+            ids: OnceLock::new(),
+            pointwise: Default::default(),
             lists: Mutex::default(),
             default_plane: OnceLock::new(),
             fingerprint: OnceLock::new(),
@@ -157,14 +201,35 @@ impl Compiled {
     }
 
     /// What the CPU computes a terrain from. A GPU runs the density and the material in turn.
-    pub fn cells(&self, kind: CellKind) -> Result<&Arc<Variant<TerrainPlan>>, CompileError> {
+    pub fn cells(&self, kind: CellKind) -> Result<&Arc<Variant<CellPlan>>, CompileError> {
         let target = Target::Cells {
             density: self.outputs[0],
             is_raw: kind.is_raw,
             material: self.outputs.get(1).copied().filter(|_| kind.has_materials),
         };
-        get(&self.cells[kind.index()], || {
-            compile(&self.graph, target, self.passes, TerrainPlan::new)
+        get(&self.cells[kind.index()], || compile(&self.graph, target, self.passes, CellPlan::new))
+    }
+
+    /// The first output, for block ids.
+    pub fn ids(&self) -> Result<&Arc<Variant<CellPlan>>, CompileError> {
+        let target = Target::Volume(&self.outputs[..1]);
+        get(&self.ids, || compile(&self.graph, target, self.passes, CellPlan::new))
+    }
+
+    pub fn pointwise(&self, kind: Pointwise) -> Result<&Arc<Variant>, CompileError> {
+        let passes = Passes { hoist: false, ..self.passes };
+        let make = |target| compile(&self.graph, target, passes, Plan::new);
+        let surface = |outputs| match make(Target::Surface(outputs, Slopes::Exact)) {
+            Err(CompileError::Unsupported { .. }) => {
+                make(Target::Surface(outputs, Slopes::Differences))
+            }
+            exact => exact,
+        };
+        get(&self.pointwise[kind.index()], || match kind {
+            Pointwise::Density => make(Target::Volume(&self.outputs[..1])),
+            Pointwise::Normal => surface(&self.outputs[..1]),
+            Pointwise::Shading => surface(&self.outputs),
+            Pointwise::Plane(plane) => make(Target::Plane(plane, &self.outputs)),
         })
     }
 
@@ -223,9 +288,26 @@ pub(crate) struct Origins {
     pub density: OnceLock<Vec<LatticeOrigin>>,
     pub material: OnceLock<Vec<LatticeOrigin>>,
     pub cells: [OnceLock<Vec<LatticeOrigin>>; CellKind::COUNT],
+    pub ids: OnceLock<Vec<LatticeOrigin>>,
+    pub pointwise: [OnceLock<Vec<LatticeOrigin>>; Pointwise::COUNT],
 }
 
 impl crate::Stack {
+    /// A variant with the stack's run-time values, whose lattice origins are kept in `origins`.
+    pub(super) fn running<'a, P>(
+        &'a self,
+        variant: &'a Variant<P>,
+        origins: &'a OnceLock<Vec<LatticeOrigin>>,
+    ) -> Result<Running<'a, P>, Error> {
+        self.check_data(&variant.program)?;
+        let origins = origins.get_or_init(|| variant.program.lattice_origins(self.seed));
+        Ok(Running { variant, instance: self.instance(&variant.program, origins) })
+    }
+
+    pub(crate) fn pointwise(&self, kind: Pointwise) -> Result<Running<'_>, Error> {
+        self.running(self.compiled.pointwise(kind)?, &self.origins.pointwise[kind.index()])
+    }
+
     /// The stack with a value for each parameter of its graph, in order.
     pub(crate) fn with_params(self, values: &[f32]) -> Result<Self, GraphError> {
         let checked = |(param, &value): (&Param, &f32)| param.check(value).map(|()| flush(value));

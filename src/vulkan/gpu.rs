@@ -129,7 +129,7 @@ impl Gpu {
         self.runner.terrain(&request.job, &pipelines, &grids, |index, state, words| {
             chunks[index].payload.copy_from(layouts[index], state, words);
         })?;
-        check_whole(chunks)
+        check_whole(chunks.iter().map(Bricks::state))
     }
 
     fn fill_regions<const D: usize>(

@@ -25,6 +25,27 @@ pub fn scalar(stack: &Stack) -> Stack {
     stack.with_instruction_set(InstructionSet::Scalar).unwrap()
 }
 
+/// The stack in each way that must not change a compaction's bytes, with a name for it.
+pub fn every_way(stack: &Stack) -> Vec<(String, Stack)> {
+    let sets =
+        InstructionSet::available().map(|set| (set.to_string(), stack.with_instruction_set(set)));
+    let others = [
+        ("no skipping".into(), stack.without_skipping()),
+        ("one thread".into(), Ok(stack.with_threads(noiseloom::Threads::One))),
+    ];
+    sets.chain(others).map(|(name, stack)| (name, stack.unwrap())).collect()
+}
+
+/// Densities of seeded random stacks, which have a surface near y = 0.
+pub fn random_densities(seeds: std::ops::Range<u64>) -> impl Iterator<Item = Stack> {
+    let graphs = [noiseloom::verify::random_graph, noiseloom::verify::branching_graph];
+    seeds.filter_map(move |seed| {
+        let graph = graphs[seed as usize % 2](seed).ok()?;
+        let first = graph.node(graph.compile().ok()?.output_names().next()?).ok()?;
+        (first.clamp(-1.0, 1.0) * 8.0 + Noise::perlin().frequency(0.07) * 4.0 - y()).compile().ok()
+    })
+}
+
 /// One buffer for each output, filled by `fill`. They start as NaN, are not aligned, and have
 /// guard values on both sides.
 pub fn guarded(

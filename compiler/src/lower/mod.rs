@@ -23,9 +23,10 @@ mod problem;
 mod sampled;
 mod shaping;
 mod source;
+mod surface;
 mod target;
 mod walk;
 
 pub use default_plane::{default_plane, varying_plane};
-pub use target::Target;
+pub use target::{Slopes, Target};
 pub use walk::lower;

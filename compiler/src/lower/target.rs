@@ -32,6 +32,18 @@ pub enum Target<'a> {
         /// With this output, air is 0, and a solid cell has its value or else 1 if that is more.
         material: Option<usize>,
     },
+    /// The three parts of the unit normal of the first output as a density, or 0 where that is flat,
+    /// and then the other outputs.
+    Surface(&'a [usize], Slopes),
+}
+
+/// How a normal is found.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Slopes {
+    /// From the derivatives.
+    Exact,
+    /// From samples on both sides, for a density that has no derivatives.
+    Differences,
 }
 
 impl Target<'_> {
@@ -40,7 +52,7 @@ impl Target<'_> {
         match self {
             Self::Plane(plane, _) => Some(plane),
             Self::List { plane, .. } | Self::Node(plane, _) => plane,
-            Self::Volume(_) | Self::Density(_) | Self::Cells { .. } => None,
+            Self::Volume(_) | Self::Density(_) | Self::Cells { .. } | Self::Surface(..) => None,
         }
     }
 

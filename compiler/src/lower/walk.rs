@@ -10,7 +10,7 @@ use super::emitter::Emitter;
 use super::interpolate::Cell;
 use super::plane::{default_axis, home_planes};
 use super::problem::{overflow, unsupported};
-use super::{Target, erosion, fractal};
+use super::{Slopes, Target, erosion, fractal};
 use crate::CompileError;
 use crate::limits::{self, MAX_DOMAINS, MAX_EXPANDED_NODES};
 use crate::program::{Code, Instruction, Value};
@@ -39,6 +39,7 @@ pub fn lower(
         Target::Volume(outputs) | Target::Plane(_, outputs) | Target::List { outputs, .. } => {
             outputs.iter().map(node).collect()
         }
+        Target::Surface(outputs, _) => outputs[1..].iter().map(node).collect(),
         Target::Node(_, only) => vec![*only],
         Target::Density(output) => vec![node(output)],
         Target::Cells { density, material, .. } => {
@@ -47,8 +48,13 @@ pub fn lower(
     };
     let root = target.plane().map_or(Domain::WORLD, |plane| Domain::WORLD.restricted(plane));
     let root = lowering.intern(root)?;
-    let outputs = nodes.into_iter().map(|node| lowering.run((node, root)));
-    let mut outputs = outputs.collect::<Result<Vec<_>, _>>()?;
+    let mut outputs = Vec::new();
+    if let Target::Surface(&[density, ..], slopes) = target {
+        outputs.extend(lowering.surface_normal((node(&density), root), slopes)?);
+    }
+    for node in nodes {
+        outputs.push(lowering.run((node, root))?);
+    }
 
     let mut emitter = lowering.emitter;
     if let Target::Density(_) | Target::Cells { is_raw: false, .. } = target {
@@ -126,6 +132,19 @@ impl Lowering<'_, '_> {
             tasks.extend(inputs.into_iter().rev().map(Task::Start));
         }
         Ok(self.done[&root])
+    }
+
+    fn surface_normal(
+        &mut self,
+        (density, world): Use,
+        slopes: Slopes,
+    ) -> Result<[Value; 3], CompileError> {
+        let mut densities = Vec::new();
+        for domain in slopes.domains(world) {
+            let domain = self.intern(domain)?;
+            densities.push(self.run((density, domain))?);
+        }
+        self.emitter.surface_normal((&self.graph[density], world), slopes, &densities)
     }
 
     /// Emits a node whose inputs are ready.

@@ -12,14 +12,17 @@ pub mod density;
 mod detail;
 pub mod formulas;
 mod grid;
+pub mod ids;
 mod in_boxes;
 mod instance;
 mod line;
 mod lite;
+pub mod mesh;
 pub mod olsen;
 mod reach;
 mod reference;
 mod runner;
+pub mod scatter;
 mod source_kernel;
 
 pub use active_field::ActiveField;

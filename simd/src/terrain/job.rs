@@ -2,22 +2,17 @@
 
 use std::collections::TryReserveError;
 
-use noiseloom_compiler::request::bricks::Layout;
-use noiseloom_compiler::request::{Grid, Instance};
+use noiseloom_compiler::request::Grid;
+use noiseloom_compiler::request::bricks::{Layout, Materials};
 use noiseloom_graph::Terrain;
 
-use super::TerrainPlan;
 use super::payload::{Payload, Slab};
-use super::pillars::FillSlab;
+use crate::compaction::{CellPlan, Classify, PILLAR_SIDE};
 use crate::context::BatchId;
 use crate::cpu::Cpu;
-use crate::plan::MANY_BUFFERS;
+use crate::plan::Planned;
 use crate::threads;
 
-/// The side of a pillar, and of the first boxes to be bounded.
-const PILLAR_SIDE: u32 = 32;
-/// The side of a pillar in a program with more than [`MANY_BUFFERS`].
-const NARROW_PILLAR_SIDE: u32 = 8;
 impl Cpu {
     /// Overwrites each payload with the terrain of its grid. One that there is no memory for becomes
     /// the smallest empty one, in the state `Overflow`.
@@ -27,7 +22,7 @@ impl Cpu {
         grids: &[Grid],
         payloads: impl Iterator<Item = &'a mut Payload>,
     ) {
-        self.batch(&job.plan.plan, grids, payloads, |batch, grid, payload| {
+        self.batch(&job.cells.plan.plan, grids, payloads, |batch, grid, payload| {
             if job.generate(self, batch, grid, payload).is_err() {
                 payload.overflow();
             }
@@ -39,9 +34,7 @@ impl Cpu {
 #[derive(Clone, Copy, Debug)]
 pub struct TerrainJob<'a> {
     /// The program of the cells, which has materials exactly if the terrain has several.
-    pub instance: Instance<'a>,
-    /// Its plan.
-    pub plan: &'a TerrainPlan,
+    pub cells: Planned<'a, CellPlan>,
     /// The checked settings.
     pub terrain: &'a Terrain,
 }
@@ -55,18 +48,16 @@ impl TerrainJob<'_> {
         grid: &Grid,
         payload: &mut Payload,
     ) -> Result<(), TryReserveError> {
-        let Self { instance, plan, terrain } = self;
+        let Self { cells: program, terrain } = *self;
         let layout = Layout::new(grid.size).expect("the caller has checked the size");
-        let fill = |mut slab: Slab<'_>| {
-            cpu.set.dispatch(FillSlab { batch, instance, plan, terrain, grid, slab: &mut slab });
+        let (side, width) = (layout.side(), PILLAR_SIDE.min(layout.side()));
+        let fill = |(index, mut slab): (usize, Slab<'_>)| {
+            let grid = grid.part([index as u32 * width, 0, 0], [width, side, side]);
+            let (set, culling) = (cpu.set, terrain.culling);
+            Classify { set, batch, program, culling, grid, sink: &mut slab }.run();
         };
-        let width =
-            if plan.plan.buffers.len() > MANY_BUFFERS { NARROW_PILLAR_SIDE } else { PILLAR_SIDE };
-        let slabs = payload.start(layout, width.min(layout.side()))?;
-        match slabs.len().min(cpu.threads.tasks(plan.plan.grid_time(grid))) {
-            2.. => threads::for_each(slabs.collect(), fill),
-            _ => slabs.for_each(fill),
-        }
+        let slabs = payload.start(layout, width, Materials::of(terrain))?.enumerate();
+        threads::for_each_if(cpu.threads.tasks(program.plan.plan.grid_time(grid)) > 1, slabs, fill);
         payload.finish(terrain)
     }
 }

@@ -2,14 +2,18 @@
 
 use std::collections::TryReserveError;
 
-use noiseloom_compiler::request::Grid;
 use noiseloom_compiler::request::bricks::{
     self, BRICK_SIDE, CELL_WORDS, ChunkState, HEADER_WORDS, Layout, MIXED_BRICK_WORDS, Materials,
-    UNIFORM,
+    UNIFORM, choose_material,
 };
 use noiseloom_graph::Terrain;
+use noiseloom_kernels::interval::Interval;
 
 use crate::block::BRICK_CELLS;
+use crate::compaction::pack::{Packed, Packing, solid_bricks};
+use crate::compaction::{Sink, corners};
+use crate::forecast::Part;
+use crate::lanes::Supported;
 
 /// Until the cells are written, a directory entry has the material of a brick's solid cells in
 /// these low bits, or 0 if they differ. The others are 0 if the brick is uniform. Otherwise they
@@ -71,42 +75,23 @@ impl Default for Payload {
 
 /// The bricks of a range of x. All start as air.
 pub struct Slab<'a> {
-    /// Its first sample and its thickness.
-    x: u32,
-    pub width: u32,
-    /// The first sample of the current pillar, which positions are relative to.
-    z: u32,
+    materials: Materials,
     layout: Layout,
     directory: &'a mut [u32],
     mixed: &'a mut Mixed,
 }
 
-impl Slab<'_> {
-    /// Makes positions relative to the pillar from `z` on, and gives its part of the chunk.
-    pub fn enter_pillar(&mut self, chunk: &Grid, z: u32) -> Grid {
-        self.z = z;
-        chunk.part([self.x, 0, z], [self.width, chunk.size[1], self.width])
+impl Sink for Slab<'_> {
+    fn class(&self, Interval { low, high }: Interval<f32>) -> Option<u16> {
+        let material = |value: f32| choose_material(value, self.materials.count().into()) as u16;
+        match (low > 0.0, high > 0.0) {
+            (false, is_mixed) => (!is_mixed).then_some(0),
+            (true, _) if self.materials == Materials::ONE => Some(1),
+            (true, _) => Some(material(low)).filter(|&lowest| lowest == material(high)),
+        }
     }
 
-    /// Makes positions relative to the whole slab, and gives its part of the chunk.
-    pub fn whole(&mut self, chunk: &Grid) -> Grid {
-        self.z = 0;
-        chunk.part([self.x, 0, 0], [self.width, chunk.size[1], chunk.size[2]])
-    }
-
-    /// Sets the solid cells of the brick with this first sample. They are of the first material.
-    #[inline]
-    pub fn set(&mut self, first: [u32; 3], solid: u64) {
-        self.directory[self.index(first)] = match solid {
-            0 => AIR,
-            u64::MAX => SOLID,
-            _ => append(&mut self.mixed.masks, solid, &mut self.mixed.failure) | SOLID,
-        };
-    }
-
-    /// Gives a box of whole bricks that is still air one material, or 0 to leave it so.
-    #[inline]
-    pub fn fill(&mut self, first: [u32; 3], size: [u32; 3], material: u8) {
+    fn fill(&mut self, Part { first, size }: Part, material: u16) {
         let (first, stride) = (self.index(first), self.layout.bricks_per_side() as usize);
         let [width, height, depth] = size.map(|cells| (cells / BRICK_SIDE) as usize);
         for x in 0..if material == 0 { 0 } else { width } {
@@ -116,9 +101,42 @@ impl Slab<'_> {
         }
     }
 
+    fn take(&mut self, set: Supported, parts: &[Part], values: &[f32]) {
+        if self.materials == Materials::ONE {
+            return solid_bricks(set, parts, values, |first, solid| self.set(first, solid));
+        }
+        let mut cells = [0; size_of::<Packed>() / 2];
+        Packing::Material(self.materials).pack(set, values, &mut cells);
+        let (Part { first, size }, side) = (parts[0], parts[0].size[0] as usize);
+        if size == [BRICK_SIDE; 3] {
+            let bricks = parts.iter().zip(cells.as_chunks().0);
+            return bricks.for_each(|(part, cells)| self.set_cells(part.first, cells));
+        }
+        for corner @ [x, y, z] in corners(size, BRICK_SIDE) {
+            let cells = &cells[x as usize + side * (z as usize + side * y as usize)..];
+            let mut brick = [0; BRICK_CELLS];
+            for (row, into) in brick.as_chunks_mut::<4>().0.iter_mut().enumerate() {
+                into.copy_from_slice(&cells[side * (row % 4 + side * (row / 4))..][..4]);
+            }
+            self.set_cells([0, 1, 2].map(|axis| first[axis] + corner[axis]), &brick);
+        }
+    }
+}
+
+impl Slab<'_> {
+    /// Sets the solid cells of the brick with this first sample. They are of the first material.
+    #[inline]
+    fn set(&mut self, first: [u32; 3], solid: u64) {
+        self.directory[self.index(first)] = match solid {
+            0 => AIR,
+            u64::MAX => SOLID,
+            _ => append(&mut self.mixed.masks, solid, &mut self.mixed.failure) | SOLID,
+        };
+    }
+
     /// Sets the material of each cell of the brick with this first sample, where 0 is air.
     #[inline]
-    pub fn set_cells(&mut self, first: [u32; 3], cells: &[u8; BRICK_CELLS]) {
+    fn set_cells(&mut self, first: [u32; 3], cells: &[u8; BRICK_CELLS]) {
         let Mixed { masks, materials, failure } = &mut *self.mixed;
         let (low, high) =
             cells.iter().fold((u8::MAX, 0), |(low, high), &it| (low.min(it), high.max(it)));
@@ -140,8 +158,8 @@ impl Slab<'_> {
     }
 
     #[inline]
-    fn index(&self, [x, y, z]: [u32; 3]) -> usize {
-        self.layout.brick_index([x, y, self.z + z].map(|sample| sample / BRICK_SIDE)) as usize
+    fn index(&self, first: [u32; 3]) -> usize {
+        self.layout.brick_index(first.map(|sample| sample / BRICK_SIDE)) as usize
     }
 }
 
@@ -156,6 +174,7 @@ impl Payload {
         &mut self,
         layout: Layout,
         width: u32,
+        materials: Materials,
     ) -> Result<impl ExactSizeIterator<Item = Slab<'_>>, TryReserveError> {
         let count = (layout.side() / width) as usize;
         self.layout = layout;
@@ -165,10 +184,10 @@ impl Payload {
         self.mixed.resize_with(count, Mixed::default);
         let directories =
             self.words[HEADER_WORDS as usize..].chunks_mut(layout.bricks() as usize / count);
-        Ok(directories.zip(&mut self.mixed).enumerate().map(move |(index, (directory, mixed))| {
+        Ok(directories.zip(&mut self.mixed).map(move |(directory, mixed)| {
             mixed.masks.clear();
             mixed.materials.clear();
-            Slab { x: index as u32 * width, width, z: 0, layout, directory, mixed }
+            Slab { materials, layout, directory, mixed }
         }))
     }
 

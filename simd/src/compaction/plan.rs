@@ -1,4 +1,4 @@
-//! What the CPU prepares once for a terrain's cells.
+//! What the CPU prepares once for the cells of a compaction.
 
 use noiseloom_compiler::program::Program;
 use noiseloom_compiler::program::query::Subject;
@@ -8,21 +8,23 @@ use noiseloom_compiler::schedule::culling::droppable;
 use crate::plan::Plan;
 use crate::tape::Step;
 
-/// The size of the tiles that the grid paths sample whole.
-pub const TILE: [u32; 3] = [16; 3];
+/// The side of the tiles that the grid paths sample whole.
+const TILE_SIDE: u32 = 16;
 
-/// A terrain's program as tapes, with the way to sample it.
+/// A program of one output as tapes, with the way to sample it.
 #[derive(Clone, Debug)]
-pub struct TerrainPlan {
+pub struct CellPlan {
     pub(crate) plan: Plan,
     /// Whether so much of the last stage has a grid path that sampling whole tiles beats deciding
     /// their bricks.
     pub(super) is_dense: bool,
+    /// The side of a tile. It is less for a program with very many registers.
+    pub(super) tile_side: u32,
     /// Whether an undecided brick may do without some noise.
     pub(super) can_drop: bool,
 }
 
-impl TerrainPlan {
+impl CellPlan {
     /// Prepares a program with its schedule.
     pub fn new(program: &Program, schedule: &Schedule) -> Self {
         let plan = Plan::new(program, schedule);
@@ -34,9 +36,10 @@ impl TerrainPlan {
         };
         let walked: usize = tape.steps.iter().filter(|step| step.on_grid).map(octaves).sum();
         let longest = tape.steps.iter().filter(|step| !step.on_grid).map(octaves).max();
+        let tile_side = TILE_SIDE.min(1 << ((2 * tape.block()).ilog2() / 3));
         Self {
-            is_dense: longest.unwrap_or(0) <= 2 * walked
-                && 2 * tape.block() >= TILE.iter().product(),
+            is_dense: longest.unwrap_or(0) <= 2 * walked && tile_side == TILE_SIDE,
+            tile_side,
             can_drop: !droppable(program, schedule.last_stage()).is_empty(),
             plan,
         }

@@ -1,0 +1,53 @@
+//! The normal of a density's surface.
+
+use noiseloom_graph::{Entry, Unary};
+use noiseloom_kernels::matrix::Matrix;
+
+use super::Slopes;
+use super::domain::{Domain, ZERO};
+use super::emitter::Emitter;
+use crate::CompileError;
+use crate::program::Value;
+
+/// How far to each side a difference reaches. Less would show the rounding of large densities.
+const REACH: f64 = 1.0 / 64.0;
+
+impl Slopes {
+    /// The domains that the density is read in, given the world's index.
+    pub(super) fn domains(self, world: usize) -> Vec<Domain> {
+        let moved = |(axis, by): (usize, f64)| {
+            Domain::WORLD.translated(Matrix::IDENTITY.0[axis].map(|unit| unit * by))
+        };
+        match self {
+            Self::Exact => vec![Domain::WORLD.differentiated(world)],
+            Self::Differences => {
+                (0..3).flat_map(|axis| [(axis, REACH), (axis, -REACH)]).filter_map(moved).collect()
+            }
+        }
+    }
+}
+
+impl Emitter {
+    /// The normal, from the density in each of [`Slopes::domains`].
+    pub fn surface_normal(
+        &mut self,
+        (entry, world): (&Entry, usize),
+        slopes: Slopes,
+        densities: &[Value],
+    ) -> Result<[Value; 3], CompileError> {
+        let mut along = |axis: usize| match slopes {
+            Slopes::Exact => self.derivative(entry, world, axis, densities[0]),
+            Slopes::Differences => Ok(self.subtract(densities[2 * axis], densities[2 * axis + 1])),
+        };
+        let gradient = [along(0)?, along(1)?, along(2)?];
+        // Scaled to the largest part, the squares neither overflow nor vanish.
+        let largest = gradient.into_iter().fold(ZERO, |largest, part| {
+            let size = self.unary(Unary::Abs, part);
+            self.max(largest, size)
+        });
+        let downhill = self.subtract(ZERO, largest);
+        let outwards = gradient.map(|part| self.divide(part, downhill));
+        let length = self.length(outwards);
+        Ok(outwards.map(|part| self.divide(part, length)))
+    }
+}

@@ -1,0 +1,86 @@
+//! The formulas of a mesh: marching cubes, with a vertex on each edge between a solid sample and one
+//! of air. They are part of every mesh's bytes.
+
+pub mod cube;
+pub mod seam;
+
+use crate::arithmetic::SMALLEST;
+use crate::lanes::{Int, Real};
+use crate::position::{Fixed, coordinate_value};
+
+/// A vertex lies a whole number of *ticks* along its edge, which has 2 to this power. So its place
+/// in a chunk of up to 2,048 cells is an exact `f32`.
+pub const TICK_BITS: u32 = 12;
+/// The ticks of an edge.
+pub const TICKS: i32 = 1 << TICK_BITS;
+
+/// The ticks from one density to the surface, on the way to one of the other sign. They never
+/// reach either end, so no two vertices coincide.
+#[inline(always)]
+pub fn crossing<F: Real>(from: F, to: F) -> F::Int {
+    let (near, far) = (from.abs() * F::splat(0.5), to.abs() * F::splat(0.5));
+    let share = near.divide((near + far).max(F::splat(SMALLEST / 2.0)));
+    let ticks = share * F::splat(TICKS as f32) + F::splat(0.5);
+    ticks.max(F::splat(1.0)).min(F::splat((TICKS - 1) as f32)).to_int()
+}
+
+/// The length of a tick, for [`offset`].
+#[inline(always)]
+pub fn tick_length<F: Real>(step: Fixed<F::Int>) -> F {
+    coordinate_value::<F>(step) * F::splat(1.0 / TICKS as f32)
+}
+
+/// A vertex's coordinate in its chunk, from its ticks since the first sample.
+#[inline(always)]
+pub fn offset<F: Real>(ticks: F::Int, tick_length: F) -> F {
+    F::from_int(ticks) * tick_length
+}
+
+/// A vertex's coordinate in the world. Only the whole product is rounded, so chunks of any level
+/// and origin agree on it.
+#[inline(always)]
+pub fn coordinate<I: Int>(origin: Fixed<I>, step: Fixed<I>, ticks: I) -> Fixed<I> {
+    let (low, within) = (I::splat(TICKS - 1), ticks & I::splat(TICKS - 1));
+    let tick = Fixed {
+        whole: step.whole.shift_right(TICK_BITS),
+        fraction: step.whole.shift_left(32 - TICK_BITS)
+            | step.fraction.shift_right_unsigned(TICK_BITS),
+    };
+    let rest = ((step.fraction & low) * within).shift_right(TICK_BITS);
+    let sample = origin.plus(step.times(ticks.shift_right(TICK_BITS)));
+    sample.plus(tick.times(within)).plus(Fixed { whole: I::splat(0), fraction: rest })
+}
+
+/// The normal, or `outwards` where the density is flat, as one made of steps is.
+#[inline(always)]
+pub fn normal_or<F: Real>(normal: [F; 3], outwards: [F; 3]) -> [F; 3] {
+    let is_flat = normal[0].abs().max(normal[1].abs()).max(normal[2].abs()).equal(F::splat(0.0));
+    [0, 1, 2].map(|axis| F::select(is_flat, outwards[axis], normal[axis]))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::num::Wrapping;
+
+    use super::*;
+    use crate::seed::mix;
+
+    #[test]
+    fn a_coordinate_is_the_exact_product_rounded_down() {
+        for random in (0..1000).map(mix) {
+            let (origin, step) = (mix(random) as i64 >> 1, (random >> 14 >> (random % 40)) as i64);
+            let ticks = (mix(!random) % (1 << 23)) as i32;
+            let found = coordinate(Fixed::splat(origin), Fixed::splat(step), Wrapping(ticks));
+            let exact = origin + ((i128::from(step) * i128::from(ticks)) >> TICK_BITS) as i64;
+            assert_eq!(found.get(), exact);
+        }
+    }
+
+    #[test]
+    fn a_crossing_stays_inside_its_edge() {
+        let ticks = |from: f32, to: f32| crossing(from, to).0;
+        assert_eq!(ticks(1.0, -3.0), TICKS / 4);
+        assert_eq!(ticks(f32::MAX, f32::MIN), TICKS / 2);
+        assert_eq!([ticks(0.0, SMALLEST), ticks(f32::MAX, 0.0)], [1, TICKS - 1]);
+    }
+}

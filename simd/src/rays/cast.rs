@@ -1,0 +1,176 @@
+//! Advances a group of rays in rounds of bounds and of samples.
+
+use std::ops::Range;
+
+use noiseloom_compiler::bounds::Extent;
+use noiseloom_graph::{Position, fixed_position};
+use noiseloom_kernels::interval::Interval;
+
+use super::march::{Crossing, March, Path};
+use crate::context::BatchId;
+use crate::cpu::Cpu;
+use crate::forecast::Boxes;
+use crate::lanes::{Simd, WithLanes};
+use crate::machine::Machine;
+use crate::plan::Planned;
+use crate::threads;
+
+/// The rays that advance together.
+const GROUP: usize = 128;
+
+/// The samples from the last on one side to the first on the other, both included, of which the
+/// two around the surface are interpolated.
+const CLOSE_SAMPLES: usize = 16;
+
+/// The boxes of a round, unless there are more rays than that.
+const BOXES: usize = 8;
+
+/// Roughly the samples that a ray costs.
+const SAMPLES_OF_RAY: usize = 200;
+
+impl Cpu {
+    /// Finds where each ray first crosses the surface of `density`, whose normal `normal` gives.
+    pub fn cast(
+        self,
+        [density, normal]: [Planned<'_>; 2],
+        spacing: f64,
+        paths: &[Path],
+        crossings: &mut [Option<Crossing>],
+    ) {
+        let tasks = self.threads.tasks(density.plan.list_time(paths.len() * SAMPLES_OF_RAY));
+        let size = paths.len().div_ceil(tasks).clamp(BOXES, GROUP);
+        let groups = paths.chunks(size).zip(crossings.chunks_mut(size));
+        threads::for_each_if(tasks > 1, groups, |(paths, crossings)| {
+            let (positions, results) = (Vec::new(), Vec::new());
+            let mut group = Group { cpu: self, density, spacing, paths, positions, results };
+            let ends = group.march();
+            crossings.fill(None);
+            group.close_in(normal, &ends, crossings);
+        });
+    }
+}
+
+struct Group<'a> {
+    cpu: Cpu,
+    density: Planned<'a>,
+    spacing: f64,
+    paths: &'a [Path],
+    positions: Vec<Position<3>>,
+    results: Vec<f32>,
+}
+
+impl Group<'_> {
+    /// Each ray that crosses, with its first sample on the other side.
+    fn march(&mut self) -> Vec<(usize, u32)> {
+        let Self { cpu, density, spacing, paths, .. } = *self;
+        let skips = density.instance.program.skips;
+        let mut open = Vec::from_iter((0..).zip(paths).map(|(ray, path)| March::new(ray, path)));
+        let (mut ends, mut asked) = (Vec::new(), Vec::<(usize, Range<u32>)>::new());
+        let (mut extents, mut bounds) = (Vec::new(), Vec::new());
+        while !open.is_empty() {
+            asked.clear();
+            let bounded = open.iter().filter(|march| skips && march.wants_bounds()).count();
+            if bounded > 0 {
+                let each = (BOXES / bounded).max(1) as u32;
+                for (index, march) in open.iter_mut().enumerate().filter(|it| it.1.wants_bounds()) {
+                    asked.extend(march.boxes(each).map(|samples| (index, samples)));
+                }
+                extents.clear();
+                extents.extend(asked.iter().map(|(index, samples)| {
+                    let path = &paths[open[*index].ray];
+                    path.extent(path.distance(samples.start), path.distance(samples.end - 1))
+                }));
+                cpu.set.dispatch(Bound { density, spacing, extents: &extents, into: &mut bounds });
+                for ((index, samples), bounds) in asked.drain(..).zip(bounds.drain(..)) {
+                    open[index].bounded(samples, bounds);
+                }
+            }
+
+            self.positions.clear();
+            for (index, march) in
+                open.iter_mut().enumerate().filter(|it| !skips || !it.1.wants_bounds())
+            {
+                let (path, run) = (&paths[march.ray], march.next_run());
+                self.positions
+                    .extend(run.clone().map(|it| fixed_position(path.at(path.distance(it)))));
+                asked.push((index, run));
+            }
+            let mut densities = cpu.list(density, spacing, &self.positions, &mut self.results);
+            for (index, run) in asked.drain(..) {
+                let (march, own) =
+                    (&mut open[index], densities.split_off(..run.len()).unwrap_or_default());
+                let is_across = |&density: &f32| {
+                    *march.is_solid.get_or_insert(density > 0.0) != (density > 0.0)
+                };
+                let across = own.iter().position(is_across).map(|at| run.start + at as u32);
+                ends.extend(across.map(|sample| (march.ray, sample)));
+                march.left.start = across.map_or(run.end, |_| march.left.end);
+            }
+            open.retain(|march| !march.left.is_empty());
+        }
+        ends
+    }
+
+    fn close_in(
+        &mut self,
+        normal: Planned<'_>,
+        ends: &[(usize, u32)],
+        into: &mut [Option<Crossing>],
+    ) {
+        let Self { cpu, density, spacing, paths, ref mut positions, ref mut results } = *self;
+        let distance = |&(ray, sample): &(usize, u32), close: f64| {
+            let [from, to] = [sample - 1, sample].map(|it| paths[ray].distance(it));
+            let share = close / (CLOSE_SAMPLES - 1) as f64;
+            // Both ends must be the very samples that differed.
+            if share < 1.0 { (from + (to - from) * share).min(to) } else { to }
+        };
+        positions.clear();
+        for end in ends {
+            let at = |close: usize| fixed_position(paths[end.0].at(distance(end, close as f64)));
+            positions.extend((0..CLOSE_SAMPLES).map(at));
+        }
+        let densities = cpu.list(density, spacing, positions, results);
+        positions.clear();
+        for (end, densities) in ends.iter().zip(densities.chunks(CLOSE_SAMPLES)) {
+            let enters = densities[0] <= 0.0;
+            let before = densities[1..].iter().take_while(|&&it| (it <= 0.0) == enters).count();
+            let [from, to] = [before, before + 1].map(|at| f64::from(densities[at]));
+            let distance = distance(end, before as f64 + from / (from - to));
+            positions.push(fixed_position(paths[end.0].at(distance)));
+            into[end.0] = Some(Crossing { distance, enters, normal: [0.0; 3] });
+        }
+        let normals = cpu.list(normal, spacing, positions, results);
+        for (index, &(ray, _)) in ends.iter().enumerate() {
+            let normal = [0, 1, 2].map(|axis| normals[axis * ends.len() + index]);
+            into[ray] = into[ray].map(|crossing| Crossing { normal, ..crossing });
+        }
+    }
+}
+
+/// Appends bounds on the density in each box.
+struct Bound<'a> {
+    density: Planned<'a>,
+    spacing: f64,
+    extents: &'a [Extent],
+    into: &'a mut Vec<Interval<f32>>,
+}
+
+impl WithLanes for Bound<'_> {
+    type Output = ();
+
+    /// The reference skips nothing.
+    fn scalar(self) {
+        self.into.resize(self.extents.len(), Interval { low: f32::MIN, high: f32::MAX });
+    }
+
+    fn simd<L: Simd>(self) {
+        let Self { density: Planned { instance, plan }, spacing, extents, into } = self;
+        Machine::<L>::with(&instance, plan, (spacing, BatchId::ALONE), |context, machine| {
+            for extents in extents.chunks(L::LANES) {
+                machine.bound_boxes(context, plan.fused(), Boxes::Free(extents));
+                let result = plan.fused().result_values[0];
+                into.extend((0..extents.len()).map(|lane| machine.forecast.in_lane(result, lane)));
+            }
+        });
+    }
+}

@@ -1,0 +1,29 @@
+//! A candidate that no other crowds out.
+
+use std::num::Wrapping;
+
+use noiseloom_compiler::request::scatter::{Plot, Sowing};
+use noiseloom_kernels::position::Fixed;
+use noiseloom_kernels::scatter::Draw;
+use noiseloom_kernels::seed::Seed;
+
+#[derive(Clone, Copy)]
+pub struct Survivor {
+    pub position: [i64; 3],
+    pub draw: Draw<Wrapping<i32>>,
+    /// The way out of a surface where its density is flat.
+    pub outwards: [f32; 3],
+}
+
+/// What is random in a plot's cell.
+#[inline(always)]
+pub fn draw(sowing: &Sowing, plot: &Plot, cell: [u32; 3]) -> Draw<Wrapping<i32>> {
+    Draw::new(Seed::splat(sowing.seed), plot.grid.part(cell, [1; 3]).origin.map(Fixed::splat))
+}
+
+/// The position of a place in a plot's cell.
+#[inline(always)]
+pub fn position(sowing: &Sowing, plot: &Plot, cell: [u32; 3], place: [i32; 3]) -> [i64; 3] {
+    [0, 1, 2]
+        .map(|axis| plot.grid.coordinate(axis, cell[axis]) + sowing.unit * i64::from(place[axis]))
+}
