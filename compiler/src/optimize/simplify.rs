@@ -12,6 +12,7 @@ use crate::program::{Code, Instruction, Value};
 pub fn simplify(mut code: Code, passes: Passes) -> Code {
     let mut similar_fields: HashMap<_, Vec<usize>> = HashMap::new();
     let mut known: HashMap<Instruction, Value> = HashMap::new();
+    let mut similar_layers: HashMap<u64, usize> = HashMap::new();
     let mut renamed: Vec<Value> = Vec::with_capacity(code.instructions.len());
     for instruction in std::mem::take(&mut code.instructions) {
         let mut instruction = instruction.map(|operand| renamed[operand.index()]);
@@ -44,7 +45,15 @@ pub fn simplify(mut code: Code, passes: Passes) -> Code {
                 earlier.unwrap_or(index)
             }
         });
-        renamed.push(*known.entry(instruction).or_insert_with(|| code.push(instruction)));
+        // Each copy of a node has layers of its own, but only the wavelength decides how one fades.
+        let key = match instruction {
+            Instruction::Fade(layer, sides) => {
+                let wavelength = code.layers[layer].wavelength.to_bits();
+                Instruction::Fade(*similar_layers.entry(wavelength).or_insert(layer), sides)
+            }
+            _ => instruction,
+        };
+        renamed.push(*known.entry(key).or_insert_with(|| code.push(instruction)));
     }
     code.rename(&renamed);
     code
