@@ -9,7 +9,7 @@ use noiseloom_graph::Axis;
 pub enum CompileError {
     /// The stack expands past a limit.
     #[error(
-        "the stack has more than the limit of {limit} {what}, counting each copy that a fractal, warp, transform, interpolate or gullies node makes"
+        "the stack has more than the limit of {limit} {what}, counting each copy that a fractal, warp, transform, interpolate, gullies or surface_depth node makes"
     )]
     #[non_exhaustive]
     TooLarge { what: &'static str, limit: usize },

@@ -246,6 +246,12 @@ pub trait Compose: Sealed {
         Node::new(Op::At, [self.to_node(), x.into(), y.into(), z.into()])
     }
 
+    /// How many samples of this density in a row are above 0, at `p` and then every `cell` units up
+    /// along y. It is 0 in air, 1 in the top cell of any ground, and never more than `most`.
+    fn surface_depth(&self, most: u32, cell: f64) -> Node {
+        Node::new(Op::SurfaceDepth { most, cell }, [self.to_node()])
+    }
+
     /// The derivative along `axis`, per world unit.
     fn gradient(&self, axis: Axis) -> Node {
         Node::new(Op::Gradient(axis), [self.to_node()])

@@ -79,3 +79,9 @@ pub const MAX_DATA_GRIDS: usize = 64;
 
 /// The smallest and the largest cell of an interpolation.
 pub const INTERPOLATION_CELLS: [f64; 2] = [1.0 / 1024.0, 65536.0];
+
+/// The most cells that a surface depth counts. Each is a copy of its source.
+pub const MAX_SURFACE_DEPTH: u32 = 64;
+
+/// The smallest and the largest cell of a surface depth.
+pub const DEPTH_CELLS: [f64; 2] = [1.0 / 1024.0, 65536.0];

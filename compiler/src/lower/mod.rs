@@ -6,6 +6,7 @@
 mod biomes;
 mod curve;
 mod default_plane;
+mod depth;
 mod domain;
 mod elsewhere;
 mod emitter;

@@ -44,6 +44,7 @@ impl Emitter {
             Op::Source(settings) => self.source(graph, entry, domain, settings)?,
             Op::Layers(layers) => self.layers(entry, domain, layers, inputs),
             Op::Erosion(settings) => self.erosion(entry, (domain_id, domain), settings, inputs)?,
+            Op::SurfaceDepth { .. } => self.surface_depth(inputs),
             Op::Switch => self.switch(inputs[0], &inputs[1..]),
             Op::Spline(knots) => self.spline(knots, inputs[0], &inputs[1..]),
             Op::Terraces(levels) => self.terraces(levels, inputs[0], inputs[1]),

@@ -122,6 +122,7 @@ fn reads(entry: &Entry, inputs: Reads) -> Reads {
         | Op::Erosion(_)
         | Op::Interpolate(_)
         | Op::At
+        | Op::SurfaceDepth { .. }
         | Op::Fractal(_)
         | Op::Layers(_)
         | Op::Warp { .. }

@@ -223,6 +223,10 @@ impl Lowering<'_, '_> {
                     .map(|it| Ok((entry.inputs[0], self.intern(it)?)))
                     .collect();
             }
+            Op::SurfaceDepth { most, cell } => {
+                let column = domain.column(most, cell).ok_or_else(overflow)?.into_iter();
+                return column.map(|it| Ok((entry.inputs[0], self.intern(it)?))).collect();
+            }
             Op::Sphere(radius) => Some(self.emitter.sphere(entry, &domain, radius)?),
             Op::At => {
                 let position = [1, 2, 3].map(|input| self.done[&(entry.inputs[input], domain_id)]);

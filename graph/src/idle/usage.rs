@@ -108,6 +108,7 @@ fn read_by(op: &Op, inputs: Reads) -> Reads {
         | Op::Biomes(_)
         | Op::Interpolate(_)
         | Op::At
+        | Op::SurfaceDepth { .. }
         | Op::Fractal(_)
         | Op::Layers(_)
         | Op::Displace

@@ -107,6 +107,7 @@ impl Fitting<'_> {
             | Op::Interpolate(_)
             | Op::Sphere(_)
             | Op::At
+            | Op::SurfaceDepth { .. }
             | Op::Noise(_)
             | Op::Source(_)
             | Op::Fractal(_)

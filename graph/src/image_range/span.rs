@@ -36,6 +36,7 @@ impl Arithmetic {
             },
             Op::Terraces(levels) => self.hull(&Vec::from_iter(levels.iter().map(|&it| it as f32))),
             Op::Uniform => [0.0, 1.0],
+            Op::SurfaceDepth { most, .. } => [0.0, *most as f32],
             Op::Erosion(erosion) => self.hull(&erosion.span(inputs)),
             Op::Noise(_) | Op::Noise4 { .. } | Op::Source(_) | Op::Normal { .. } => [-1.0, 1.0],
             Op::Gradient(_) => self.anything(),

@@ -9,6 +9,7 @@ impl Op {
             Self::Noise(_) | Self::Noise4 { .. } | Self::Source(_) => "sources",
             Self::Erosion(_) => "erosion",
             Self::Biomes(_) | Self::Switch => "biomes",
+            Self::SurfaceDepth { .. } => "blocks",
             Self::Fractal(_) | Self::Layers(_) => "sums",
             Self::Warp { .. }
             | Self::Displace
@@ -89,6 +90,9 @@ impl Op {
                 "The source on a sphere around the origin, in the direction of the position."
             }
             Self::At => "The source at the position `(x, y, z)`.",
+            Self::SurfaceDepth { .. } => {
+                "The number of solid cells in a row from here upwards, from 0 in air to `most`."
+            }
             Self::Fractal(_) => "A sum of octaves of any source.",
             Self::Layers(_) => "Layers blended in order, each worth `source * amplitude + offset`.",
             Self::Warp { .. } => "The source at a position that noise has moved.",

@@ -69,6 +69,9 @@ impl Op {
                 "y" = 0.0: "The position along y, in world units.",
                 "z" = 0.0: "The position along z, in world units.",
             ],
+            Self::SurfaceDepth { .. } => {
+                inputs!["source": "A density, which is solid where it is above 0."]
+            }
             Self::Layers(_) => &LayerSettings::INPUTS,
             Self::Fractal(_) => inputs!["source": "What each octave samples."],
             Self::Displace => inputs![

@@ -155,6 +155,13 @@ pub enum Op {
     Sphere(f64),
     /// The source at the position that the three other inputs give.
     At,
+    /// How many samples of the source in a row are solid, from the position upwards.
+    SurfaceDepth {
+        /// Where the count stops.
+        most: u32,
+        /// From one sample to the next, along y.
+        cell: f64,
+    },
     /// The source's derivative along an axis.
     Gradient(Axis),
     /// The length of the source's gradient.
@@ -197,6 +204,7 @@ impl Op {
             Self::Interpolate([4.0, 8.0, 4.0]),
             Self::Sphere(1.0),
             Self::At,
+            Self::SurfaceDepth { most: 4, cell: 1.0 },
             Self::Gradient(Axis::X),
             Self::Slope,
             Self::Normal { axis: Axis::Y, up: Axis::Y },
@@ -251,6 +259,7 @@ impl Op {
             Self::Interpolate(_) => "interpolate",
             Self::Sphere(_) => "sphere",
             Self::At => "at",
+            Self::SurfaceDepth { .. } => "surface_depth",
             Self::Gradient(_) => "gradient",
             Self::Slope => "slope",
             Self::Normal { .. } => "normal",

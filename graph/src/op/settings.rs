@@ -1,6 +1,6 @@
 //! The settings of each kind of node, and the rules that bind them.
 
-use crate::limits::{INTERPOLATION_CELLS, TILE_PERIODS};
+use crate::limits::{DEPTH_CELLS, INTERPOLATION_CELLS, MAX_SURFACE_DEPTH, TILE_PERIODS};
 use crate::setting::{Keyed, Limit, Setting, Settings, Violation, applicable};
 use crate::shaping::{check_curve, check_rising};
 use crate::{Fractal, Op, POSITION_LIMIT};
@@ -60,6 +60,12 @@ impl Op {
             Self::Sphere(radius) => vec![
                 Setting::Number(radius, Limit::Between(1.0 / 1024.0, POSITION_LIMIT / 2.0))
                     .keyed("radius", "In world units."),
+            ],
+            Self::SurfaceDepth { most, cell } => vec![
+                Setting::Count(most, 1..=MAX_SURFACE_DEPTH)
+                    .keyed("most", "Where the count stops. Each cell is one more copy of the source."),
+                Setting::Number(cell, Limit::Between(DEPTH_CELLS[0], DEPTH_CELLS[1]))
+                    .keyed("cell", "The size of a cell along y, in world units."),
             ],
             Self::Fractal(octaves) => octaves.settings(),
             Self::Curve(points) => vec![
@@ -185,6 +191,7 @@ impl Op {
             | Self::Interpolate(_)
             | Self::Sphere(_)
             | Self::At
+            | Self::SurfaceDepth { .. }
             | Self::Noise(_)
             | Self::Noise4 { .. }
             | Self::Fractal(_)

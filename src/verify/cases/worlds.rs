@@ -21,6 +21,7 @@ pub fn groups() -> Vec<(&'static str, Outputs)> {
         ("gradients in 4D", gradients_in_4d()),
         ("eroded fractals", eroded_fractals()),
         ("gullies", gullies()),
+        ("surface depths", surface_depths()),
     ]
 }
 
@@ -180,5 +181,15 @@ fn gullies() -> Outputs {
         ("level", hills.gullies(12, settings.octaves(2))),
         ("radial", hills.gullies(12, settings.radial(true))),
         ("slope in a tile", hills.gullies(12, settings).tile([300.0; 3]).slope()),
+    ])
+}
+
+fn surface_depths() -> Outputs {
+    let ground = bumps(1).on_xz() * 9.0 + bumps(2).fbm(2) * 30.0 - y();
+    named([
+        ("overhangs", ground.surface_depth(4, 1.0)),
+        ("odd cells", bumps(3).surface_depth(3, 7.3).scale([1.0, -0.5, 1.0])),
+        ("in a tile", bumps(4).surface_depth(2, 9.0).tile([64.0; 3])),
+        ("slope", (bumps(5).surface_depth(2, 5.0) * bumps(6)).gradient(Axis::Y)),
     ])
 }

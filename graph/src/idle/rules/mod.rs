@@ -103,6 +103,12 @@ impl Judge<'_> {
                 let is_idle = axis.is_some() && degrees % 360.0 == 0.0;
                 self.idle(is_idle, "axis", "`degrees` turns by nothing");
             }
+            Op::SurfaceDepth { most, cell } => {
+                let single = (*most == 1).then_some("a `most` of 1 reads no cell above");
+                if let Some(reason) = single.or(self.idle_along(1)) {
+                    self.unread("cell", *cell == 1.0, reason);
+                }
+            }
             Op::Reseed(_) => self.idle(!self.source.seed, "seed", "the source has no noise"),
             Op::Normal { up, .. } => {
                 if !self.uses.in_3d && !self.uses.lacking.contains(*up as usize) {
