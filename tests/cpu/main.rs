@@ -6,6 +6,7 @@ mod cache_keys;
 mod cellular;
 mod data;
 mod definition;
+mod depth;
 mod displacements;
 mod erosion;
 mod fastnoise_lite;
