@@ -41,7 +41,7 @@ pub fn random_densities(seeds: std::ops::Range<u64>) -> impl Iterator<Item = Sta
     let graphs = [noiseloom::verify::random_graph, noiseloom::verify::branching_graph];
     seeds.filter_map(move |seed| {
         let graph = graphs[seed as usize % 2](seed).ok()?;
-        let first = graph.node(graph.compile().ok()?.output_names().next()?).ok()?;
+        let first = graph.node(graph.clone().compile().ok()?.output_names().next()?).ok()?;
         (first.clamp(-1.0, 1.0) * 8.0 + Noise::perlin().frequency(0.07) * 4.0 - y()).compile().ok()
     })
 }
