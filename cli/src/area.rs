@@ -68,6 +68,14 @@ impl Area {
         }
     }
 
+    pub fn flat(self) -> Option<Region2> {
+        if let Self::Flat(region) = self { Some(region) } else { None }
+    }
+
+    pub fn volume(self) -> Option<Region3> {
+        if let Self::Volume(region) = self { Some(region) } else { None }
+    }
+
     pub fn dimensions(self) -> Dimensions {
         match self {
             Self::Flat(_) => Dimensions::Two,

@@ -45,6 +45,13 @@ pub fn size(text: &str) -> Result<Size, String> {
     }
 }
 
+pub fn volume(text: &str) -> Result<[u32; 3], String> {
+    match size(text) {
+        Ok(Size::Volume(size)) => Ok(size),
+        _ => Err(format!("expected WxHxD, each from 1 to {}, such as 64x64x64", u32::MAX)),
+    }
+}
+
 /// Exactly `N` whole numbers, separated by commas.
 pub fn indices<const N: usize>(text: &str) -> Result<[u32; N], String> {
     let numbers: Option<Vec<u32>> = text.split(',').map(|part| part.trim().parse().ok()).collect();

@@ -5,11 +5,11 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use noiseloom::{Compile, Graph, Loader, Lod, Plane, Stack};
+use noiseloom::{Compile, Graph, Loader, Lod, MeshError, Plane, ScatterError, Stack};
 
 use crate::area::{Area, Dimensions};
 use crate::options::Chunk;
-use crate::{Result, data, messages, parse};
+use crate::{Error, Result, data, messages, parse};
 
 /// One more than an artifact may have, so that the library refuses a longer file.
 const MOST_BYTES: u64 = (64 << 20) + 1;
@@ -42,33 +42,37 @@ pub struct Source {
 }
 
 impl Source {
-    /// The graph of a stack file, with the nodes that `--output` and `material` name as outputs.
-    fn graph(&self, material: Option<&str>) -> Result<Graph> {
+    /// The graph of a stack file, with the nodes that `--output` and `flag` name as outputs.
+    fn graph(&self, flag: &str, second: Option<&str>) -> Result<Graph> {
         let output = self.output.as_deref();
-        let mut loader = output.into_iter().chain(material).fold(Loader::new(), Loader::output);
+        let mut loader = output.into_iter().chain(second).fold(Loader::new(), Loader::output);
         loader.load(&self.path).map_err(|error| match error.unknown_output() {
             Some(name) if Some(name) == output => format!("--output: {}", error.message()).into(),
-            Some(_) => format!("--material: {}", error.message()).into(),
+            Some(_) => format!("{flag}: {}", error.message()).into(),
             None => error.into(),
         })
     }
 
-    fn as_saved(&self, material: Option<&str>) -> Result<Stack> {
+    fn as_saved(&self, flag: &str, second: Option<&str>) -> Result<Stack> {
         let stack = if self.path.extension().is_some_and(|it| it.eq_ignore_ascii_case("noiseloom"))
         {
             let unreadable = |error| self.blame(format_args!("cannot read the file: {error}"));
             Stack::from_artifact(&head(&self.path).map_err(unreadable)?)
         } else {
-            self.graph(material)?.compile()
+            self.graph(flag, second)?.compile()
         };
         Ok(stack.map_err(|error| self.blame(error))?)
     }
 
     fn open(&self, material: Option<&str>) -> Result<Stack> {
-        let mut stack = self.as_saved(material)?;
+        let mut stack = self.as_saved("--material", material)?;
         if let Some(name) = &self.output {
             stack = stack.output(name).map_err(|error| format!("--output: {error}"))?;
         }
+        self.with_settings(stack)
+    }
+
+    fn with_settings(&self, mut stack: Stack) -> Result<Stack> {
         if self.no_skip {
             stack = stack.without_skipping().map_err(|error| self.blame(error))?;
         }
@@ -91,6 +95,17 @@ impl Source {
     /// The stack with just the chosen output, and with `material` as a second.
     pub fn load_one(&self, material: Option<&str>, dimensions: Dimensions) -> Result<Stack> {
         Ok(with_warnings(first_output_and(&self.open(material)?, material)?, dimensions))
+    }
+
+    /// The stack with the chosen output first, then its others, and the node that `--density` names.
+    pub fn load_all(&self, density: Option<&str>, dimensions: Dimensions) -> Result<Stack> {
+        let mut stack = self.as_saved("--density", density)?;
+        if let Some(first) = self.output.as_deref() {
+            let others = stack.output_names().filter(|&name| name != first);
+            let names: Vec<&str> = [first].into_iter().chain(others).collect();
+            stack = stack.outputs(&names).map_err(|error| format!("--output: {error}"))?;
+        }
+        Ok(with_warnings(self.with_settings(stack)?, dimensions))
     }
 
     /// The stack with the density's output, and that of the materials if `chunk` has several.
@@ -124,6 +139,21 @@ impl Source {
             Some((_, role)) => Err(format!("cannot write {}: it is {role}", file.display()).into()),
             None => Ok(()),
         }
+    }
+
+    /// Puts the flag that is at fault before an error of a mesh or a scatter, or else this file.
+    pub fn blame_request(&self, error: Error) -> Error {
+        use noiseloom::Error::{Mesh, Range, Scatter};
+        let flags = match error.downcast_ref() {
+            Some(Mesh(MeshError::Size(_))) => "--size",
+            Some(Scatter(ScatterError::Spacing(_))) => "--spacing",
+            Some(Scatter(ScatterError::Size(_))) => "--size and --spacing",
+            Some(Scatter(ScatterError::Density { .. })) => "--density",
+            Some(noiseloom::Error::Region(_)) => "the box that --origin, --size and --step give",
+            Some(Range(_)) => return self.blame(error).into(),
+            _ => return error,
+        };
+        format!("{flags}: {error}").into()
     }
 
     /// A message that names this file as the place of `error`.

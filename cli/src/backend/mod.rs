@@ -5,7 +5,10 @@ pub mod vulkan;
 
 use std::time::Duration;
 
-use noiseloom::{Bricks, InstructionSet, Region, Region3, SphereRegion, Stack, Terrain, Threads};
+use noiseloom::{
+    BlockId, Bricks, InstructionSet, Mesh, Region, Region3, Scatter, ScatteredPoints, SphereRegion,
+    Stack, Terrain, Threads,
+};
 
 use crate::area::Area;
 use crate::{Result, memory, messages};
@@ -199,6 +202,53 @@ impl Backend {
                 Ok(on_cpu(stack, *set, *threads)?.fill_terrain(chunks, terrain, regions)?)
             }
             Self::Vulkan(device) => device.fill_terrain(stack, chunks, terrain, regions),
+        }
+    }
+
+    /// Fills a buffer with the ids that the stack's first output chooses.
+    pub fn fill_ids<T: BlockId>(
+        &mut self,
+        stack: &Stack,
+        ids: &mut [T],
+        palette: u32,
+        region: Region3,
+    ) -> Result {
+        match self {
+            Self::Cpu(set, threads) => {
+                Ok(on_cpu(stack, *set, *threads)?.fill_ids(ids, palette, region).map(drop)?)
+            }
+            Self::Vulkan(device) => device.fill_ids(stack, ids, palette, region),
+        }
+    }
+
+    /// Overwrites a mesh for each region.
+    pub fn fill_meshes(
+        &mut self,
+        stack: &Stack,
+        meshes: &mut [Mesh],
+        regions: &[Region3],
+    ) -> Result {
+        match self {
+            Self::Cpu(set, threads) => {
+                Ok(on_cpu(stack, *set, *threads)?.fill_meshes(meshes, regions)?)
+            }
+            Self::Vulkan(device) => device.fill_meshes(stack, meshes, regions),
+        }
+    }
+
+    /// Overwrites the points of each region.
+    pub fn fill_scatter<const D: usize>(
+        &mut self,
+        stack: &Stack,
+        points: &mut [ScatteredPoints<D>],
+        scatter: &Scatter,
+        regions: &[Region<D>],
+    ) -> Result {
+        match self {
+            Self::Cpu(set, threads) => {
+                Ok(on_cpu(stack, *set, *threads)?.fill_scatter(points, scatter, regions)?)
+            }
+            Self::Vulkan(device) => device.fill_scatter(stack, points, scatter, regions),
         }
     }
 

@@ -1,6 +1,6 @@
 //! Takes the place of `vulkan.rs` in a build without that feature, where no device can be opened.
 
-use noiseloom::{Bricks, Region, Region3, Stack, Terrain};
+use noiseloom::{BlockId, Bricks, Mesh, Region, Region3, Scatter, ScatteredPoints, Stack, Terrain};
 
 use super::{Description, Timings, Verdict};
 use crate::Result;
@@ -47,6 +47,24 @@ impl Device {
         _: &Stack,
         _: &mut [&mut [f32]],
         _: Region<D>,
+    ) -> Result {
+        match *self {}
+    }
+
+    pub fn fill_ids<T: BlockId>(&mut self, _: &Stack, _: &mut [T], _: u32, _: Region3) -> Result {
+        match *self {}
+    }
+
+    pub fn fill_meshes(&mut self, _: &Stack, _: &mut [Mesh], _: &[Region3]) -> Result {
+        match *self {}
+    }
+
+    pub fn fill_scatter<const D: usize>(
+        &mut self,
+        _: &Stack,
+        _: &mut [ScatteredPoints<D>],
+        _: &Scatter,
+        _: &[Region<D>],
     ) -> Result {
         match *self {}
     }

@@ -2,7 +2,9 @@
 //! feature.
 
 use noiseloom::vulkan::{DeviceInfo, DeviceKind, Gpu};
-use noiseloom::{Bricks, Fingerprint, Region, Region3, Stack, Terrain};
+use noiseloom::{
+    BlockId, Bricks, Fingerprint, Mesh, Region, Region3, Scatter, ScatteredPoints, Stack, Terrain,
+};
 
 use super::{Description, Timings, Verdict};
 use crate::Result;
@@ -59,6 +61,35 @@ impl Device {
         regions: &[Region3],
     ) -> Result {
         self.with_progress(stack, |gpu| gpu.fill_terrain(stack, chunks, terrain, regions))
+    }
+
+    pub fn fill_ids<T: BlockId>(
+        &mut self,
+        stack: &Stack,
+        ids: &mut [T],
+        palette: u32,
+        region: Region3,
+    ) -> Result {
+        self.with_progress(stack, |gpu| gpu.fill_ids(stack, ids, palette, region).map(drop))
+    }
+
+    pub fn fill_meshes(
+        &mut self,
+        stack: &Stack,
+        meshes: &mut [Mesh],
+        regions: &[Region3],
+    ) -> Result {
+        self.with_progress(stack, |gpu| gpu.fill_meshes(stack, meshes, regions))
+    }
+
+    pub fn fill_scatter<const D: usize>(
+        &mut self,
+        stack: &Stack,
+        points: &mut [ScatteredPoints<D>],
+        scatter: &Scatter,
+        regions: &[Region<D>],
+    ) -> Result {
+        self.with_progress(stack, |gpu| gpu.fill_scatter(stack, points, scatter, regions))
     }
 
     pub fn verify(&mut self) -> Result<Verdict> {

@@ -5,7 +5,9 @@ mod devices;
 mod explain;
 mod export;
 mod import;
+mod mesh;
 mod render;
+mod scatter;
 mod schema;
 mod terrain;
 mod verify;
@@ -16,10 +18,14 @@ use crate::Result;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
-    /// Write a stack's values as an image, a heightmap or an array
+    /// Write a stack's values as an image, a heightmap, an array or block ids
     Render(render::Args),
     /// Write a voxel terrain chunk, or a picture of it
     Terrain(terrain::Args),
+    /// Write the smooth surface of a density as a glTF mesh, or a picture of it
+    Mesh(mesh::Args),
+    /// Write points that keep their distance, in a plane or on a surface, as CSV
+    Scatter(scatter::Args),
     /// Measure the throughput of each back end
     Bench(bench::Args),
     /// Print a stack's bounds, active octaves and layers, program and schedule
@@ -41,6 +47,8 @@ impl Command {
         match self {
             Self::Render(args) => args.run(),
             Self::Terrain(args) => args.run(),
+            Self::Mesh(args) => args.run(),
+            Self::Scatter(args) => args.run(),
             Self::Bench(args) => args.run(),
             Self::Explain(args) => args.run(),
             Self::Export(args) => args.run(),

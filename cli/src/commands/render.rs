@@ -8,7 +8,9 @@ use noiseloom::Stack;
 use crate::area::{Area, Dimensions, Size};
 use crate::backend::{Backend, Choice};
 use crate::options::RegionFlags;
-use crate::render::{Bands, Canvas, Format, Layout, Projected, ProjectionFlags, Style, range};
+use crate::render::{
+    Bands, Canvas, Format, IdFlags, Ids, Layout, Projected, ProjectionFlags, Style, range,
+};
 use crate::source::Source;
 use crate::watch::watch;
 use crate::{Result, messages, output, parse};
@@ -39,6 +41,8 @@ pub struct Args {
     #[command(flatten)]
     style: Style,
     #[command(flatten)]
+    blocks: IdFlags,
+    #[command(flatten)]
     backend: Choice,
 }
 
@@ -52,6 +56,7 @@ enum Request {
 impl Args {
     pub fn run(self) -> Result {
         let format = output::format_of(&self.file, Format::EXTENSIONS)?;
+        let ids = self.blocks.ids(format)?;
         let request = match self.sphere.projected(self.size)? {
             Some(map) => {
                 format.check(map.size())?;
@@ -76,11 +81,17 @@ impl Args {
         }
         self.style.check(self.range.is_some())?;
         let mut backend = self.backend.open()?;
-        let mut draw = || self.draw(format, request, &mut backend);
+        let mut draw = || self.draw(format, ids, request, &mut backend);
         if self.watch { watch(&self.source, draw) } else { draw() }
     }
 
-    fn draw(&self, format: Format, request: Request, backend: &mut Backend) -> Result {
+    fn draw(
+        &self,
+        format: Format,
+        ids: Option<Ids>,
+        request: Request,
+        backend: &mut Backend,
+    ) -> Result {
         let (stack, canvas) = self.load(request)?;
         let layout = match self.y_up {
             true => Layout::with_y_up(canvas.size(), stack.plane())?,
@@ -102,8 +113,11 @@ impl Args {
         };
         let painter = self.style.painter(range.into(), self.placement.step);
         let bands = Bands { stack: &stack, backend, canvas, layout, apron };
-        output::write(&self.file, format.least_bytes(canvas.size()), |file| {
-            format.write(bands, &painter, file)
+        let size = canvas.size();
+        let least_bytes = ids.map_or_else(|| format.least_bytes(size), |ids| ids.least_bytes(size));
+        output::write(&self.file, least_bytes, |file| match ids {
+            Some(ids) => ids.write(bands, file),
+            None => format.write(bands, &painter, file),
         })?;
         let description = canvas.describe(&stack)?;
         messages::note(format_args!("wrote {} ({description})", self.file.display()));

@@ -48,7 +48,7 @@ impl Args {
         let [bricks] = chunks;
         let contents = match format {
             Format::Bricks => bricks.to_bytes(),
-            Format::Png => preview::png(&bricks, self.chunk.has_palette())?,
+            Format::Png => preview::terrain::png(&bricks, self.chunk.has_palette())?,
         };
         output::write_bytes(&self.file, &contents)?;
 

@@ -5,17 +5,17 @@ use std::array::from_fn;
 
 use super::voxels::{Face, Voxels};
 
-type Vector = [f32; 3];
+pub type Vector = [f32; 3];
 
 /// A unit vector towards the sun, which is to the viewer's left.
-const SUN: Vector = [-0.54, 0.72, 0.436];
+pub const SUN: Vector = [-0.54, 0.72, 0.436];
 const SUNLIGHT: Vector = [0.70, 0.63, 0.48];
 const SKYLIGHT: Vector = [0.50, 0.56, 0.68];
 
-const LOW_GRASS: Vector = [62.0, 128.0, 66.0];
-const HIGH_GRASS: Vector = [170.0, 184.0, 96.0];
-const SOIL: Vector = [142.0, 104.0, 70.0];
-const ROCK: Vector = [138.0, 130.0, 122.0];
+pub const LOW_GRASS: Vector = [62.0, 128.0, 66.0];
+pub const HIGH_GRASS: Vector = [170.0, 184.0, 96.0];
+pub const SOIL: Vector = [142.0, 104.0, 70.0];
+pub const ROCK: Vector = [138.0, 130.0, 122.0];
 
 /// The cells within this distance give the slope of the ground, and how much sky it sees.
 const REACH: i32 = 3;
@@ -33,14 +33,22 @@ pub fn color(voxels: &Voxels, Face { cell, axis }: Face) -> [u8; 3] {
         // Small cells are lit as the smooth ground that they stand for, or their steps would flicker.
         let smoothness = (voxels.side() as f32 / 192.0).min(0.85);
         let normal = unit(mix(facing, slope, smoothness));
-        let steepness = ((0.68 - slope[1]) / 0.25).clamp(0.0, 1.0);
         let sun = dot(normal, SUN).max(0.0) * sunshine(voxels, cell, slope);
         let sky = (0.8 + 0.2 * normal[1]) * (0.2 + 1.9 * openness).min(1.1);
-        let bareness = if voxels.depth(cell) <= REACH { steepness } else { 1.0 };
+        let bareness = if voxels.depth(cell) <= REACH { steepness(slope) } else { 1.0 };
         (mix(grass(voxels, cell), ROCK, bareness), sun, sky)
     };
-    let albedo = voxels.color(cell).unwrap_or(albedo);
+    lit(voxels.color(cell).unwrap_or(albedo), sun, sky)
+}
+
+/// The colour of a surface that gets these shares of the sun's light and of the sky's.
+pub fn lit(albedo: Vector, sun: f32, sky: f32) -> [u8; 3] {
     from_fn(|channel| (albedo[channel] * (SUNLIGHT[channel] * sun + SKYLIGHT[channel] * sky)) as u8)
+}
+
+/// From 0 where grass grows to 1 where ground with this normal is bare.
+pub fn steepness(normal: Vector) -> f32 {
+    ((0.68 - normal[1]) / 0.25).clamp(0.0, 1.0)
 }
 
 fn grass(voxels: &Voxels, [_, y, _]: [i32; 3]) -> Vector {
@@ -86,16 +94,16 @@ fn sunshine(voxels: &Voxels, cell: [i32; 3], slope: Vector) -> f32 {
     hit.map_or(1.0, |distance| (distance as f32 / voxels.side() as f32).min(0.5))
 }
 
-fn dot(a: Vector, b: Vector) -> f32 {
+pub fn dot(a: Vector, b: Vector) -> f32 {
     a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
 }
 
-fn mix(from: Vector, to: Vector, share: f32) -> Vector {
+pub fn mix(from: Vector, to: Vector, share: f32) -> Vector {
     from_fn(|axis| from[axis] + (to[axis] - from[axis]) * share)
 }
 
 /// The vector with length 1, or 0 if it has none.
-fn unit(vector: Vector) -> Vector {
+pub fn unit(vector: Vector) -> Vector {
     let length = dot(vector, vector).sqrt().max(f32::EPSILON);
     vector.map(|component| component / length)
 }

@@ -8,6 +8,7 @@ use noiseloom::Stack;
 
 use super::canvas::Canvas;
 use super::layout::Layout;
+use crate::Result;
 use crate::backend::Backend;
 
 /// The most samples of a band: enough to occupy many threads, in 16 MiB.
@@ -34,7 +35,16 @@ impl Bands<'_> {
     /// Like [`for_each`](Self::for_each), with the part of the canvas that the values cover.
     pub fn for_each_part(
         self,
-        mut receive: impl FnMut(Canvas, &[f32]) -> io::Result<()>,
+        receive: impl FnMut(Canvas, &[f32]) -> io::Result<()>,
+    ) -> io::Result<()> {
+        self.for_each_filled(Canvas::fill, receive)
+    }
+
+    /// Like [`for_each_part`](Self::for_each_part), with samples that `fill` computes.
+    pub fn for_each_filled<T: Copy + Default>(
+        self,
+        mut fill: impl FnMut(Canvas, &mut Backend, &Stack, &mut [T]) -> Result,
+        mut receive: impl FnMut(Canvas, &[T]) -> io::Result<()>,
     ) -> io::Result<()> {
         let (size, samples) = (self.canvas.size(), self.canvas.size().samples());
         let style = ProgressStyle::with_template("{wide_bar} {percent:>3}%, {eta} left");
@@ -47,8 +57,8 @@ impl Bands<'_> {
         for (first, extent) in self.layout.bands(share.min(BAND_SAMPLES.into()) as u32) {
             let band = self.canvas.part(first, extent);
             let sampled = if self.apron { band.with_apron(size) } else { band };
-            values.resize(sampled.size().samples() as usize, 0.0);
-            sampled.fill(self.backend, self.stack, &mut values).map_err(io::Error::other)?;
+            values.resize(sampled.size().samples() as usize, T::default());
+            fill(sampled, self.backend, self.stack, &mut values).map_err(io::Error::other)?;
             self.layout.arrange(&mut values, sampled.size().extent());
             receive(sampled, &values)?;
             if progress.is_hidden() && start.elapsed() > QUIET_TIME {

@@ -28,19 +28,23 @@ pub fn raw<const N: usize>(
     })
 }
 
-/// A `.npy` is raw floats after one line of header.
 pub fn npy(bands: Bands<'_>, mut file: impl Write) -> io::Result<()> {
+    npy_header("<f4", bands.layout.file_size(), &mut file)?;
+    raw(bands, file, f32::to_le_bytes)
+}
+
+/// A `.npy` is raw samples after this line. `descr` is NumPy's name for their type.
+pub fn npy_header(descr: &str, size: Size, mut file: impl Write) -> io::Result<()> {
     // With the 10 bytes before it, this aligns the data to 64 bytes and fits any shape.
     const HEADER_BYTES: u16 = 118;
-    let shape = match bands.layout.file_size() {
+    let shape = match size {
         Size::Flat([width, height]) => format!("{height}, {width}"),
         Size::Volume([width, height, depth]) => format!("{depth}, {height}, {width}"),
     };
-    let header = format!("{{'descr': '<f4', 'fortran_order': False, 'shape': ({shape})}}");
+    let header = format!("{{'descr': '{descr}', 'fortran_order': False, 'shape': ({shape})}}");
     file.write_all(b"\x93NUMPY\x01\x00")?;
     file.write_all(&HEADER_BYTES.to_le_bytes())?;
-    writeln!(file, "{header:0$}", usize::from(HEADER_BYTES) - 1)?;
-    raw(bands, file, f32::to_le_bytes)
+    writeln!(file, "{header:0$}", usize::from(HEADER_BYTES) - 1)
 }
 
 /// It has no gamma or colour chunk, by which a reader might change the levels.

@@ -78,7 +78,7 @@ impl Layout {
     }
 
     /// Takes the values of a band of this size from memory order to the file's.
-    pub fn arrange(self, values: &mut Vec<f32>, size: [u32; 3]) {
+    pub fn arrange<T: Copy>(self, values: &mut Vec<T>, size: [u32; 3]) {
         let [width, height, _] = self.axes.map(|axis| size[axis] as usize);
         if self.is_transposed() {
             let rows = (0..height).flat_map(|row| values[row..].iter().step_by(height));
@@ -87,7 +87,7 @@ impl Layout {
         if self.is_flipped {
             for slice in values.chunks_mut(width * height) {
                 slice.reverse();
-                slice.chunks_mut(width).for_each(<[f32]>::reverse);
+                slice.chunks_mut(width).for_each(<[T]>::reverse);
             }
         }
     }

@@ -2,6 +2,7 @@
 //! [`Layout`], a painter turns them into pixels, and a [`Format`] encodes those.
 
 mod bands;
+mod blocks;
 mod canvas;
 mod colormap;
 mod encode;
@@ -16,6 +17,7 @@ mod slope;
 mod survey;
 
 pub use bands::Bands;
+pub use blocks::{IdFlags, IdType, Ids};
 pub use canvas::Canvas;
 pub use format::Format;
 pub use layout::Layout;

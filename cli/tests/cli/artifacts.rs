@@ -20,6 +20,8 @@ fn every_command_gives_what_it_gives_for_the_stack_file() {
         ("render", "--size 9x8x7 --seed 3 --set height=70 -o a.npy"),
         ("render", "--size 9x8 --output material --step 5 -o a.npy"),
         ("terrain", "--side 16 --origin 0,-8,0 -o a.bricks"),
+        ("mesh", "--size 16x16x16 --origin 0,-8,0 -o a.glb"),
+        ("scatter", "--spacing 2 --size 16x16 --output material -o a.csv"),
         ("export", "-o a.glsl"),
     ] {
         let [file, artifact] = files.map(|name| folder.make(&format!("{command} {name} {rest}")));

@@ -71,6 +71,32 @@ const BAD_COMMANDS: &[(&str, &str)] = &[
     ("terrain strata.toml --material material -o old.bricks", "--palette"),
     ("terrain strata.toml --palette 123456 --material ore -o old.bricks", "no output \"ore\""),
     ("terrain terrain.toml -o old.f32", "one of .bricks, .png"),
+    ("render blocks.toml --ids u8 -o old.png", "--ids is for .npy"),
+    ("render blocks.toml --palette 4 -o old.npy", "--ids"),
+    ("render blocks.toml --ids u8 --palette 257 -o old.npy", "--palette: a palette of u8 ids"),
+    ("render blocks.toml --ids u16 --palette 65537 -o old.npy", "1 to 65536 entries, not 65537"),
+    ("render blocks.toml --ids u16 --palette 0 -o old.npy", "entries, not 0"),
+    ("render climate.toml --ids u16 -o old.npy", "the output \"height\" has the value -"),
+    ("mesh caves.toml -o old.f32", "one of .glb, .png"),
+    ("mesh caves.toml --size 8x8 -o old.glb", "expected WxHxD"),
+    ("mesh caves.toml --size 2049x1x1 -o old.glb", "--size: a mesh's region may have at most 2048"),
+    ("mesh caves.toml --size 1024x1024x1024 -o old.png", "--size: a mesh's region"),
+    ("mesh caves.toml --size 8x8x8 --origin 2147483640,0,0 -o old.glb", "--origin"),
+    ("mesh caves.toml --plane xz -o old.glb", "--plane needs a 2D region"),
+    ("mesh caves.toml --output snow -o old.glb", "--output: the stack has no output"),
+    ("mesh fine.toml --origin 2e9,0,0 -o old.glb", "fine.toml: noise \"n\": octave"),
+    ("scatter caves.toml -o old.csv", "--spacing"),
+    ("scatter caves.toml --spacing 4 -o old.png", "one of .csv"),
+    ("scatter caves.toml --spacing 0 -o old.csv", "--spacing: the spacing must be"),
+    ("scatter caves.toml --spacing -1 -o old.csv", "--spacing: the spacing must be"),
+    ("scatter caves.toml --spacing 0.001 -o old.csv", "--size and --spacing: a region"),
+    ("scatter caves.toml --spacing 4 --density snow -o old.csv", "--density: the stack has no"),
+    ("scatter caves.toml --spacing 4 --size 8x8x8 --density rock -o old.csv", "--density: "),
+    ("bench caves.toml --ids u8 --size 8x8", "--ids needs a 3D region"),
+    ("bench caves.toml --scatter 0", "the spacing must be"),
+    ("bench caves.toml --mesh --terrain", "cannot be used with"),
+    ("bench caves.toml --mesh --amplitude 2", "cannot be used with"),
+    ("bench caves.toml --chunks 2", "--mesh"),
     ("bench terrain.toml --size 4096x4096x4096", "--size: a benchmark has at most"),
     ("bench terrain.toml --terrain --chunks 4294967295", "--chunks: a benchmark has at most"),
     ("bench terrain.toml --places 8 --reach 4294967295", "--reach: "),
@@ -86,7 +112,16 @@ const BAD_COMMANDS: &[(&str, &str)] = &[
 #[test]
 fn bad_input_is_named_and_leaves_every_file_as_it_was() {
     let folder = Folder::new();
-    let outputs = ["old.png", "old.f32", "old.jpg", "old.bricks", "locked.png"];
+    let outputs = [
+        "old.png",
+        "old.f32",
+        "old.jpg",
+        "old.bricks",
+        "old.npy",
+        "old.glb",
+        "old.csv",
+        "locked.png",
+    ];
     outputs.iter().for_each(|name| fs::write(folder.path(name), "kept").unwrap());
     let mut permissions = fs::metadata(folder.path("locked.png")).unwrap().permissions();
     permissions.set_readonly(true);

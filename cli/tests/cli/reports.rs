@@ -94,3 +94,20 @@ fn backend_and_threads_narrow_a_benchmark() {
     assert_eq!((samples / chunks).round(), 512.0);
     assert_eq!(json!([row["size"], row["chunks"], row["samples"]]), json!(["8x8x8", 5, 5 * 512]));
 }
+
+#[test]
+fn a_benchmark_counts_the_cells_triangles_and_points_that_it_makes() {
+    let folder = Folder::new();
+    folder.expression("floor.toml", "2.5 - y");
+    let row =
+        |flags| folder.bench(&format!("floor.toml {flags} --backend scalar --threads 1")).remove(0);
+    assert_eq!(row("--ids u16 --size 8x4x2 --places 3")["samples"], 3 * 64);
+    let meshes = row("--mesh --side 8 --chunks 3");
+    assert_eq!([&meshes["chunks"], &meshes["triangles"]], [3, 3 * 8 * 8 * 2]);
+
+    let (stack, scatter) = (folder.stack("floor.toml"), noiseloom::Scatter::new(2.0));
+    let in_plane = stack.scatter(&scatter, Region2::chunk([0; 2], 20, 1.0)).unwrap();
+    assert_eq!(row("--scatter 2 --size 20x20")["points"], in_plane.len());
+    let on_surface = stack.scatter(&scatter, Region3::chunk([0; 3], 20, 1.0)).unwrap();
+    assert_eq!(row("--scatter 2 --size 20x20x20")["points"], on_surface.len());
+}

@@ -13,6 +13,10 @@ fn vulkan_writes_the_same_files_as_simd() {
         "render climate.toml --output moisture --set sea_level=9 --seed 4 --step 30 --size 50x40 FLAGS -o a.npy",
         "render islands.toml --size 64x48 --step 20 --colormap terrain --shade FLAGS -o a.png",
         "terrain terrain.toml --step 8 --origin 0,-64,0 --height 64 --amplitude 96 FLAGS -o a.bricks",
+        "render blocks.toml --size 20x70x9 --origin 780,-30,0 --ids u8 FLAGS -o a.npy",
+        "mesh strata.toml --size 20x40x9 --step 3 --origin -9,-60,2000000500 FLAGS -o a.glb",
+        "scatter climate.toml --spacing 3 --size 50x40 --density moisture FLAGS -o a.csv",
+        "scatter strata.toml --spacing 3 --size 30x120x30 --origin 0,-60,0 FLAGS -o a.csv",
     ] {
         let [vulkan, simd] = ["--backend vulkan", "--backend simd"]
             .map(|flags| folder.make(&command.replace("FLAGS", flags)));

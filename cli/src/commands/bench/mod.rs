@@ -2,17 +2,19 @@
 
 mod crossover;
 mod row;
+mod surface;
 mod workload;
 
 use std::time::Duration;
 
 use noiseloom::verify::Random;
-use noiseloom::{Stack, Threads};
+use noiseloom::{Scatter, Stack, Terrain, Threads};
 
 use crate::area::Size;
 use crate::backend::{Backend, Choice, Kind, vulkan};
 use crate::messages::{note, print};
 use crate::options::{Chunk, RegionFlags};
+use crate::render::IdType;
 use crate::source::Source;
 use crate::{Result, memory, parse};
 use row::Row;
@@ -26,7 +28,9 @@ const MAX_SAMPLES: u64 = 1 << 28;
 const DEFAULT_CELLS: u32 = 1 << 20;
 
 #[derive(clap::Args)]
-#[command(mut_group("chunk", |group| group.requires("terrain")))]
+#[command(mut_group("chunk", |group| group.requires("batch")))]
+#[command(group = clap::ArgGroup::new("work").args(["ids", "scatter", "terrain", "mesh"]))]
+#[command(group = clap::ArgGroup::new("batch").args(["terrain", "mesh"]))]
 pub struct Args {
     /// The number of samples along each axis
     #[arg(long, value_name = "WxH[xD]", default_value = "64x64x64")]
@@ -47,11 +51,20 @@ pub struct Args {
     placement: RegionFlags,
     #[command(flatten)]
     source: Source,
+    /// Measure block ids of this type in a 3D region, in place of a field
+    #[arg(long, value_name = "TYPE", ignore_case = true)]
+    ids: Option<IdType>,
+    /// Measure a scatter with this spacing: in a plane for WxH, and on the surface for WxHxD
+    #[arg(long, value_name = "SPACING", value_parser = parse::finite::<f64>, allow_hyphen_values = true)]
+    scatter: Option<f64>,
+    /// Measure the meshes of a batch of chunks that cross the surface; takes --chunks and --side
+    #[arg(long, conflicts_with_all = ["size", "height", "amplitude", "vertical_scale", "palette", "material", "no_cull"])]
+    mesh: bool,
     /// Measure a batch of terrain chunks that cross the surface, in place of a field
     #[arg(long, conflicts_with = "size", help_heading = "Terrain")]
     terrain: bool,
     /// The chunks in the batch [default: 32 at side 32, fewer at larger sides]
-    #[arg(long, value_name = "N", requires = "terrain", help_heading = "Terrain")]
+    #[arg(long, value_name = "N", requires = "batch", help_heading = "Terrain")]
     #[arg(value_parser = clap::value_parser!(u32).range(1..), allow_negative_numbers = true)]
     chunks: Option<u32>,
     #[command(flatten, next_help_heading = "Terrain")]
@@ -67,7 +80,7 @@ impl Args {
         let backends = self.backends(kind)?;
         if !self.json {
             let (path, amount) = (self.source.path.display(), workload.amount());
-            print(format_args!("{path}, {amount}\n{}", Row::header(amount)))?;
+            print(format_args!("{path}, {amount}\n{}", Row::header(amount, workload.product())))?;
         }
         let mut rows = Vec::new();
         for mut backend in backends {
@@ -83,8 +96,8 @@ impl Args {
     }
 
     fn workload(&self) -> Result<(Stack, Workload)> {
-        let side = self.chunk.side;
-        let (size, count) = match self.terrain {
+        let (side, is_batch) = (self.chunk.side, self.terrain || self.mesh);
+        let (size, count) = match is_batch {
             true => (
                 Size::Volume([side; 3]),
                 self.chunks.unwrap_or(DEFAULT_CELLS.div_ceil(side.pow(3))),
@@ -94,7 +107,7 @@ impl Args {
         let area = self.placement.area(size)?;
         let samples = area.samples() * u64::from(count);
         if samples > MAX_SAMPLES {
-            let flag = match (self.terrain, self.places) {
+            let flag = match (is_batch, self.places) {
                 (true, _) => "--chunks",
                 (false, Some(_)) => "--size and --places",
                 (false, None) => "--size",
@@ -115,13 +128,28 @@ impl Args {
         for area in &areas {
             area.bounds(&stack).map_err(|error| self.source.blame(error))?;
         }
-        if self.terrain {
-            let workload = Workload::surface(&stack, self.chunk.terrain()?, &places, side, count)?;
-            return Ok((stack, workload));
-        }
-        memory::check(area.samples() as usize * size_of::<f32>())
-            .map_err(|error| format!("--size: {error}"))?;
-        Ok((stack, Workload::Fields(areas)))
+        let check_memory = |sample_bytes: usize| {
+            memory::check(area.samples() as usize * sample_bytes)
+                .map_err(|error| format!("--size: {error}"))
+        };
+        let workload = if self.terrain {
+            let terrain = self.chunk.terrain()?;
+            let regions = surface::chunks(&stack, &terrain, &places, side, count)?;
+            Workload::Terrain(terrain, regions)
+        } else if self.mesh {
+            let density = Terrain::new().height(0.0).amplitude(1.0).vertical_scale(0.0);
+            Workload::Meshes(surface::chunks(&stack, &density, &places, side, count)?)
+        } else if let Some(spacing) = self.scatter {
+            Workload::Scatter(Scatter::new(spacing), areas)
+        } else if let Some(kind) = self.ids {
+            check_memory(kind.bytes())?;
+            let regions: Option<_> = areas.iter().map(|area| area.volume()).collect();
+            Workload::Ids(kind, regions.ok_or("--ids needs a 3D region, such as --size 16x384x16")?)
+        } else {
+            check_memory(size_of::<f32>())?;
+            Workload::Fields(areas)
+        };
+        Ok((stack, workload))
     }
 
     /// The origin, or the scattered places, which are the same in every run.

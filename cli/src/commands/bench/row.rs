@@ -5,7 +5,7 @@ use std::fmt;
 use serde::Serialize;
 
 use super::crossover::Crossover;
-use super::workload::{Amount, Measurement};
+use super::workload::{Amount, Measurement, Product};
 use crate::backend::{Backend, Kind};
 
 #[derive(Serialize)]
@@ -23,7 +23,16 @@ pub struct Row {
     #[serde(skip_serializing_if = "Option::is_none")]
     chunks_per_second: Option<f64>,
     #[serde(flatten)]
+    made: Option<Made>,
+    #[serde(flatten)]
     vulkan: Option<OnDevice>,
+}
+
+#[derive(Clone, Copy, Serialize)]
+#[serde(untagged)]
+enum Made {
+    Triangles { triangles: usize, triangles_per_second: f64 },
+    Points { points: usize, points_per_second: f64 },
 }
 
 #[derive(Serialize)]
@@ -40,7 +49,7 @@ impl Row {
     pub fn new(
         backend: &Backend,
         amount: Amount,
-        Measurement { elapsed, timings }: Measurement,
+        Measurement { elapsed, timings, made }: Measurement,
         crossover: Option<Crossover>,
     ) -> Self {
         let (kind, threads, software) = match backend {
@@ -60,6 +69,15 @@ impl Row {
                 crossover,
             }
         });
+        let made = made.map(|(product, count)| {
+            let rate = count as f64 / seconds;
+            match product {
+                Product::Triangles => {
+                    Made::Triangles { triangles: count, triangles_per_second: rate }
+                }
+                Product::Points => Made::Points { points: count, points_per_second: rate },
+            }
+        });
         Self {
             backend: kind,
             device: backend.name(),
@@ -68,13 +86,19 @@ impl Row {
             seconds,
             samples_per_second: samples / seconds,
             chunks_per_second: amount.chunks.map(|chunks| chunks as f64 / seconds),
+            made,
             vulkan,
         }
     }
 
-    pub fn header(amount: Amount) -> String {
+    pub fn header(amount: Amount, product: Option<Product>) -> String {
         let chunks = if amount.chunks.is_some() { "    chunks/s" } else { "" };
-        format!("backend  threads     ms/call  M samples/s{chunks}  device")
+        let made = match product {
+            Some(Product::Triangles) => "  M triangles/s",
+            Some(Product::Points) => "     M points/s",
+            None => "",
+        };
+        format!("backend  threads     ms/call  M samples/s{chunks}{made}  device")
     }
 }
 
@@ -85,6 +109,13 @@ impl fmt::Display for Row {
         write!(f, "{backend:<7}{:>9}{milliseconds:>12.3}{millions:>13.1}", self.threads)?;
         if let Some(chunks) = self.chunks_per_second {
             write!(f, "{chunks:>12.0}")?;
+        }
+        if let Some(
+            Made::Triangles { triangles_per_second: rate, .. }
+            | Made::Points { points_per_second: rate, .. },
+        ) = self.made
+        {
+            write!(f, "{:>15.3}", rate / 1e6)?;
         }
         write!(f, "  {}", self.device)?;
 

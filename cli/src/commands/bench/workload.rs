@@ -3,18 +3,14 @@
 use std::fmt;
 use std::time::{Duration, Instant};
 
-use noiseloom::{Bricks, ChunkState, Region3, Stack, Terrain};
+use noiseloom::{Bricks, Mesh, Region2, Region3, Scatter, ScatteredPoints, Stack, Terrain};
 use serde::{Serialize, Serializer};
 
+use crate::Result;
 use crate::area::{Area, Size};
 use crate::backend::{Backend, Timings};
-use crate::options::RegionFlags;
-use crate::{Result, memory};
+use crate::render::IdType;
 
-/// The surface is looked for this many chunks above and below the origin.
-const SEARCH_REACH: u32 = 32;
-/// The search ends after this many columns of chunks in a row without it.
-const SEARCH_PATIENCE: u32 = 64;
 /// The largest field of a sweep: 256³ or 4096².
 const LARGEST_SWEEP: u64 = 1 << 24;
 
@@ -22,7 +18,40 @@ const LARGEST_SWEEP: u64 = 1 << 24;
 pub enum Workload {
     /// Of one size, each filled by a call of its own.
     Fields(Vec<Area>),
+    /// Like fields, with a palette as large as the type.
+    Ids(IdType, Vec<Region3>),
     Terrain(Terrain, Vec<Region3>),
+    Meshes(Vec<Region3>),
+    /// Boxes of one size, all in one call.
+    Scatter(Scatter, Vec<Area>),
+}
+
+/// What a call makes, where the number of samples does not say how much.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Product {
+    Triangles,
+    Points,
+}
+
+/// The results of a call, whose memory the next one uses again.
+#[derive(Default)]
+struct Results {
+    values: Vec<f32>,
+    narrow_ids: Vec<u8>,
+    wide_ids: Vec<u16>,
+    chunks: Vec<Bricks>,
+    meshes: Vec<Mesh>,
+    in_plane: Vec<ScatteredPoints<2>>,
+    on_surface: Vec<ScatteredPoints<3>>,
+}
+
+impl Results {
+    /// The triangles or the points.
+    fn count(&self) -> usize {
+        let triangles = self.meshes.iter().map(|mesh| mesh.indices().len() / 3);
+        let points = self.in_plane.iter().map(ScatteredPoints::len);
+        triangles.chain(points).chain(self.on_surface.iter().map(ScatteredPoints::len)).sum()
+    }
 }
 
 /// How much work one call does.
@@ -45,83 +74,31 @@ pub struct Measurement {
     pub elapsed: Duration,
     /// On a Vulkan device. Its `compile` is that of the first call.
     pub timings: Option<Timings>,
+    pub made: Option<(Product, usize)>,
 }
 
 impl Workload {
-    /// `count` chunks that each hold both air and solid, shared out among no more places than that.
-    /// Any other chunk is decided from its bounds, and would flatter the result.
-    pub fn surface(
-        stack: &Stack,
-        terrain: Terrain,
-        places: &[RegionFlags],
-        side: u32,
-        count: u32,
-    ) -> Result<Self> {
-        let (mut regions, mut bytes) = (Vec::new(), 0);
-        for (index, place) in places.iter().enumerate() {
-            let share = (count - regions.len() as u32).div_ceil((places.len() - index) as u32);
-            regions.extend(Self::surface_near(stack, &terrain, place, [side, share], &mut bytes)?);
-        }
-        Ok(Self::Terrain(terrain, regions))
-    }
-
-    /// Adds the memory that they take to `bytes`.
-    fn surface_near(
-        stack: &Stack,
-        terrain: &Terrain,
-        placement: &RegionFlags,
-        [side, count]: [u32; 2],
-        bytes: &mut usize,
-    ) -> Result<Vec<Region3>> {
-        let corner = placement.lowered(SEARCH_REACH * side).volume([side; 3]).map_err(|error| {
-            format!("the search for a surface starts {SEARCH_REACH} chunks below --origin: {error}")
-        })?;
-        let (mut regions, mut barren) = (Vec::new(), 0);
-        let width = count.isqrt();
-        for (x, z) in (0..).flat_map(|z| (0..width).map(move |x| (x, z))) {
-            barren += 1;
-            for y in 0..2 * SEARCH_REACH {
-                let region = corner.subregion([x, y, z].map(|index| index * side), [side; 3]);
-                if stack.density_bounds(terrain, region)?.contains(&0.0)
-                    && let chunk = stack.terrain(terrain, region)?
-                    && chunk.state() == ChunkState::Mixed
-                {
-                    regions.push(region);
-                    barren = 0;
-                    // A payload's vector may have up to twice its length.
-                    *bytes += 2 * size_of_val(chunk.words());
-                    memory::check(*bytes).map_err(|error| format!("--chunks: {error}"))?;
-                }
-                if regions.len() == count as usize {
-                    return Ok(regions);
-                }
-            }
-            if barren == SEARCH_PATIENCE {
-                break;
-            }
-        }
-        Err(format!(
-            "found only {} of {count} chunks that cross the surface, within {SEARCH_REACH} chunks of \
-             the origin's height; change --origin, --height or --amplitude",
-            regions.len()
-        )
-        .into())
-    }
-
     pub fn amount(&self) -> Amount {
+        let (size, count) = match self {
+            Self::Fields(areas) | Self::Scatter(_, areas) => (areas[0].size(), areas.len()),
+            Self::Ids(_, regions) | Self::Terrain(_, regions) | Self::Meshes(regions) => {
+                (Size::Volume(regions[0].size()), regions.len())
+            }
+        };
+        let is_batch = matches!(self, Self::Terrain(..) | Self::Meshes(_));
+        Amount {
+            size,
+            chunks: is_batch.then_some(count),
+            places: (!is_batch && count > 1).then_some(count),
+            samples: size.samples() * count as u64,
+        }
+    }
+
+    pub fn product(&self) -> Option<Product> {
         match self {
-            Self::Fields(areas) => Amount {
-                size: areas[0].size(),
-                chunks: None,
-                places: (areas.len() > 1).then_some(areas.len()),
-                samples: areas.iter().map(|area| area.samples()).sum(),
-            },
-            Self::Terrain(_, regions) => Amount {
-                size: Size::Volume(regions[0].size()),
-                chunks: Some(regions.len()),
-                places: None,
-                samples: regions.iter().map(|region| region.len() as u64).sum(),
-            },
+            Self::Fields(_) | Self::Ids(..) | Self::Terrain(..) => None,
+            Self::Meshes(_) => Some(Product::Triangles),
+            Self::Scatter(..) => Some(Product::Points),
         }
     }
 
@@ -129,23 +106,83 @@ impl Workload {
     pub fn sweep(&self, stack: &Stack) -> Vec<Self> {
         match self {
             Self::Fields(areas) => {
-                let area = areas[0];
-                let smallest = if matches!(area, Area::Flat(_)) { 64 } else { 16 };
-                (0..)
-                    .map(|doublings| area.part([0; 3], [smallest << doublings; 3]))
-                    .take_while(|area| {
-                        area.samples() <= LARGEST_SWEEP && area.bounds(stack).is_ok()
-                    })
-                    .map(|area| Self::Fields(vec![area]))
-                    .collect()
+                growing(areas[0], stack).map(|area| Self::Fields(vec![area])).collect()
             }
-            Self::Terrain(terrain, regions) => (0..)
-                .map(|power| 4_usize.pow(power))
-                .take_while(|&count| count < regions.len())
-                .chain([regions.len()])
-                .map(|count| Self::Terrain(terrain.clone(), regions[..count].into()))
+            Self::Ids(kind, regions) => growing(Area::Volume(regions[0]), stack)
+                .map(|area| Self::Ids(*kind, area.volume().into_iter().collect()))
+                .collect(),
+            Self::Terrain(terrain, regions) => {
+                batches(regions).map(|batch| Self::Terrain(terrain.clone(), batch)).collect()
+            }
+            Self::Meshes(regions) => batches(regions).map(Self::Meshes).collect(),
+            // A larger box than was asked for might hold too many points.
+            Self::Scatter(scatter, areas) => [16, 8, 4, 2]
+                .map(|share| areas[0].size().extent().map(|side| side / share))
+                .into_iter()
+                .filter(|size| !size[..2].contains(&0))
+                .map(|size| vec![areas[0].part([0; 3], size.map(|side| side.max(1)))])
+                .chain(batches(areas))
+                .map(|areas| Self::Scatter(scatter.clone(), areas))
                 .collect(),
         }
+    }
+
+    /// Does the work once, and gives the time of all its calls on a Vulkan device.
+    fn run(
+        &self,
+        stack: &Stack,
+        backend: &mut Backend,
+        results: &mut Results,
+    ) -> Result<Option<Timings>> {
+        let mut timings = None;
+        let mut record = |backend: &Backend| {
+            timings = timings.into_iter().chain(backend.timings()).reduce(Timings::plus);
+        };
+        let samples = self.amount().size.samples() as usize;
+        match self {
+            Self::Fields(areas) => {
+                for &area in areas {
+                    backend.fill(stack, &mut [sized(&mut results.values, samples)], area)?;
+                    record(backend);
+                }
+            }
+            Self::Ids(kind, regions) => {
+                let (Results { narrow_ids, wide_ids, .. }, palette) = (results, kind.capacity());
+                for &region in regions {
+                    match kind {
+                        IdType::U8 => {
+                            backend.fill_ids(stack, sized(narrow_ids, samples), palette, region)?
+                        }
+                        IdType::U16 => {
+                            backend.fill_ids(stack, sized(wide_ids, samples), palette, region)?
+                        }
+                    }
+                    record(backend);
+                }
+            }
+            Self::Terrain(terrain, regions) => {
+                let chunks = sized(&mut results.chunks, regions.len());
+                backend.fill_terrain(stack, chunks, terrain, regions)?;
+                record(backend);
+            }
+            Self::Meshes(regions) => {
+                backend.fill_meshes(stack, sized(&mut results.meshes, regions.len()), regions)?;
+                record(backend);
+            }
+            Self::Scatter(scatter, areas) => {
+                if let Area::Flat(_) = areas[0] {
+                    let regions: Vec<Region2> = areas.iter().filter_map(|it| it.flat()).collect();
+                    let points = sized(&mut results.in_plane, areas.len());
+                    backend.fill_scatter(stack, points, scatter, &regions)?;
+                } else {
+                    let regions: Vec<Region3> = areas.iter().filter_map(|it| it.volume()).collect();
+                    let points = sized(&mut results.on_surface, areas.len());
+                    backend.fill_scatter(stack, points, scatter, &regions)?;
+                }
+                record(backend);
+            }
+        }
+        Ok(timings)
     }
 
     /// Repeats the work for about `budget`, after a call that compiles and allocates.
@@ -155,27 +192,14 @@ impl Workload {
         backend: &mut Backend,
         budget: Duration,
     ) -> Result<Measurement> {
-        let (mut values, mut chunks) = (Vec::new(), Vec::new());
+        let mut results = Results::default();
         let mut call = || -> Result<Measurement> {
-            let (start, mut timings) = (Instant::now(), None);
-            match self {
-                Self::Fields(areas) => {
-                    values.resize(areas[0].samples() as usize, 0.0);
-                    for &area in areas {
-                        backend.fill(stack, &mut [&mut values], area)?;
-                        timings =
-                            timings.into_iter().chain(backend.timings()).reduce(Timings::plus);
-                    }
-                }
-                Self::Terrain(terrain, regions) => {
-                    chunks.resize_with(regions.len(), Bricks::default);
-                    backend.fill_terrain(stack, &mut chunks, terrain, regions)?;
-                    timings = backend.timings();
-                }
-            }
+            let start = Instant::now();
+            let timings = self.run(stack, backend, &mut results)?;
             // A coarse clock must not make a rate infinite.
             let elapsed = start.elapsed().max(Duration::from_nanos(1));
-            Ok(Measurement { elapsed, timings })
+            let made = self.product().map(|product| (product, results.count()));
+            Ok(Measurement { elapsed, timings, made })
         };
         let first = call()?;
         let (start, mut calls) = (Instant::now(), Vec::new());
@@ -183,11 +207,30 @@ impl Workload {
             calls.push(call()?);
         }
         calls.sort_by_key(|call| call.elapsed);
-        let Measurement { elapsed, timings } = calls[calls.len() / 2];
+        let Measurement { elapsed, timings, made } = calls[calls.len() / 2];
         let timings = timings.zip(first.timings);
         let timings = timings.map(|(median, first)| Timings { compile: first.compile, ..median });
-        Ok(Measurement { elapsed, timings })
+        Ok(Measurement { elapsed, timings, made })
     }
+}
+
+/// Squares or cubes from the area's origin, each twice as wide as the last.
+fn growing(area: Area, stack: &Stack) -> impl Iterator<Item = Area> {
+    let smallest = if matches!(area, Area::Flat(_)) { 64 } else { 16 };
+    (0..)
+        .map(move |doublings| area.part([0; 3], [smallest << doublings; 3]))
+        .take_while(|area| area.samples() <= LARGEST_SWEEP && area.bounds(stack).is_ok())
+}
+
+/// The first 1, 4, 16 and so on, and then all.
+fn batches<T: Clone>(all: &[T]) -> impl Iterator<Item = Vec<T>> {
+    let counts = (0..).map(|power| 4_usize.pow(power)).take_while(|&count| count < all.len());
+    counts.chain([all.len()]).map(|count| all[..count].to_vec())
+}
+
+fn sized<T: Default>(buffer: &mut Vec<T>, length: usize) -> &mut [T] {
+    buffer.resize_with(length, T::default);
+    buffer
 }
 
 impl fmt::Display for Amount {
