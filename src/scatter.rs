@@ -101,9 +101,10 @@ impl<const D: usize> Default for ScatteredPoints<D> {
 }
 
 impl<const D: usize> ScatteredPoints<D> {
-    /// Makes them points with this many floats, and lends their data out to be overwritten.
+    /// Removes all points, and lends out the data for new ones with this many floats.
     pub(crate) fn start(&mut self, space: Axes, floats: usize) -> &mut PointData {
         (self.space, self.stride) = (space, POINT_WORDS + floats);
+        self.data.clear();
         &mut self.data
     }
 

@@ -5,7 +5,8 @@ use noiseloom_compiler::request::Instance;
 use noiseloom_compiler::schedule::Schedule;
 
 use crate::export::in_world;
-use crate::passes::text::{GRID, hoisting, hosted};
+use crate::passes::hosting::{hoisting, hosted};
+use crate::passes::text::GRID;
 use crate::values::{PRELUDE, Skips, table};
 
 /// A shader that computes a program's outputs in one dispatch, and needs no table: the run-time

@@ -32,6 +32,15 @@ impl IdRequest<'_> {
     }
 }
 
+/// The bytes of each buffer with the words of its sections, to be overwritten.
+pub(crate) fn lend<'a, T: BlockId>(
+    buffers: &'a mut [impl AsMut<[T]>],
+    sections: &'a mut [Sections<T>],
+) -> impl Iterator<Item = (&'a mut [u8], &'a mut [u32])> {
+    let bytes = buffers.iter_mut().map(|ids| bytemuck::cast_slice_mut(ids.as_mut()));
+    bytes.zip(sections.iter_mut().map(|own| &mut own.words[..]))
+}
+
 impl Stack {
     /// Fills `buffer` with the [`block_id`](crate::block_id) of each of the region's samples, x
     /// fastest, in a palette of this many entries. It computes no cell of a box that bounds show to
@@ -64,8 +73,7 @@ impl Stack {
     ) -> Result<Vec<Sections<T>>, Error> {
         let request = self.id_request::<T>(palette, regions.iter().copied())?;
         let mut sections = request.sections(buffers)?;
-        let bytes = buffers.iter_mut().map(|ids| bytemuck::cast_slice_mut(ids.as_mut()));
-        let results = bytes.zip(sections.iter_mut().map(|own| &mut own.words[..]));
+        let results = lend(buffers, &mut sections);
         self.cpu.fill_ids(request.program.on_cpu(), request.palette, &request.grids, results);
         Ok(sections)
     }

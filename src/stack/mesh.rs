@@ -14,12 +14,10 @@ pub(crate) struct MeshRequest<'a> {
 }
 
 impl MeshRequest<'_> {
-    /// Checks that each chunk has a mesh, and lends out their data to be overwritten.
-    pub fn start<'m>(&self, meshes: &'m mut [Mesh]) -> Result<Vec<&'m mut MeshData>, Error> {
-        Error::check_count(self.chunks.len(), meshes.len())?;
+    /// Makes a mesh that of the chunk with this index, and lends its data out to be overwritten.
+    pub fn start<'m>(&self, index: usize, mesh: &'m mut Mesh) -> &'m mut MeshData {
         let attributes = self.programs.shading.instance.program.code.outputs.len() - 3;
-        let own = meshes.iter_mut().zip(&self.chunks);
-        Ok(own.map(|(mesh, chunk)| mesh.start(&chunk.grid, attributes)).collect())
+        mesh.start(&self.chunks[index].grid, attributes)
     }
 }
 
@@ -53,7 +51,8 @@ impl Stack {
     }
 
     fn run_meshes(&self, request: &MeshRequest<'_>, meshes: &mut [Mesh]) -> Result<(), Error> {
-        let data = request.start(meshes)?.into_iter();
+        Error::check_count(request.chunks.len(), meshes.len())?;
+        let data = meshes.iter_mut().enumerate().map(|(index, mesh)| request.start(index, mesh));
         self.cpu.fill_meshes(&request.programs.on_cpu(), &request.chunks, data);
         check_whole(meshes.iter().map(Mesh::state))
     }

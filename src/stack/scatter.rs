@@ -27,16 +27,15 @@ pub(crate) struct ScatterRequest<'a> {
 }
 
 impl ScatterRequest<'_> {
-    /// Checks that each plot has its points, and lends out their data to be overwritten.
+    /// Removes all points, and lends out their data to be filled.
     pub fn start<'p, const D: usize>(
         &self,
         points: &'p mut [ScatteredPoints<D>],
-    ) -> Result<Vec<&'p mut PointData>, Error> {
-        Error::check_count(self.plots.len(), points.len())?;
+    ) -> Vec<&'p mut PointData> {
         let (BedPrograms::Plane(outputs)
         | BedPrograms::Surface(SurfacePrograms { shading: outputs, .. })) = &self.bed;
         let floats = outputs.instance.program.code.outputs.len();
-        Ok(points.iter_mut().map(|own| own.start(self.sowing.space, floats)).collect())
+        points.iter_mut().map(|own| own.start(self.sowing.space, floats)).collect()
     }
 }
 
@@ -80,9 +79,10 @@ impl Stack {
         scatter: &Scatter,
         regions: &[Region<D>],
     ) -> Result<(), Error> {
+        Error::check_count(regions.len(), points.len())?;
         let request = self.scatter_request(scatter, regions.iter().copied())?;
         let (mut results, ScatterRequest { bed, sowing, plots }) =
-            (request.start(points)?, &request);
+            (request.start(points), &request);
         let surface;
         let bed = match bed {
             BedPrograms::Plane(outputs) => Bed::Plane(outputs.on_cpu()),

@@ -42,7 +42,7 @@ impl Stack {
     /// binding and push constants.
     pub fn to_spirv<const D: usize>(&self) -> Result<Vec<u32>, Error> {
         const { assert!(D == 2 || D == 3, "a region has 2 or 3 dimensions") };
-        let part = Request::fields(self.prepare(D, Outputs::All)?).job.main;
+        let part = Request::fields(self.prepare(D, Outputs::All)?).job.parts[0];
         self.check_data(part.instance.program)?;
         let source = standalone::source(&part.instance, lod_spacing(self.lod(), 0.0)?)?;
         Ok(compile(&source)?.to_vec())

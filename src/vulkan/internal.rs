@@ -1,10 +1,12 @@
 //! What this project's tests need. It is no part of the stable API.
 
+use std::iter::empty;
+
 use super::request::{Request, stored_modules};
-use super::verify::terrain_cases;
+use super::verify::{compaction_case, terrain_cases};
 use crate::stack::variant::Outputs;
 use crate::verify::cases;
-use crate::{Error, Stack};
+use crate::{Error, Region2, Region3, Stack};
 
 /// Whether the stack came with every shader that an artifact of this release would store for it.
 pub fn has_stored_shaders(stack: &Stack) -> Result<bool, Error> {
@@ -30,6 +32,15 @@ pub fn verified_sources() -> Result<Vec<(String, String)>, Error> {
     }
     for (name, stack, terrain) in terrain_cases()? {
         add(name, Request::terrain(&stack.density(&terrain)?, &terrain))?;
+    }
+    let (stack, scatter) = compaction_case()?;
+    add("block ids", Request::ids(&stack.output("blocks")?.id_request::<u16>(1, empty())?))?;
+    add("a mesh", Request::mesh(&stack.surface()?))?;
+    for points in [
+        stack.scatter_request(&scatter, empty::<Region2>())?,
+        stack.scatter_request(&scatter, empty::<Region3>())?,
+    ] {
+        add("scattered points", Request::scatter(&stack, &points))?;
     }
     Ok(all)
 }

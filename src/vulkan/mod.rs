@@ -1,4 +1,4 @@
-//! Fields and terrain on Vulkan, with the same bits as on the CPU.
+//! Fields, terrain, block ids, meshes and scattered points on Vulkan, with the same bits as on the CPU.
 //!
 //! A [`Gpu`] opens a device and reads results back:
 //!
@@ -54,15 +54,20 @@ mod export;
 mod gpu;
 #[doc(hidden)]
 pub mod internal;
+mod plan;
 mod producer;
 pub mod raw;
 mod request;
 mod shaders;
+mod slots;
+mod untracked;
 mod verify;
 
 pub use gpu::Gpu;
 pub use noiseloom_vk::{
-    Binding, DeviceInfo, DeviceKind, GpuError, Status, Timings, Workspace, WorkspaceSize, vulkano,
+    Binding, DeviceInfo, DeviceKind, GpuError, MeshStatus, PointStatus, Status, Timings, Workspace,
+    WorkspaceSize, vulkano,
 };
-pub use producer::{ChunkSlot, FieldSlot, Producer, Support};
+pub use producer::Producer;
+pub use slots::{ChunkSlot, FieldSlot, MeshSlot, ScatterSlot, Support};
 pub use verify::{Mismatch, Verification};

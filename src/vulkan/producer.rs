@@ -4,64 +4,18 @@ use std::sync::Arc;
 
 use noiseloom_vk::{Context, Recording};
 
+use super::plan::{Planned, Planner};
 use super::shaders::Shaders;
 use super::vulkano::buffer::Subbuffer;
-use super::vulkano::command_buffer::{AutoCommandBufferBuilder, RecordingCommandBuffer};
+use super::vulkano::command_buffer::AutoCommandBufferBuilder;
 use super::vulkano::device::Device;
 use super::vulkano::memory::allocator::{AllocationCreateInfo, MemoryAllocator};
-use super::{Binding, Workspace, WorkspaceSize};
-use crate::{Error, Region, Region3, Stack, Terrain};
+use super::{
+    Binding, ChunkSlot, FieldSlot, MeshSlot, ScatterSlot, Support, Workspace, WorkspaceSize,
+};
+use crate::{BlockId, Error, Scatter, Stack, Terrain};
 
-/// A region of a float field, and where it goes.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct FieldSlot<const D: usize> {
-    /// The samples.
-    pub region: Region<D>,
-    /// In bytes from the start of the output, and a multiple of 4. The stack's outputs follow one
-    /// another from here, each with an `f32` per sample, x fastest.
-    pub offset: u64,
-}
-
-impl<const D: usize> FieldSlot<D> {
-    /// The region at this offset.
-    pub fn new(region: Region<D>, offset: u64) -> Self {
-        Self { region, offset }
-    }
-}
-
-/// A terrain chunk, and where its payload goes.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct ChunkSlot {
-    /// A cube whose side is a power of two from 8 to 256.
-    pub region: Region3,
-    /// In bytes from the start of the output, and a multiple of 4.
-    pub offset: u64,
-    /// The bytes that the payload may take: a multiple of 4, and enough for a chunk of air.
-    pub capacity: u64,
-}
-
-impl ChunkSlot {
-    /// The chunk in `capacity` bytes at this offset.
-    pub fn new(region: Region3, offset: u64, capacity: u64) -> Self {
-        Self { region, offset, capacity }
-    }
-}
-
-/// What a device needs to run a batch.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Support {
-    /// Enough for this batch, and for any of no more and no larger regions, wherever they lie and
-    /// whatever their LODs. A terrain's palette may be smaller, too.
-    pub workspace: WorkspaceSize,
-    /// The SPIR-V execution modes that the device does not offer for 32-bit floats. Its bits may
-    /// still be right, which `Gpu::verify` finds out.
-    pub missing_float_controls: Vec<&'static str>,
-}
-
-/// Records a stack's fields and terrain into the caller's command buffers.
+/// Records a stack's fields, terrain, ids, meshes and points into the caller's command buffers.
 ///
 /// A call checks everything before it records anything. It allocates no device memory, captures
 /// the stack's seed and parameters, and takes the same number of dispatches for any number of
@@ -143,7 +97,7 @@ impl Producer {
         &self,
         slots: &[FieldSlot<D>],
     ) -> Result<Support, Error> {
-        Ok(self.shaders.support(&self.shaders.plan_fields(&self.stack, slots)?.0))
+        Ok(self.planner().support(self.planner().fields(slots)?))
     }
 
     /// Checks a batch of chunks and compiles its shaders, without recording.
@@ -152,7 +106,30 @@ impl Producer {
         terrain: &Terrain,
         slots: &[ChunkSlot],
     ) -> Result<Support, Error> {
-        Ok(self.shaders.support(&self.shaders.plan_terrain(&self.stack, terrain, slots)?.0))
+        Ok(self.planner().support(self.planner().terrain(terrain, slots)?))
+    }
+
+    /// Checks a batch of block ids and compiles its shaders, without recording.
+    pub fn supports_ids<T: BlockId>(
+        &self,
+        palette: u32,
+        slots: &[FieldSlot<3>],
+    ) -> Result<Support, Error> {
+        Ok(self.planner().support(self.planner().ids::<T>(palette, slots)?))
+    }
+
+    /// Checks a batch of meshes and compiles its shaders, without recording.
+    pub fn supports_meshes(&self, slots: &[MeshSlot]) -> Result<Support, Error> {
+        Ok(self.planner().support(self.planner().meshes(slots)?))
+    }
+
+    /// Checks a batch of scattered points and compiles its shaders, without recording.
+    pub fn supports_scatter<const D: usize>(
+        &self,
+        scatter: &Scatter,
+        slots: &[ScatterSlot<D>],
+    ) -> Result<Support, Error> {
+        Ok(self.planner().support(self.planner().scatter(scatter, slots)?))
     }
 
     /// Records every output of the stack in each slot's region.
@@ -163,9 +140,8 @@ impl Producer {
         output: &Binding,
         slots: &[FieldSlot<D>],
     ) -> Result<(), Error> {
-        let (context, (batch, pipelines)) =
-            (&self.shaders.context, &self.shaders.plan_fields(&self.stack, slots)?);
-        let recording = Recording { context, batch, pipelines, workspace, output, status: None };
+        let planned = self.planner().fields(slots)?;
+        let recording = self.recording(&planned, workspace, output, None);
         Ok(recording.record(commands, self.queue_family)?)
     }
 
@@ -182,57 +158,75 @@ impl Producer {
         terrain: &Terrain,
         slots: &[ChunkSlot],
     ) -> Result<(), Error> {
-        let (context, status) = (&self.shaders.context, Some(status));
-        let (batch, pipelines) = &self.shaders.plan_terrain(&self.stack, terrain, slots)?;
-        let recording = Recording { context, batch, pipelines, workspace, output, status };
+        let planned = self.planner().terrain(terrain, slots)?;
+        let recording = self.recording(&planned, workspace, output, Some(status));
         Ok(recording.record(commands, self.queue_family)?)
     }
 
-    /// [`record_fields`](Self::record_fields) for a command buffer that vulkano does not track.
-    ///
-    /// # Safety
-    ///
-    /// vulkano tracks nothing in a `RecordingCommandBuffer`, so the caller must see to it that:
-    ///
-    /// - `commands` is outside a render pass.
-    /// - This producer or a clone, the workspace and the bindings live until `commands` has
-    ///   finished executing for the last time.
-    /// - Earlier use and later writes of the bound buffers, use by another queue, and use of the
-    ///   workspace by another command buffer, are ordered against the batch.
-    #[expect(unsafe_code, reason = "raw command buffers track neither lifetimes nor hazards")]
-    pub unsafe fn record_fields_untracked<const D: usize>(
+    /// Records each slot's [block ids](Stack::fill_ids), padded with zeros to whole words. A word for
+    /// each section follows, with its one id or else all bits set.
+    pub fn record_ids<T: BlockId, L>(
         &self,
-        commands: &mut RecordingCommandBuffer,
+        commands: &mut AutoCommandBufferBuilder<L>,
         workspace: &mut Workspace,
         output: &Binding,
-        slots: &[FieldSlot<D>],
+        palette: u32,
+        slots: &[FieldSlot<3>],
     ) -> Result<(), Error> {
-        let (context, (batch, pipelines)) =
-            (&self.shaders.context, &self.shaders.plan_fields(&self.stack, slots)?);
-        let recording = Recording { context, batch, pipelines, workspace, output, status: None };
-        // SAFETY: the caller's promise. The producer keeps its stack's pipelines alive.
-        Ok(unsafe { recording.record_raw(commands) }?)
+        let planned = self.planner().ids::<T>(palette, slots)?;
+        let recording = self.recording(&planned, workspace, output, None);
+        Ok(recording.record(commands, self.queue_family)?)
     }
 
-    /// [`record_terrain`](Self::record_terrain) for a command buffer that vulkano does not track.
+    /// Records each slot's vertices and then its indices, and its [`MeshStatus`](super::MeshStatus)
+    /// at its index in `status`. That starts with the indirect draw command for a renderer that binds
+    /// all of `output` as its vertex buffer and its index buffer.
     ///
-    /// # Safety
-    ///
-    /// As for [`record_fields_untracked`](Self::record_fields_untracked).
-    #[expect(unsafe_code, reason = "raw command buffers track neither lifetimes nor hazards")]
-    pub unsafe fn record_terrain_untracked(
+    /// A mesh that needs more than its capacity is not written and draws nothing, and its status
+    /// says how much it needs.
+    pub fn record_meshes<L>(
         &self,
-        commands: &mut RecordingCommandBuffer,
+        commands: &mut AutoCommandBufferBuilder<L>,
         workspace: &mut Workspace,
         output: &Binding,
         status: &Binding,
-        terrain: &Terrain,
-        slots: &[ChunkSlot],
+        slots: &[MeshSlot],
     ) -> Result<(), Error> {
-        let (context, status) = (&self.shaders.context, Some(status));
-        let (batch, pipelines) = &self.shaders.plan_terrain(&self.stack, terrain, slots)?;
-        let recording = Recording { context, batch, pipelines, workspace, output, status };
-        // SAFETY: as in `record_fields_untracked`.
-        Ok(unsafe { recording.record_raw(commands) }?)
+        let planned = self.planner().meshes(slots)?;
+        let recording = self.recording(&planned, workspace, output, Some(status));
+        Ok(recording.record(commands, self.queue_family)?)
+    }
+
+    /// Records each slot's [points](crate::ScatteredPoints::words), and its
+    /// [`PointStatus`](super::PointStatus) at its index in `status`.
+    ///
+    /// Points that need more than the capacity are not written, and the status says how much they
+    /// need.
+    pub fn record_scatter<L, const D: usize>(
+        &self,
+        commands: &mut AutoCommandBufferBuilder<L>,
+        workspace: &mut Workspace,
+        output: &Binding,
+        status: &Binding,
+        scatter: &Scatter,
+        slots: &[ScatterSlot<D>],
+    ) -> Result<(), Error> {
+        let planned = self.planner().scatter(scatter, slots)?;
+        let recording = self.recording(&planned, workspace, output, Some(status));
+        Ok(recording.record(commands, self.queue_family)?)
+    }
+
+    pub(super) fn planner(&self) -> Planner<'_, Context> {
+        Planner { shaders: &self.shaders, stack: &self.stack }
+    }
+
+    pub(super) fn recording<'a>(
+        &'a self,
+        Planned { batch, pipelines }: &'a Planned<Context>,
+        workspace: &'a Workspace,
+        output: &'a Binding,
+        status: Option<&'a Binding>,
+    ) -> Recording<'a> {
+        Recording { context: &self.shaders.context, batch, pipelines, workspace, output, status }
     }
 }

@@ -12,11 +12,12 @@ use std::sync::Arc;
 pub use noiseloom_vk::raw::{Binding, Buffer, Device, Workspace};
 use noiseloom_vk::raw::{Context, Recording};
 
+use super::plan::{Planned, Planner};
 use super::shaders::Shaders;
-use super::{ChunkSlot, FieldSlot, Support, WorkspaceSize};
-use crate::{Error, Stack, Terrain};
+use super::{ChunkSlot, FieldSlot, MeshSlot, ScatterSlot, Support, WorkspaceSize};
+use crate::{BlockId, Error, Scatter, Stack, Terrain};
 
-/// Records a stack's fields and terrain into a host's command buffers.
+/// Records a stack's fields, terrain, ids, meshes and points into a host's command buffers.
 ///
 /// It writes what [`vulkan::Producer`](super::Producer) does, after the same checks. A batch ends
 /// with a barrier that orders its results before every later read on the queue.
@@ -82,7 +83,7 @@ impl Producer {
         &self,
         slots: &[FieldSlot<D>],
     ) -> Result<Support, Error> {
-        Ok(self.shaders.support(&self.shaders.plan_fields(&self.stack, slots)?.0))
+        Ok(self.planner().support(self.planner().fields(slots)?))
     }
 
     /// Checks a batch of chunks and makes its pipelines, without recording.
@@ -91,7 +92,30 @@ impl Producer {
         terrain: &Terrain,
         slots: &[ChunkSlot],
     ) -> Result<Support, Error> {
-        Ok(self.shaders.support(&self.shaders.plan_terrain(&self.stack, terrain, slots)?.0))
+        Ok(self.planner().support(self.planner().terrain(terrain, slots)?))
+    }
+
+    /// Checks a batch of block ids and makes its pipelines, without recording.
+    pub fn supports_ids<T: BlockId>(
+        &self,
+        palette: u32,
+        slots: &[FieldSlot<3>],
+    ) -> Result<Support, Error> {
+        Ok(self.planner().support(self.planner().ids::<T>(palette, slots)?))
+    }
+
+    /// Checks a batch of meshes and makes its pipelines, without recording.
+    pub fn supports_meshes(&self, slots: &[MeshSlot]) -> Result<Support, Error> {
+        Ok(self.planner().support(self.planner().meshes(slots)?))
+    }
+
+    /// Checks a batch of scattered points and makes its pipelines, without recording.
+    pub fn supports_scatter<const D: usize>(
+        &self,
+        scatter: &Scatter,
+        slots: &[ScatterSlot<D>],
+    ) -> Result<Support, Error> {
+        Ok(self.planner().support(self.planner().scatter(scatter, slots)?))
     }
 
     /// Records every output of the stack in each slot's region. That changes the bound compute
@@ -113,14 +137,13 @@ impl Producer {
         output: &Binding,
         slots: &[FieldSlot<D>],
     ) -> Result<(), Error> {
-        let (batch, pipelines) = &self.shaders.plan_fields(&self.stack, slots)?;
-        let context = &self.shaders.context;
-        let recording = Recording { context, batch, pipelines, workspace, output, status: None };
+        let planned = self.planner().fields(slots)?;
+        let recording = self.recording(&planned, workspace, output, None);
         // SAFETY: the caller's promise. A producer keeps its stack's pipelines alive.
         Ok(unsafe { recording.record(commands) }?)
     }
 
-    /// Records each slot's payload, and its [`Status`](super::Status) at its index in `status`.
+    /// See [`vulkan::Producer::record_terrain`](super::Producer::record_terrain).
     ///
     /// # Safety
     ///
@@ -134,10 +157,81 @@ impl Producer {
         terrain: &Terrain,
         slots: &[ChunkSlot],
     ) -> Result<(), Error> {
-        let (batch, pipelines) = &self.shaders.plan_terrain(&self.stack, terrain, slots)?;
-        let (context, status) = (&self.shaders.context, Some(status));
-        let recording = Recording { context, batch, pipelines, workspace, output, status };
-        // SAFETY: as in `record_fields`.
+        let planned = self.planner().terrain(terrain, slots)?;
+        let recording = self.recording(&planned, workspace, output, Some(status));
+        // SAFETY: the caller's promise. A producer keeps its stack's pipelines alive.
         Ok(unsafe { recording.record(commands) }?)
+    }
+
+    /// See [`vulkan::Producer::record_ids`](super::Producer::record_ids).
+    ///
+    /// # Safety
+    ///
+    /// As for [`record_fields`](Self::record_fields).
+    pub unsafe fn record_ids<T: BlockId>(
+        &self,
+        commands: u64,
+        workspace: &mut Workspace,
+        output: &Binding,
+        palette: u32,
+        slots: &[FieldSlot<3>],
+    ) -> Result<(), Error> {
+        let planned = self.planner().ids::<T>(palette, slots)?;
+        let recording = self.recording(&planned, workspace, output, None);
+        // SAFETY: the caller's promise. A producer keeps its stack's pipelines alive.
+        Ok(unsafe { recording.record(commands) }?)
+    }
+
+    /// See [`vulkan::Producer::record_meshes`](super::Producer::record_meshes).
+    ///
+    /// # Safety
+    ///
+    /// As for [`record_fields`](Self::record_fields).
+    pub unsafe fn record_meshes(
+        &self,
+        commands: u64,
+        workspace: &mut Workspace,
+        output: &Binding,
+        status: &Binding,
+        slots: &[MeshSlot],
+    ) -> Result<(), Error> {
+        let planned = self.planner().meshes(slots)?;
+        let recording = self.recording(&planned, workspace, output, Some(status));
+        // SAFETY: the caller's promise. A producer keeps its stack's pipelines alive.
+        Ok(unsafe { recording.record(commands) }?)
+    }
+
+    /// See [`vulkan::Producer::record_scatter`](super::Producer::record_scatter).
+    ///
+    /// # Safety
+    ///
+    /// As for [`record_fields`](Self::record_fields).
+    pub unsafe fn record_scatter<const D: usize>(
+        &self,
+        commands: u64,
+        workspace: &mut Workspace,
+        output: &Binding,
+        status: &Binding,
+        scatter: &Scatter,
+        slots: &[ScatterSlot<D>],
+    ) -> Result<(), Error> {
+        let planned = self.planner().scatter(scatter, slots)?;
+        let recording = self.recording(&planned, workspace, output, Some(status));
+        // SAFETY: the caller's promise. A producer keeps its stack's pipelines alive.
+        Ok(unsafe { recording.record(commands) }?)
+    }
+
+    fn planner(&self) -> Planner<'_, Context> {
+        Planner { shaders: &self.shaders, stack: &self.stack }
+    }
+
+    fn recording<'a>(
+        &'a self,
+        Planned { batch, pipelines }: &'a Planned<Context>,
+        workspace: &'a Workspace,
+        output: &'a Binding,
+        status: Option<&'a Binding>,
+    ) -> Recording<'a> {
+        Recording { context: &self.shaders.context, batch, pipelines, workspace, output, status }
     }
 }

@@ -5,14 +5,17 @@ use std::sync::Arc;
 use noiseloom_graph::Hasher;
 use noiseloom_shader::passes::Work;
 use noiseloom_shader::spirv;
-use noiseloom_vk::{Job, Part, compile};
+use noiseloom_vk::{Goal, Job, Part, compile};
 
 use crate::stack::fields::Prepared;
+use crate::stack::ids::IdRequest;
+use crate::stack::scatter::{BedPrograms, ScatterRequest};
+use crate::stack::surface::SurfacePrograms;
 use crate::stack::terrain::Density;
-use crate::stack::variant::{Kind, Variant};
+use crate::stack::variant::{Kind, Outputs, Running, Variant};
 use crate::{Error, Stack, Terrain};
 
-/// A job, and which of its stack's programs it runs: a kind of field, or else the density.
+/// A job, and the kind of field that it runs if it has a choice.
 pub(super) struct Request<'a> {
     pub job: Job<'a>,
     kind: Option<Kind>,
@@ -21,28 +24,60 @@ pub(super) struct Request<'a> {
 /// What tells the shaders of a request from the others of its stack.
 pub(super) type Key = (Option<Kind>, Work);
 
+fn part<'a, P>(&Running { variant, instance }: &Running<'a, P>, work: Work) -> Part<'a> {
+    let Variant { schedule, costs, .. } = variant;
+    Part { instance, schedule, costs, work }
+}
+
+/// The parts of a surface, given the work of its density and of its other outputs.
+fn surface_parts<'a>(programs: &SurfacePrograms<'a>, [first, second]: [Work; 2]) -> Vec<Part<'a>> {
+    let SurfacePrograms { signs, density, shading } = programs;
+    let culling = signs.instance.program.skips;
+    vec![part(signs, Work::Signs { culling }), part(density, first), part(shading, second)]
+}
+
 impl<'a> Request<'a> {
     pub fn fields(Prepared { kind, variant, instance }: Prepared<'a>) -> Self {
-        let Variant { schedule, costs, .. } = &**variant;
-        let main = Part { instance, schedule, costs, work: Work::Fields };
-        Self { job: Job { main, material: None, terrain: None }, kind: Some(kind) }
+        let parts = vec![part(&Running { variant, instance }, Work::Fields)];
+        Self { job: Job { goal: Goal::Fields, parts }, kind: Some(kind) }
     }
 
     pub fn terrain(density: &'a Density<'_>, terrain: &'a Terrain) -> Self {
-        let (Variant { schedule, costs, .. }, culling) = (&**density.variant, terrain.culling);
-        let instance = density.instance();
-        let main = Part { instance, schedule, costs, work: Work::Terrain { culling } };
-        let material = density.material.map(|(instance, Variant { schedule, costs, .. })| Part {
-            instance,
-            schedule,
-            costs,
-            work: Work::Materials { culling },
-        });
-        Self { job: Job { main, material, terrain: Some(terrain) }, kind: None }
+        let (main, culling) =
+            (&Running { variant: density.variant, instance: density.instance() }, terrain.culling);
+        let parts = match density.material {
+            None => vec![part(main, Work::Terrain { culling })],
+            Some((instance, variant)) => vec![
+                part(main, Work::Signs { culling }),
+                part(&Running { variant, instance }, Work::Materials { culling }),
+            ],
+        };
+        Self { job: Job { goal: Goal::Terrain(terrain), parts }, kind: None }
+    }
+
+    pub fn ids(IdRequest { program, palette, .. }: &IdRequest<'a>) -> Self {
+        let parts = vec![part(program, Work::Ids { culling: program.instance.program.skips })];
+        Self { job: Job { goal: Goal::Ids(*palette), parts }, kind: None }
+    }
+
+    pub fn mesh(programs: &SurfacePrograms<'a>) -> Self {
+        let parts = surface_parts(programs, [Work::Triangles, Work::Vertices]);
+        Self { job: Job { goal: Goal::Mesh, parts }, kind: None }
+    }
+
+    pub fn scatter(stack: &Stack, ScatterRequest { bed, sowing, .. }: &ScatterRequest<'a>) -> Self {
+        let (on_surface, is_thinned) = (sowing.is_on_surface(), sowing.density.is_some());
+        let points = Work::Points { on_surface, is_thinned };
+        let (parts, plane) = match bed {
+            BedPrograms::Plane(outputs) => (vec![part(outputs, points)], Some(stack.plane())),
+            BedPrograms::Surface(all) => (surface_parts(all, [Work::Candidates, points]), None),
+        };
+        let kind = Some(Kind { plane, outputs: Outputs::All });
+        Self { job: Job { goal: Goal::Points(*sowing), parts }, kind }
     }
 
     pub fn key(&self) -> Key {
-        (self.kind, self.job.material.unwrap_or(self.job.main).work)
+        (self.kind, self.job.last().work)
     }
 
     /// The module of each pass: from the stack's artifact if that has it, and else compiled.

@@ -1,15 +1,14 @@
-//! The pipelines of the stacks that have been used on one device, and the batches that run them.
+//! The pipelines of the stacks that have been used on one device.
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
 use noiseloom_graph::Hasher;
-use noiseloom_vk::{Backend, Batch, Context, Pipelines, Slot};
+use noiseloom_vk::{Backend, Context, Pipelines};
 
 use super::request::{Key, Request};
-use super::{ChunkSlot, FieldSlot, Support};
-use crate::stack::variant::{Compiled, Outputs};
-use crate::{Error, Fingerprint, Stack, Terrain};
+use crate::stack::variant::Compiled;
+use crate::{Error, Fingerprint, Stack};
 
 #[derive(Debug)]
 struct Entry<B: Backend> {
@@ -72,52 +71,6 @@ impl<B: Backend> Shaders<B> {
         by_module.retain(|_, pipeline| pipeline.strong_count() > 0);
         by_module.insert(hasher.finish(), Arc::downgrade(&pipeline));
         Ok(pipeline)
-    }
-
-    pub fn plan_fields<const D: usize>(
-        &self,
-        stack: &Stack,
-        slots: &[FieldSlot<D>],
-    ) -> Result<(Batch, Pipelines<B>), Error> {
-        let request = Request::fields(stack.prepare(D, Outputs::All)?);
-        let instance = request.job.main.instance;
-        let slots = slots.iter().map(|&FieldSlot { region, offset }| {
-            let grid = stack.checked_grid(&instance, &region)?;
-            Ok(Slot { grid, offset, capacity: None })
-        });
-        self.plan(stack, request, slots)
-    }
-
-    pub fn plan_terrain(
-        &self,
-        stack: &Stack,
-        terrain: &Terrain,
-        slots: &[ChunkSlot],
-    ) -> Result<(Batch, Pipelines<B>), Error> {
-        let density = stack.density(terrain)?;
-        let slots = slots.iter().map(|&ChunkSlot { region, offset, capacity }| {
-            let grid = stack.checked_chunk(&density, &region)?;
-            Ok(Slot { grid, offset, capacity: Some(capacity) })
-        });
-        self.plan(stack, Request::terrain(&density, terrain), slots)
-    }
-
-    fn plan(
-        &self,
-        stack: &Stack,
-        request: Request<'_>,
-        slots: impl Iterator<Item = Result<Slot, Error>>,
-    ) -> Result<(Batch, Pipelines<B>), Error> {
-        let slots = slots.collect::<Result<Vec<_>, _>>()?;
-        let batch = Batch::new(&request.job, &slots, self.context.limits().storage_range)?;
-        Ok((batch, self.get(stack, &request)?))
-    }
-
-    pub fn support(&self, batch: &Batch) -> Support {
-        Support {
-            workspace: batch.workspace,
-            missing_float_controls: self.missing_float_controls(),
-        }
     }
 
     pub fn missing_float_controls(&self) -> Vec<&'static str> {

@@ -5,14 +5,15 @@ use std::fmt::{self, Display, Formatter};
 use super::Gpu;
 use crate::prelude::*;
 use crate::verify::cases;
-use crate::{Bricks, Error, Region};
+use crate::{Bricks, Error, MeshRegion, Region, Scatter};
 
 /// The outcome of [`Gpu::verify`].
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 #[must_use]
 pub struct Verification {
-    /// The 32-bit words that were compared: samples of fields, and words of payloads.
+    /// The 32-bit words that were compared: samples of fields, ids, and words of payloads, meshes and
+    /// points.
     pub compared: u64,
     /// One for each output of a region, and each chunk, that differs.
     pub mismatches: Vec<Mismatch>,
@@ -65,7 +66,8 @@ impl Verification {
 }
 
 impl Gpu {
-    /// Runs every kind of node, in 2D and 3D, and terrain, and compares with the CPU's bits.
+    /// Runs every kind of node, in 2D and 3D, and terrain, block ids, meshes and scattered points,
+    /// and compares with the CPU's bits.
     ///
     /// Vulkan leaves devices some freedom, so equal bits are promised only on one that passes.
     /// Nearly all of the time goes into compiling a few dozen shaders.
@@ -77,6 +79,7 @@ impl Gpu {
             self.verify_fields(&case.name, &case.stack, &case.planes, &mut outcome)?;
         }
         self.verify_terrain(&mut outcome)?;
+        self.verify_compactions(&mut outcome)?;
         Ok(outcome)
     }
 
@@ -109,6 +112,45 @@ impl Gpu {
         })
     }
 
+    fn verify_compactions(&mut self, outcome: &mut Verification) -> Result<(), Error> {
+        let (stack, scatter) = compaction_case()?;
+        let blocks = stack.output("blocks")?;
+        for (index, (origin, step)) in
+            [([490.0, -14.0, -20.0], 1.0), ([2e9, -40.0, -2e9], 2.7)].into_iter().enumerate()
+        {
+            let region = Region3::new(origin, [38, 30, 22], step);
+            let mut compare = |what: &str, [cpu, device]: [Vec<u32>; 2]| {
+                let [cpu, device] =
+                    [cpu, device].map(|words| [words.len() as u32].into_iter().chain(words));
+                outcome.compare(|| format!("{what}, region {index}"), cpu.zip(device));
+            };
+            let mut ids = [(); 2].map(|()| vec![0u16; region.len()]);
+            let sections = [
+                blocks.fill_ids(&mut ids[0], 300, region)?,
+                self.fill_ids(&blocks, &mut ids[1], 300, region)?,
+            ];
+            compare("block ids", ids.map(|ids| ids.into_iter().map(u32::from).collect()));
+            compare("sections", sections.map(|sections| sections.words));
+
+            let chunk = MeshRegion::new(region).with_coarser(|[x, _, z]| x > z);
+            let meshes = [stack.mesh(chunk)?, self.mesh(&stack, chunk)?];
+            compare(
+                "vertices",
+                meshes.each_ref().map(|it| bytemuck::cast_slice(it.vertices()).into()),
+            );
+            compare("indices", meshes.map(|mesh| mesh.indices().into()));
+
+            let points =
+                [stack.scatter(&scatter, region)?, self.scatter(&stack, &scatter, region)?];
+            compare("points on a surface", points.map(|points| points.words().into()));
+            let square = Region2::new([origin[0], origin[2]], [90, 70], step);
+            let points =
+                [stack.scatter(&scatter, square)?, self.scatter(&stack, &scatter, square)?];
+            compare("points in a plane", points.map(|points| points.words().into()));
+        }
+        Ok(())
+    }
+
     fn verify_chunks(
         &mut self,
         case: &str,
@@ -132,6 +174,15 @@ impl Gpu {
         }
         Ok(())
     }
+}
+
+/// The stack whose ids, meshes and points `verify` compares.
+pub(super) fn compaction_case() -> Result<(Stack, Scatter), Error> {
+    let hills = Noise::value().frequency(0.02).on_xz() * 9.0;
+    let density = hills + Noise::open_simplex2().frequency(0.04).fbm(3) * 8.0 - y();
+    let builder = Graph::builder().output("density", &density).output("blocks", density * 0.3);
+    let stack = builder.output("moss", Noise::value() + 0.6).lod(Lod::Auto).compile()?;
+    Ok((stack, Scatter::new(1.7).density("moss")))
 }
 
 /// The terrain that `verify` compares, each with its name.

@@ -44,7 +44,9 @@ fn a_column_of_blocks_has_the_rounded_values_and_reports_its_uniform_sections() 
 fn any_box_is_filled_in_either_type() {
     let beds = [Noise::open_simplex2(), Noise::perlin()]
         .map(|noise| noise.fbm(2) * 4.0 - y() / 24.0 + 1.0);
-    for (stack, wide) in beds.map(|it| ((&it * 1.0).compile().unwrap(), (it * 9000.0).compile().unwrap())) {
+    for (stack, wide) in
+        beds.map(|it| ((&it * 1.0).compile().unwrap(), (it * 9000.0).compile().unwrap()))
+    {
         for size in [[1, 1, 1], [37, 21, 35], [70, 1, 36], [3, 400, 5], [12, 28, 68], [0, 9, 9]] {
             let region = Region3::new([500.0, -20.0, -7.5], size, 1.3);
             check::<u8>(&stack, 4, region);

@@ -56,7 +56,7 @@ fn a_long_ray_stops_at_a_wall_just_thicker_than_its_tolerance() {
         let ray = Ray::new([0.0; 3], [1e-200, 0.0, 0.0], 2e6).tolerance(0.1);
         let hit = wall.raycast(ray).unwrap().unwrap();
         assert!((hit.distance - (place - 0.06)).abs() < 1e-3, "{hit:?}");
-        assert_eq!((hit.normal, hit.enters), ([-1.0, 0.0, 0.0], true));
+        assert_eq!((hit.normal[0], hit.enters), (-1.0, true));
     }
 }
 

@@ -50,7 +50,12 @@ fn assert_has_cpu_bounds(runner: &mut Runner, stack: &Stack, random: &mut Random
     let mut buffers = Vec::from_iter(values.iter_mut().map(Vec::as_mut_slice));
     let main = Part { instance, schedule, costs: &Default::default(), work: Work::Fields };
     runner
-        .fill(&Job { main, material: None, terrain: None }, &pipelines, &grids, &mut buffers)
+        .fill(
+            &Job { goal: noiseloom_vk::Goal::Fields, parts: vec![main] },
+            &pipelines,
+            &grids,
+            &mut buffers,
+        )
         .unwrap();
     for (grid, values) in grids.iter().zip(values) {
         let bounds = over_extent(&instance, &grid.extent(), grid.spacing)[0];

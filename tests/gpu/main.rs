@@ -5,6 +5,7 @@
 mod api;
 mod artifact;
 mod bounds;
+mod compactions;
 mod drivers;
 mod example;
 mod failures;
@@ -14,6 +15,7 @@ mod hardware;
 mod lab;
 mod limits;
 mod olsen;
+mod producers;
 mod radeon;
 mod raw;
 mod readers;

@@ -15,7 +15,7 @@ use noiseloom_shader::passes::barriers::Hazards;
 use noiseloom_shader::passes::text::source;
 use noiseloom_shader::passes::{Work, passes};
 use noiseloom_vk::commands::Command as Step;
-use noiseloom_vk::{Batch, FloatControls, Job, Part, Rounding, Slot, compile};
+use noiseloom_vk::{Batch, FloatControls, Goal, Job, Part, Rounding, Shape, Slot, compile};
 
 use crate::support::*;
 
@@ -101,6 +101,9 @@ fn every_shader_is_valid_and_no_float_operation_may_be_contracted() {
     for work in [Work::Terrain { culling: false }].into_iter().chain(materials) {
         all.extend(sources(&example("world"), work));
     }
+    let verified = noiseloom::vulkan::internal::verified_sources().unwrap().into_iter();
+    let compactions = ["block ids", "a mesh", "scattered points"];
+    all.extend(verified.filter(|it| compactions.contains(&&*it.1)).map(|it| it.0));
 
     let mut modules: Vec<_> = all.iter().map(|text| compile(text).unwrap().to_vec()).collect();
     modules.push(example("world").to_spirv::<3>().unwrap());
@@ -146,10 +149,15 @@ fn dispatches_and_barriers_depend_on_stages_and_storage_ranges_and_not_on_chunks
         datum: 0,
     };
     let main = Part { instance, schedule: &schedule, costs: &Default::default(), work: CULLED };
-    let job = Job { main, material: None, terrain: Some(&terrain) };
+    let job = Job { goal: Goal::Terrain(&terrain), parts: vec![main] };
     let count = |chunks: u64, capacity: u64| {
         let slot = |index: u64| Slot {
-            grid: Grid { origin: [0; 3], step: [1 << 32; 3], size: [32; 3], spacing: index as f64 },
+            shape: Shape::Grid(Grid {
+                origin: [0; 3],
+                step: [1 << 32; 3],
+                size: [32; 3],
+                spacing: index as f64,
+            }),
             offset: index * capacity,
             capacity: Some(capacity),
         };

@@ -5,45 +5,34 @@ use std::ops::Range;
 
 use noiseloom_compiler::program::{Detail, Program};
 use noiseloom_compiler::request::Grid;
-use noiseloom_compiler::request::bricks;
 use noiseloom_compiler::schedule::Schedule;
 use noiseloom_graph::Axes;
 use noiseloom_shader::passes::records::{
-    BLOCK_BRICKS, BRICK_GROUP, CELL_BIT_WORDS, COUNT_WORDS, Constants, LAUNCH_WIDTH, LAUNCH_WORDS,
-    LevelBox, MATERIAL_WORDS, Region, SAMPLES_PER_INVOCATION, Share, WIDE_GROUP, WORK_ITEM_WORDS,
+    BLOCK_BRICKS, Constants, LAUNCH_WIDTH, LAUNCH_WORDS, LevelBox, MeshPlace, Region,
+    SAMPLES_PER_INVOCATION, Share, WIDE_GROUP, WORK_ITEM_WORDS,
 };
-use noiseloom_shader::passes::{Pass, PassKind, Work, pyramids};
+use noiseloom_shader::passes::{Pass, PassKind, pyramids};
 use noiseloom_shader::{substituted, table};
 
-use crate::batch::{GROUPS_PER_AXIS, layout};
+use crate::batch::GROUPS_PER_AXIS;
+use crate::compaction::{self, Place};
+use crate::scratch::Scratch;
+use crate::slot::product;
 use crate::split::tile_bits;
-use crate::{GpuError, Job, Part, Slot, coarse};
+use crate::{GpuError, Job, Part, Shape, Slot, coarse};
 
 /// Also the most rows of the indirect dispatch.
 const MAX_GROUPS: u64 = GROUPS_PER_AXIS as u64 * LAUNCH_WIDTH as u64;
 
+/// The samples or the Olsen cells of a workgroup.
+const TILE: u32 = WIDE_GROUP * SAMPLES_PER_INVOCATION;
+
 /// The regions of a coarse stage's corners, after their offset in the table.
 type CornerRegions = (u32, Vec<Region>);
-
-/// Hands out scratch words. Offsets are right only if the total passes the check on its size.
-#[derive(Default)]
-pub struct Scratch(pub u64);
-
-impl Scratch {
-    fn take(&mut self, words: u64) -> u32 {
-        let start = self.0;
-        self.0 = start.saturating_add(words);
-        start as u32
-    }
-}
 
 pub fn size_along(grid: &Grid, axes: Axes) -> [u32; 3] {
     let others = u32::from(!grid.is_empty());
     [0, 1, 2].map(|axis| if axes.contains(axis) { grid.size[axis] } else { others })
-}
-
-pub fn product(size: [u32; 3]) -> u64 {
-    if size.contains(&0) { 0 } else { size.map(u64::from).iter().product() }
 }
 
 /// A batch in a workspace.
@@ -66,35 +55,25 @@ impl Allotment {
         storage_range: u64,
     ) -> Result<Self, GpuError> {
         let mut this = Self { storage_range, ..Self::default() };
-        let mut regions: Vec<Region> =
-            slots.iter().zip(outputs).map(|(slot, output)| placed(&slot.grid, output)).collect();
-        let mut constants = Constants {
+        let constants = Constants {
             region_count: slots.len() as u32,
-            datum: job.main.instance.datum as u32,
-            ..Constants::default()
+            datum: job.parts[0].instance.datum as u32,
+            ..compaction::write_settings(job, &mut this.table)
         };
-        if let Some(terrain) = job.terrain {
-            let words = bricks::solid_cell(terrain, 0).into_iter().chain(bricks::palette(terrain));
-            constants.palette = this.append(words);
-            constants.material_count = job.materials().count().into();
-            let material_words = job.material.map_or(0, |_| MATERIAL_WORDS);
-            for (region, slot) in regions.iter_mut().zip(slots) {
-                let bricks = u64::from(layout(&slot.grid).bricks());
-                region.cells = this.scratch.take(bricks * u64::from(CELL_BIT_WORDS));
-                region.materials = this.scratch.take(bricks * u64::from(material_words));
-                let runs = bricks.div_ceil(WIDE_GROUP.into());
-                region.counts = this.scratch.take((runs + 1) * u64::from(COUNT_WORDS));
-            }
-        }
+        let regions = Vec::from_iter(slots.iter().zip(outputs).map(|(slot, output)| {
+            let mut region = placed(slot.grid(), output);
+            let place = compaction::place(job, slot, &mut region, &mut this.scratch);
+            (region, place)
+        }));
 
         let place = |(part, index): (&Part<'_>, u32)| {
             let constants = Constants { launch: index * LAUNCH_WORDS, ..constants };
             this.place_part(part, slots, &regions, constants)
         };
-        let constants = job.parts().zip(0..).map(place).collect::<Result<Vec<_>, _>>()?;
+        let constants = job.parts.iter().zip(0..).map(place).collect::<Result<Vec<_>, _>>()?;
         // Olsen cells take what is left, so they come after every part's other scratch.
-        for ((part, passes), constants) in job.parts().zip(job.passes()).zip(constants) {
-            this.place_passes(part, slots, passes, constants)?;
+        for (part, constants) in job.parts.iter().zip(constants) {
+            this.place_passes(job, part, slots, constants)?;
         }
         this.check_table(0)?;
         let scratch = this.scratch.0.saturating_mul(4);
@@ -119,50 +98,63 @@ impl Allotment {
         &mut self,
         &Part { ref instance, schedule, work, .. }: &Part<'_>,
         slots: &[Slot],
-        regions: &[Region],
+        regions: &[(Region, Place)],
         mut constants: Constants,
     ) -> Result<(Constants, Vec<CornerRegions>), GpuError> {
         let program = instance.program;
         constants.stack = self.table.len() as u32;
         table::write_stack(instance, &mut self.table);
         if work.culls() {
-            let blocks = slots.iter().map(|slot| layout(&slot.grid).bricks() / BLOCK_BRICKS);
-            let blocks = blocks.map(u64::from).sum();
+            let blocks = slots.iter().map(|slot| slot.bricks() / u64::from(BLOCK_BRICKS)).sum();
             GpuError::check_limit("the batch's number of workgroups", blocks, MAX_GROUPS)?;
             constants.work_list = self.scratch.take(1 + blocks * u64::from(WORK_ITEM_WORDS));
         }
-        let droppable = (work == Work::Terrain { culling: true })
+        let droppable = (work.finds_signs() && work.culls())
             .then(|| substituted(program, schedule.last_stage()).len() as u64);
 
         let (mut details, mut detail_words) = (HashMap::new(), 0);
         let (mut detail, mut records) = (Detail::default(), Vec::new());
-        let mut corners = vec![Vec::new(); schedule.coarse.len()];
-        for (Slot { grid, .. }, mut region) in slots.iter().zip(regions.iter().copied()) {
-            region.detail = *details.entry(grid.spacing.to_bits()).or_insert_with(|| {
-                let (start, detail) = (self.table.len(), program.detail(grid.spacing, &mut detail));
-                table::write_detail(&program.code, detail, &mut self.table);
-                detail_words = self.table.len() - start;
-                start as u32
-            });
+        let (mut corners, mut places) = (vec![Vec::new(); schedule.coarse.len()], Vec::new());
+        let mut uses = 0;
+        for (slot, &(mut region, place)) in slots.iter().zip(regions) {
+            let mut detail_at = |spacing: f64| {
+                uses += 1;
+                *details.entry(spacing.to_bits()).or_insert_with(|| {
+                    let (start, detail) = (self.table.len(), program.detail(spacing, &mut detail));
+                    table::write_detail(&program.code, detail, &mut self.table);
+                    detail_words = self.table.len() - start;
+                    start as u32
+                })
+            };
+            let grid = slot.grid();
+            region.detail = detail_at(grid.spacing);
+            match (place, slot.shape) {
+                (Place::Mesh(place), Shape::Chunk(chunk, _)) => {
+                    let coarse_detail = detail_at(chunk.coarse_spacing);
+                    MeshPlace { coarse_detail, ..place }.write(&mut places)
+                }
+                (Place::Plot(place), _) => place.write(&mut places),
+                (Place::Nothing | Place::Mesh(_), _) => {}
+            }
             let sizes;
             (region.buffers, sizes) = self.place_buffers(program, schedule, grid)?;
             for (regions, size) in corners.iter_mut().zip(sizes) {
                 regions.push(Region { size, ..region });
             }
             if let Some(droppable) = droppable {
-                region.substitutes =
-                    self.scratch.take(u64::from(layout(grid).bricks()) * droppable);
+                region.substitutes = self.scratch.take(slot.bricks() * droppable);
             }
             region.write(&mut records);
             self.check_table(records.len())?;
         }
-        self.shared_details += (slots.len() - details.len()) * detail_words;
+        self.shared_details += (uses - details.len()) * detail_words;
         let corners = corners.into_iter().map(|regions| {
             let mut words = Vec::new();
             regions.iter().for_each(|region| region.write(&mut words));
             (self.append(words), regions)
         });
         let corners = corners.collect();
+        constants.places = self.append(places);
         Ok((Constants { regions: self.append(records), ..constants }, corners))
     }
 
@@ -194,18 +186,18 @@ impl Allotment {
     /// Places a program's Olsen cells, and each region's share of each pass.
     fn place_passes(
         &mut self,
+        job: &Job<'_>,
         part: &Part<'_>,
         slots: &[Slot],
-        passes: Vec<Pass>,
         (mut constants, corners): (Constants, Vec<CornerRegions>),
     ) -> Result<(), GpuError> {
-        let boxes: Vec<_> = slots.iter().map(|slot| self.level_boxes(part, &slot.grid)).collect();
+        let boxes: Vec<_> = slots.iter().map(|slot| self.level_boxes(part, slot.grid())).collect();
         let mut box_words = Vec::new();
         boxes.iter().flatten().for_each(|own| own.write(&mut box_words));
         constants.level_boxes = self.append(box_words);
         constants.level_box_count = boxes.first().map_or(0, Vec::len) as u32;
 
-        for pass in passes {
+        for pass in part.passes() {
             let level = match pass.kind {
                 PassKind::Level(pyramid, level) => {
                     part.schedule.pyramids[pyramid].levels.start + level
@@ -216,9 +208,16 @@ impl Allotment {
             let corners =
                 if let PassKind::Corners(index) = pass.kind { Some(&corners[index]) } else { None };
             for (index, (slot, boxes)) in slots.iter().zip(&boxes).enumerate() {
-                let size = corners.map_or(slot.grid.size, |(_, regions)| regions[index].size);
-                let (own, tile_bits) =
-                    share(part, pass.kind, &Grid { size, ..slot.grid }, &boxes[level..]);
+                let (own, tile_bits) = match (pass.kind, corners) {
+                    (_, Some((_, regions))) => tiles(regions[index].size),
+                    (PassKind::Stage(stage), _) => {
+                        tiles(size_along(slot.grid(), part.schedule.stages[stage].axes))
+                    }
+                    (PassKind::Level(..), _) => {
+                        (product(boxes[level].size).div_ceil(TILE.into()), [0; 3])
+                    }
+                    (kind, None) => (compaction::groups(job, part.work, kind, slot), [0; 3]),
+                };
                 Share { first_group: groups as u32, tile_bits }.write(&mut self.table);
                 groups += own;
             }
@@ -266,26 +265,8 @@ fn placed(grid: &Grid, output: &Range<u64>) -> Region {
     }
 }
 
-/// A region's workgroups in a pass, and the shape of their tiles. A level pass computes the first
-/// of `boxes`.
-fn share(part: &Part<'_>, pass: PassKind, grid: &Grid, boxes: &[LevelBox]) -> (u64, [u32; 3]) {
-    let tiles = |size: [u32; 3]| {
-        let bits = tile_bits(size, WIDE_GROUP * SAMPLES_PER_INVOCATION);
-        (product([0, 1, 2].map(|axis| size[axis].div_ceil(1 << bits[axis]))), bits)
-    };
-    let bricks_per_group = match pass {
-        PassKind::Level(..) => {
-            return (
-                product(boxes[0].size).div_ceil((WIDE_GROUP * SAMPLES_PER_INVOCATION).into()),
-                [0; 3],
-            );
-        }
-        PassKind::Corners(_) => return tiles(grid.size),
-        PassKind::Stage(index) => return tiles(size_along(grid, part.schedule.stages[index].axes)),
-        PassKind::Bound => BRICK_GROUP * BLOCK_BRICKS,
-        PassKind::Evaluate | PassKind::Paint => BLOCK_BRICKS,
-        PassKind::Count | PassKind::Write => WIDE_GROUP,
-        PassKind::Scan => u32::MAX,
-    };
-    (layout(grid).bricks().div_ceil(bricks_per_group).into(), [0; 3])
+/// The workgroups of a stage over a box of this size, and the shape of their tiles.
+fn tiles(size: [u32; 3]) -> (u64, [u32; 3]) {
+    let bits = tile_bits(size, TILE);
+    (product([0, 1, 2].map(|axis| size[axis].div_ceil(1 << bits[axis]))), bits)
 }

@@ -3,8 +3,6 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use noiseloom_compiler::request::Grid;
-use noiseloom_compiler::request::bricks::Layout;
 use noiseloom_shader::passes::barriers::{Barrier, Hazards};
 use noiseloom_shader::passes::records::{Constants, LAUNCH_WORDS};
 use noiseloom_shader::passes::{Pass, PassKind, Resource};
@@ -12,7 +10,7 @@ use noiseloom_shader::passes::{Pass, PassKind, Resource};
 use crate::allotment::Allotment;
 use crate::commands::{Area, Command, Groups, MAX_UPLOAD_WORDS};
 use crate::cost::Cost;
-use crate::{GpuError, Job, Status, raw};
+use crate::{GpuError, Job, Slot, raw};
 
 /// The workgroups that every device allows along an axis.
 pub(crate) const GROUPS_PER_AXIS: u32 = 65_535;
@@ -20,17 +18,6 @@ pub(crate) const GROUPS_PER_AXIS: u32 = 65_535;
 pub(crate) const MAX_OUTPUT_BYTES: u64 = u32::MAX as u64 * 4;
 /// No device asks for a larger alignment of a storage range.
 pub(crate) const AREA_ALIGNMENT: u64 = 256;
-
-/// A region and its place in the output.
-#[derive(Clone, Copy, Debug)]
-pub struct Slot {
-    /// It has passed `Instance::check`, and for terrain [`Layout::new`].
-    pub grid: Grid,
-    /// In bytes.
-    pub offset: u64,
-    /// The bytes that a chunk may take. A field takes what it needs.
-    pub capacity: Option<u64>,
-}
 
 /// The room that a batch needs in a workspace.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -70,14 +57,11 @@ pub struct Batch {
     passes: Vec<(Pass, Constants)>,
     /// Each region's bytes in the output.
     outputs: Vec<Range<u64>>,
+    pub(crate) status_bytes: u64,
     /// What this very batch takes.
     pub(crate) needed: WorkspaceSize,
     /// Enough for any batch with as many regions of the same sizes, whatever their LODs.
     pub workspace: WorkspaceSize,
-}
-
-pub(crate) fn layout(grid: &Grid) -> Layout {
-    Layout::new(grid.size).expect("the caller has checked the chunk's size")
 }
 
 impl Batch {
@@ -86,12 +70,13 @@ impl Batch {
         let outputs = output_ranges(job, slots)?;
         let Allotment { table, scratch, passes, shared_details, .. } =
             Allotment::new(job, slots, &outputs, storage_range)?;
-        Cost::new(job).check(slots.iter().map(|slot| &slot.grid))?;
+        Cost::new(job).check(slots)?;
         let needed = WorkspaceSize { table: table.len() as u64 * 4, scratch: scratch.0 * 4 };
         let shared_details = shared_details as u64 * 4;
         let workspace =
             WorkspaceSize { table: (needed.table + shared_details).min(storage_range), ..needed };
-        Ok(Self { table, passes, outputs, needed, workspace })
+        let status_bytes = (slots.len() * job.status_bytes()) as u64;
+        Ok(Self { table, passes, outputs, status_bytes, needed, workspace })
     }
 
     /// Checks that a workspace, an output and a status buffer suit the batch.
@@ -106,8 +91,7 @@ impl Batch {
         GpuError::check_room("the output", output.size, self.output_bytes())?;
         let Some(status) = status else { return Ok(()) };
         // The table is larger than this and fits one storage range.
-        let needed = (self.outputs.len() * size_of::<Status>()) as u64;
-        GpuError::check_room("the status buffer", status.size, needed)?;
+        GpuError::check_room("the status buffer", status.size, self.status_bytes)?;
         if status.overlaps(output) { Err(GpuError::StatusOverlap) } else { Ok(()) }
     }
 
@@ -141,7 +125,7 @@ impl Batch {
 
         let mut hazards = Hazards::default();
         for (index, (pass, constants)) in self.passes.iter().enumerate() {
-            // A level of Olsen noise that no region keeps has no work, and so needs no barrier.
+            // A pass with no work, such as that of seams where there are none, needs no barrier.
             if constants.groups == 0 {
                 continue;
             }
@@ -175,16 +159,8 @@ impl Batch {
 
 /// Each slot's bytes in the output, once they are known to be aligned, large enough and apart.
 fn output_ranges(job: &Job<'_>, slots: &[Slot]) -> Result<Vec<Range<u64>>, GpuError> {
-    let outputs = job.main.instance.program.code.outputs.len() as u64;
     let range = |slot: &Slot| {
-        GpuError::check_aligned("a region's offset", slot.offset, 4)?;
-        if let Some(capacity) = slot.capacity {
-            let empty = u64::from(layout(&slot.grid).empty_words(job.materials())) * 4;
-            GpuError::check_aligned("a chunk's capacity", capacity, 4)?;
-            GpuError::check_room("a chunk's capacity", capacity, empty)?;
-        }
-        let bytes = slot.capacity.unwrap_or(slot.grid.len().saturating_mul(outputs * 4));
-        let end = slot.offset.saturating_add(bytes);
+        let end = slot.offset.saturating_add(job.checked_bytes(slot)?);
         GpuError::check_limit("the end of a region in the output", end, MAX_OUTPUT_BYTES)?;
         Ok(slot.offset..end)
     };
@@ -200,7 +176,7 @@ fn output_ranges(job: &Job<'_>, slots: &[Slot]) -> Result<Vec<Range<u64>>, GpuEr
 
 #[cfg(test)]
 pub(crate) mod tests {
-    use noiseloom_compiler::request::Instance;
+    use noiseloom_compiler::request::{Grid, Instance};
     use noiseloom_compiler::schedule::Schedule;
     use noiseloom_compiler::{Passes, Target};
     use noiseloom_graph::{Graph, Node, Olsen};
@@ -217,7 +193,7 @@ pub(crate) mod tests {
         let schedule = &Schedule::new(program, true);
         let main =
             crate::Part { instance, schedule, costs: &Default::default(), work: Work::Fields };
-        test(&Job { main, material: None, terrain: None });
+        test(&Job { goal: crate::Goal::Fields, parts: vec![main] });
     }
 
     pub fn grid(size: [u32; 3]) -> Grid {
@@ -226,7 +202,7 @@ pub(crate) mod tests {
 
     #[test]
     fn the_table_is_whole_quads_for_any_number_of_levels() {
-        let slot = Slot { grid: grid([8; 3]), offset: 0, capacity: None };
+        let slot = Slot::of(grid([8; 3]), 0);
         for iterations in 4..8 {
             with_job(Olsen::new().iterations(iterations), |job| {
                 let batch = Batch::new(job, &[slot], 1 << 27).unwrap();

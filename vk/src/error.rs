@@ -54,7 +54,7 @@ pub enum GpuError {
     #[error("regions {first} and {second} overlap in the output")]
     #[non_exhaustive]
     Overlap { first: usize, second: usize },
-    /// The two bindings of a terrain batch share bytes.
+    /// The two bindings of a batch share bytes.
     #[error("the status buffer overlaps the output")]
     StatusOverlap,
     /// A raw workspace shares bytes with a binding of its batch.

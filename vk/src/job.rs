@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use noiseloom_compiler::CompileError;
 use noiseloom_compiler::request::Instance;
-use noiseloom_compiler::request::bricks::Materials;
+use noiseloom_compiler::request::ids::Palette;
+use noiseloom_compiler::request::scatter::Sowing;
 use noiseloom_compiler::schedule::Schedule;
 use noiseloom_graph::Terrain;
 use noiseloom_shader::cost::StageCosts;
-use noiseloom_shader::passes::{Pass, PassKind, Work, passes, text};
+use noiseloom_shader::passes::{Pass, Work, passes, text};
 use noiseloom_shader::spirv;
 
 use crate::GpuError;
@@ -26,42 +27,52 @@ pub struct Part<'a> {
     pub work: Work,
 }
 
-/// What to compute in every region of a batch.
+impl Part<'_> {
+    pub(crate) fn passes(&self) -> Vec<Pass> {
+        passes(self.schedule, self.work)
+    }
+}
+
+/// What a job writes, with its checked settings.
 #[derive(Clone, Copy, Debug)]
+pub enum Goal<'a> {
+    /// Float fields.
+    Fields,
+    /// Terrain payloads.
+    Terrain(&'a Terrain),
+    /// Block ids, and then their sections.
+    Ids(Palette),
+    /// Vertices, and then their indices.
+    Mesh,
+    /// Scattered points.
+    Points(Sowing),
+}
+
+/// What to compute in every region of a batch.
+#[derive(Clone, Debug)]
 pub struct Job<'a> {
-    /// The fields, or the density.
-    pub main: Part<'a>,
-    /// What chooses the materials, exactly if the terrain has several.
-    pub material: Option<Part<'a>>,
-    /// The checked settings, exactly if the work is terrain.
-    pub terrain: Option<&'a Terrain>,
+    /// What it writes.
+    pub goal: Goal<'a>,
+    /// In the order that they run. There is at least one.
+    pub parts: Vec<Part<'a>>,
 }
 
 impl<'a> Job<'a> {
-    /// The main part, and then that of the materials.
-    pub fn parts(&self) -> impl Iterator<Item = &Part<'a>> {
-        [&self.main].into_iter().chain(&self.material)
+    /// The part that writes last.
+    pub fn last(&self) -> &Part<'a> {
+        &self.parts[self.parts.len() - 1]
     }
 
-    pub(crate) fn materials(&self) -> Materials {
-        self.terrain.map_or(Materials::ONE, Materials::of)
-    }
-
-    /// The passes of each part. In this order, they are those of the job.
-    pub(crate) fn passes(&self) -> Vec<Vec<Pass>> {
-        let mut all: Vec<_> = self.parts().map(|part| passes(part.schedule, part.work)).collect();
-        if let [density, _] = &mut all[..] {
-            let count = density.iter().position(|pass| pass.kind == PassKind::Count);
-            density.truncate(count.expect("terrain has that pass"));
-        }
-        all
+    /// The results of that part's program.
+    pub fn floats(&self) -> u64 {
+        self.last().instance.program.code.outputs.len() as u64
     }
 
     /// The GLSL of each pass. It does not depend on the job's run-time values.
     pub fn sources(&self) -> Result<Vec<String>, CompileError> {
         let mut sources = Vec::new();
-        for (part, passes) in self.parts().zip(self.passes()) {
-            for Pass { kind, .. } in passes {
+        for part in &self.parts {
+            for Pass { kind, .. } in part.passes() {
                 sources.push(text::source(part.instance.program, part.schedule, part.work, kind)?);
             }
         }

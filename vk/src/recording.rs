@@ -33,7 +33,7 @@ pub struct Recording<'a> {
     pub workspace: &'a Workspace,
     /// Where its results go.
     pub output: &'a Binding,
-    /// Where each chunk's status goes, exactly if the job is terrain.
+    /// Where each slot's status goes, exactly if the job has statuses.
     pub status: Option<&'a Binding>,
 }
 

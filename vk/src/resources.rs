@@ -3,7 +3,6 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use noiseloom_compiler::request::bricks::ChunkState;
 use vulkano::buffer::{Buffer, BufferCreateInfo, BufferUsage, Subbuffer};
 use vulkano::descriptor_set::DescriptorSet;
 use vulkano::memory::allocator::{AllocationCreateInfo, MemoryAllocator};
@@ -46,29 +45,6 @@ struct Permit(Arc<AtomicUsize>);
 impl Drop for Permit {
     fn drop(&mut self) {
         self.0.fetch_sub(1, Ordering::Relaxed);
-    }
-}
-
-/// What the status buffer holds for one chunk: two 32-bit words, the bytes and then the state.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, bytemuck::Pod, bytemuck::Zeroable)]
-#[repr(C)]
-pub struct Status {
-    bytes: u32,
-    state: u32,
-}
-
-impl Status {
-    /// The length of the chunk's payload, whether or not it fitted.
-    pub fn bytes(self) -> u64 {
-        self.bytes.into()
-    }
-
-    /// What the chunk holds, or `None` if these words are not a status.
-    pub fn state(self) -> Option<ChunkState> {
-        let states =
-            [ChunkState::Empty, ChunkState::Solid, ChunkState::Mixed, ChunkState::Overflow];
-        // No payload is empty, so a cleared buffer does not pass for air.
-        states.into_iter().find(|&state| state as u32 == self.state && self.bytes > 0)
     }
 }
 

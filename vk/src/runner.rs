@@ -1,15 +1,15 @@
-//! Runs jobs on a queue and reads their results back.
+//! Runs batches on a queue, and shows their results to the host.
 //!
-//! A batch is one submission, and the host reads each while the device works on the next. Fields are
-//! copied to memory that the host can read. Terrain is written straight there, since only the device
-//! knows how much of each slot a chunk takes.
+//! A batch is one submission, and the host reads each while the device works on the next. Fields and
+//! ids are copied to memory that the host can read. The rest is written straight there, since only the
+//! device knows how much of each slot it takes.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use noiseloom_compiler::request::Grid;
-use noiseloom_compiler::request::bricks::ChunkState;
+use noiseloom_compiler::request::mesh::Chunk;
 use vulkano::buffer::{BufferUsage, Subbuffer};
 use vulkano::device::Queue;
 use vulkano::memory::MemoryPropertyFlags;
@@ -17,14 +17,13 @@ use vulkano::memory::allocator::{
     AllocationCreateInfo, MemoryAllocatePreference, MemoryTypeFilter, StandardMemoryAllocator,
 };
 
-use crate::batch::layout;
 use crate::error::During;
 use crate::resources::allocate;
-use crate::submissions::{field_submissions, first_submission};
+use crate::submissions::ample_slot;
 use crate::submit::{Delivery, Pending, Submitter, TURNS};
 use crate::{
-    Backend, Batch, Binding, Context, DeviceInfo, GpuError, Job, Pipelines, Recording, Slot,
-    Status, Workspace,
+    Backend, Batch, Binding, Context, DeviceInfo, Goal, GpuError, Job, Pipelines, Recording, Shape,
+    Slot, Workspace,
 };
 
 /// Where the time of one call went.
@@ -51,7 +50,7 @@ pub struct Runner {
     submitter: Submitter,
     memory: Arc<StandardMemoryAllocator>,
     workspace: Option<Workspace>,
-    /// What the passes write fields to.
+    /// What the passes write fields and ids to.
     output: Option<Binding>,
     landings: [Landing; TURNS],
 }
@@ -93,87 +92,34 @@ impl Runner {
         })
     }
 
-    /// Checks that each of `chunks` fits a submission, as a chunk cannot be split.
-    pub fn check_chunks(&self, job: &Job<'_>, chunks: &[Grid]) -> Result<(), GpuError> {
-        let Some(&largest) = chunks.iter().max_by_key(|grid| grid.len()) else { return Ok(()) };
-        let slots = first_submission(job, &[largest]);
-        Batch::new(job, &slots, self.context.limits().storage_range).map(drop)
-    }
-
     /// Runs every pipeline once, since some drivers compile only then. It leaves no timings.
     pub fn warm_up(&mut self, job: &Job<'_>, pipelines: &Pipelines) -> Result<(), GpuError> {
         // The results are not read, so it does not matter whether the stack is defined here.
         let grid = Grid { origin: [0; 3], step: [1; 3], size: [8; 3], spacing: 0.0 };
-        let capacity =
-            job.terrain.map(|_| u64::from(layout(&grid).empty_words(job.materials())) * 4);
-        let batch = (vec![Slot { grid, offset: 0, capacity }], ());
+        let shape = match job.goal {
+            Goal::Fields | Goal::Terrain(_) | Goal::Ids(_) => Shape::Grid(grid),
+            Goal::Mesh => {
+                let grid = Grid { size: [3; 3], ..grid };
+                Shape::Chunk(Chunk { grid, coarser: 1, coarse_spacing: 0.0 }, 0)
+            }
+            Goal::Points(sowing) => {
+                let plot = sowing.plot(&grid.extent(), 0.0);
+                Shape::Plot(plot.expect("the cells around the origin are in the world"))
+            }
+        };
+        let batch = (vec![ample_slot(job, shape)], ());
         self.run(job, pipelines, [batch].into_iter(), |_, (), _, _| Ok(()))?;
         self.timings = Timings::default();
         Ok(())
     }
 
-    /// Fills a buffer for each output of each checked grid in turn.
-    pub fn fill(
-        &mut self,
-        job: &Job<'_>,
-        pipelines: &Pipelines,
-        grids: &[Grid],
-        buffers: &mut [&mut [f32]],
-    ) -> Result<(), GpuError> {
-        let outputs = job.main.instance.program.code.outputs.len();
-        let mut done = vec![0; grids.len()];
-        self.run(job, pipelines, field_submissions(job, grids), |slots, regions, mut words, _| {
-            for (slot, region) in slots.iter().zip(regions) {
-                let range = done[region]..done[region] + slot.grid.len() as usize;
-                for buffer in &mut buffers[region * outputs..][..outputs] {
-                    let own;
-                    (own, words) = words.split_at(range.len());
-                    buffer[range.clone()].copy_from_slice(bytemuck::cast_slice(own));
-                }
-                done[region] = range.end;
-            }
-            Ok(())
-        })
-    }
-
-    /// Hands the index, state and payload of each checked chunk to `receive`.
-    pub fn terrain(
-        &mut self,
-        job: &Job<'_>,
-        pipelines: &Pipelines,
-        chunks: &[Grid],
-        mut receive: impl FnMut(usize, ChunkState, &[u32]),
-    ) -> Result<(), GpuError> {
-        let mut planned = 0;
-        let batches = std::iter::from_fn(|| {
-            let (first, slots) = (planned, first_submission(job, &chunks[planned..]));
-            planned += slots.len();
-            (!slots.is_empty()).then_some((slots, first))
-        });
-        self.run(job, pipelines, batches, |slots, first, words, statuses| {
-            for (index, (slot, status)) in (first..).zip(slots.iter().zip(statuses)) {
-                let state = status.state().filter(|_| Some(status.bytes()) <= slot.capacity);
-                let state = state.ok_or_else(|| GpuError::Failed {
-                    action: "generate terrain",
-                    cause: "the device wrote an impossible status".into(),
-                })?;
-                receive(
-                    index,
-                    state,
-                    &words[slot.offset as usize / 4..][..status.bytes() as usize / 4],
-                );
-            }
-            Ok(())
-        })
-    }
-
     /// Shows `consume` each batch's slots and label, the words of its output and its statuses.
-    fn run<T>(
+    pub(crate) fn run<T>(
         &mut self,
         job: &Job<'_>,
         pipelines: &Pipelines,
         batches: impl Iterator<Item = (Vec<Slot>, T)>,
-        mut consume: impl FnMut(&[Slot], T, &[u32], &[Status]) -> Result<(), GpuError>,
+        mut consume: impl FnMut(&[Slot], T, &[u32], &[u32]) -> Result<(), GpuError>,
     ) -> Result<(), GpuError> {
         let (mut batches, mut in_flight) =
             (batches.zip((0..TURNS).cycle()).fuse(), VecDeque::new());
@@ -198,8 +144,8 @@ impl Runner {
             let [results, status] = [results, status].map(words_of);
             let (results, status) =
                 (results.read().during("read a buffer")?, status.read().during("read a buffer")?);
-            let statuses = &status[..slots.len() * size_of::<Status>() / 4];
-            consume(&slots, label, &results, bytemuck::cast_slice(statuses))?;
+            let statuses = &status[..slots.len() * job.status_bytes() / 4];
+            consume(&slots, label, &results, statuses)?;
             self.timings.readback += start.elapsed();
         };
         let outcome = work();
@@ -240,13 +186,13 @@ impl Runner {
         };
         let (bytes, Landing { results, status }) = (batch.output_bytes(), &mut landings[turn]);
         make_room(results, bytes, READABLE)?;
-        make_room(status, (slots.len() * size_of::<Status>() + 4) as u64, READABLE)?;
+        make_room(status, batch.status_bytes + 4, READABLE)?;
         let stamp = words_of(status);
         let mut delivery =
             Delivery { turn, copy: None, stamp: stamp.clone().slice(stamp.len() - 1..) };
-        let (output, status) = match job.terrain {
-            Some(_) => (&*results, status.as_ref()),
-            None => {
+        let (output, status) = match job.status_bytes() {
+            1.. => (&*results, status.as_ref()),
+            0 => {
                 make_room(&mut self.output, bytes, MemoryTypeFilter::PREFER_DEVICE)?;
                 delivery.copy = Some(words_of(results).into_bytes().slice(..bytes));
                 (&self.output, None)

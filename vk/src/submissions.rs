@@ -3,12 +3,15 @@
 use std::iter;
 
 use noiseloom_compiler::request::Grid;
+use noiseloom_compiler::request::ids::SECTION_SIDE;
+use noiseloom_shader::passes::records::Region;
 
 use crate::allotment::pyramid_bytes;
-use crate::batch::layout;
+use crate::compaction;
 use crate::cost::Cost;
+use crate::scratch::Scratch;
 use crate::split::pieces;
-use crate::{Job, Slot};
+use crate::{Job, Shape, Slot};
 
 /// The [`Cost`] of one submission. An integrated GPU needs a few tenths of a second for it.
 const SUBMISSION_WORK: u64 = 1 << 28;
@@ -25,13 +28,13 @@ pub fn field_submissions(
     job: &Job<'_>,
     grids: &[Grid],
 ) -> impl Iterator<Item = (Vec<Slot>, Vec<usize>)> {
-    let outputs = job.main.instance.program.code.outputs.len() as u64;
-    let bytes_per_sample = (outputs + job.main.schedule.buffers.len() as u64) * 4;
+    let outputs = job.floats();
+    let bytes_per_sample = (outputs + job.last().schedule.buffers.len() as u64) * 4;
     let limit = (SUBMISSION_WORK / Cost::new(job).of_sample())
         .min(SUBMISSION_BYTES / bytes_per_sample)
         .min(FIELD_BYTES / (outputs * 4));
     let bytes_of =
-        move |grid: &Grid| grid.len() * bytes_per_sample + pyramid_bytes(&job.main, grid);
+        move |grid: &Grid| grid.len() * bytes_per_sample + pyramid_bytes(job.last(), grid);
     let cut = move |(&grid, region): (&Grid, usize)| {
         // What Olsen cells take depends on a piece's shape. No piece is larger than the first.
         let is_too_large = |limit| {
@@ -50,7 +53,7 @@ pub fn field_submissions(
             let fits = samples + grid.len() <= limit && bytes + bytes_of(grid) <= SUBMISSION_BYTES;
             slots.is_empty() || fits && slots.len() < SUBMISSION_REGIONS
         }) {
-            slots.push(Slot { grid, offset: samples * outputs * 4, capacity: None });
+            slots.push(Slot::of(grid, samples * outputs * 4));
             regions.push(region);
             (samples, bytes) = (samples + grid.len(), bytes + bytes_of(&grid));
         }
@@ -58,28 +61,71 @@ pub fn field_submissions(
     })
 }
 
-/// Worst-case slots for as many of `chunks` as one submission should take, and at least one.
-pub fn first_submission(job: &Job<'_>, chunks: &[Grid]) -> Vec<Slot> {
-    let (mut slots, mut offset, mut work, mut scratch) = (Vec::new(), 0, 0, 0);
-    let cost = Cost::new(job);
-    for &grid in chunks.iter().take(SUBMISSION_REGIONS) {
-        let capacity = u64::from(layout(&grid).worst_case_words(job.materials())) * 4;
-        work += cost.of(&grid);
-        for part in job.parts() {
-            // A buffer spans at most two axes, and the rest takes less than two bytes per cell.
-            let buffers = part.schedule.buffers.len() as u64 * u64::from(grid.size[0]).pow(2) * 4;
-            // A cell of an interpolation can have eight corners to itself.
-            let corners = part.schedule.coarse.len() as u64 * 8 * grid.len() * 4;
-            scratch += pyramid_bytes(part, &grid) + corners + buffers + 2 * grid.len();
-        }
-        let is_full = work > SUBMISSION_WORK || offset + capacity + scratch > SUBMISSION_BYTES;
-        if is_full && !slots.is_empty() {
+/// A slot for a region, with [ample](Job::ample_bytes) room.
+pub fn ample_slot(job: &Job<'_>, shape: Shape) -> Slot {
+    let slot = Slot { shape, offset: 0, capacity: None };
+    Slot { capacity: (job.status_bytes() > 0).then(|| job.ample_bytes(&slot)), ..slot }
+}
+
+fn output_bytes(job: &Job<'_>, slot: &Slot) -> u64 {
+    slot.capacity.unwrap_or_else(|| job.least_bytes(slot)).next_multiple_of(job.alignment())
+}
+
+/// No less than a slot takes of the output and the scratch.
+fn bytes(job: &Job<'_>, slot: &Slot) -> u64 {
+    let (grid, mut scratch) = (slot.grid(), Scratch::default());
+    compaction::place(job, slot, &mut Region::default(), &mut scratch);
+    let face = grid.len() / u64::from(grid.size.into_iter().min().unwrap_or(1).max(1));
+    for part in &job.parts {
+        // A buffer spans at most two axes, and a cell of an interpolation can have eight corners.
+        let buffers = part.schedule.buffers.len() as u64 * face;
+        let corners = part.schedule.coarse.len() as u64 * 8 * grid.len();
+        // A brick has at most 16 substitutes, and its share of the work list is less than a word.
+        let culling = u64::from(part.work.culls()) * 17 * slot.bricks();
+        scratch.take(pyramid_bytes(part, grid) / 4 + corners + buffers + culling);
+    }
+    output_bytes(job, slot) + 4 * scratch.0
+}
+
+/// Whether a submission should not take this much.
+fn is_too_much(work: u64, bytes: u64) -> bool {
+    work > SUBMISSION_WORK || bytes > SUBMISSION_BYTES
+}
+
+/// Whether a region is more than one submission should take.
+pub fn is_too_large(job: &Job<'_>, shape: Shape) -> bool {
+    let slot = ample_slot(job, shape);
+    is_too_much(Cost::new(job).of(&slot), bytes(job, &slot))
+}
+
+/// As many of `wanted` as one submission should take, and at least one, placed end to end.
+pub fn first_submission(job: &Job<'_>, wanted: &[Slot]) -> Vec<Slot> {
+    let (mut slots, mut offset, mut work, mut taken) = (Vec::new(), 0, 0, 0);
+    for slot in wanted.iter().take(SUBMISSION_REGIONS) {
+        (work, taken) = (work + Cost::new(job).of(slot), taken + bytes(job, slot));
+        if is_too_much(work, taken) && !slots.is_empty() {
             break;
         }
-        slots.push(Slot { grid, offset, capacity: Some(capacity) });
-        offset += capacity;
+        slots.push(Slot { offset, ..*slot });
+        offset += output_bytes(job, slot);
     }
     slots
+}
+
+/// The size of the boxes that a grid of ids is cut into. They are whole sections.
+pub fn id_box(job: &Job<'_>, grid: &Grid) -> [u32; 3] {
+    let mut size = grid.size;
+    while is_too_large(job, Shape::Grid(Grid { size, ..*grid })) {
+        // Rows stay long, since they are copied one by one.
+        let Some(axis) = (0..3)
+            .filter(|&at| size[at] > SECTION_SIDE)
+            .max_by_key(|&at| u64::from(size[at]) << at)
+        else {
+            break;
+        };
+        size[axis] = size[axis].div_ceil(2).next_multiple_of(SECTION_SIDE);
+    }
+    size
 }
 
 #[cfg(test)]
@@ -97,9 +143,12 @@ mod tests {
         for node in [noise.into(), noise.slope(), lite.octaves(64).into()] {
             with_job::<noiseloom_graph::Node>(node, |job| {
                 let mut samples = field_submissions(job, &[grid([256; 3])])
-                    .map(|(slots, _)| slots.iter().map(|slot| slot.grid.len()).sum::<u64>())
+                    .map(|(slots, _)| slots.iter().map(|slot| slot.grid().len()).sum::<u64>())
                     .collect::<Vec<_>>();
-                samples.push(first_submission(job, &[grid([64; 3]); 64]).len() as u64 * (1 << 18));
+                samples.push(
+                    first_submission(job, &[Slot::of(grid([64; 3]), 0); 64]).len() as u64
+                        * (1 << 18),
+                );
                 assert!(
                     samples.iter().all(|samples| samples * 64 <= SUBMISSION_WORK),
                     "{samples:?}"
@@ -118,7 +167,7 @@ mod tests {
                 let batch = Batch::new(job, &slots, 1 << 31).unwrap();
                 assert!(batch.needed.scratch + batch.output_bytes() <= SUBMISSION_BYTES);
                 for (slot, region) in slots.iter().zip(regions) {
-                    samples[region] += slot.grid.len();
+                    samples[region] += slot.grid().len();
                 }
             }
             assert!(samples.into_iter().eq(grids.iter().map(Grid::len)));

@@ -8,18 +8,20 @@ shared uint open_blocks[GROUP];
 shared uint open_parts[GROUP];
 
 // Decides some bricks of a block, which fill the box from `low` to `high`, if bounds can.
-#if MATERIALS
+#if MATERIALS || IDS
 bool decide(uint block, uint first_part, uint parts, nl_Position low, nl_Position high) {
+#if MATERIALS
     uvec2 solid = uvec2(0);
     for (uint part = first_part; part < first_part + parts; ++part) {
         solid |= load_cell_bits(directory_index(brick_of(block, part)));
     }
     if (solid == uvec2(0)) return true;
+#endif
     float[2] bounds = nl_output_bounds(low, high);
-    int material = nl_material(bounds[0])[0];
-    if (material != nl_material(bounds[1])[0]) return false;
+    int paint = nl_paint(bounds[0])[0];
+    if (paint != nl_paint(bounds[1])[0]) return false;
     for (uint part = first_part; part < first_part + parts; ++part) {
-        scratch[materials_of(directory_index(brick_of(block, part)))] = uint(material);
+        scratch[paint_of(directory_index(brick_of(block, part)))] = uint(paint);
     }
     return true;
 }
@@ -65,11 +67,11 @@ void main() {
             block = open_blocks[entry];
             part = box % BLOCK_BRICKS;
         }
-        if (box < boxes && block < brick_count() / BLOCK_BRICKS) {
-            current = brick_of(block, part) * BRICK_SIDE;
-            box_side = is_block ? 2 * BRICK_SIDE : BRICK_SIDE;
+        current = brick_of(block, part) * BRICK_SIDE;
+        if (box < boxes && all(lessThan(current, region.size))) {
+            box_size = min(uvec3(is_block ? 2 * BRICK_SIDE : BRICK_SIDE), region.size - current);
             uint parts = is_block ? BLOCK_BRICKS : 1;
-            if (!decide(block, part, parts, position_of(current), position_of(current + box_side - 1))) {
+            if (!decide(block, part, parts, position_of(current), position_of(current + box_size - 1))) {
                 if (is_block) open_blocks[atomicAdd(open_count, 1u)] = block;
                 else atomicOr(open_parts[entry], 1u << part);
             }

@@ -5,7 +5,7 @@ ivec4 nl_corner_extremes(int index, int x, int y, int z) {
         if (axes[axis] == 0) continue;
         first[axis] = line_at(index, axis, current[axis]).x;
         // In a mirrored lattice, the samples before the last may read its low corner's neighbour.
-        int last = line_at(index, axis, current[axis] + box_side - 1).x + 1;
+        int last = line_at(index, axis, current[axis] + box_size[axis] - 1).x + 1;
         size[axis] = min(last + 1, int(coarse_word(index, 7 + axis))) - first[axis];
         strides[axis] = int(coarse_word(index, 2 + 2 * axis));
     }

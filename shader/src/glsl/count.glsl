@@ -5,6 +5,5 @@ void main() {
     if (!enter_share()) return;
     uint brick = group_in_region * GROUP + LANE;
     uvec2 cell_bits = load_cell_bits(brick);
-    uvec3 counts = running_sum(counts_of(cell_bits, load_material(brick, cell_bits)));
-    if (LANE == GROUP - 1) store_counts(group_in_region, counts);
+    count_in_run(counts_of(cell_bits, load_material(brick, cell_bits)));
 }

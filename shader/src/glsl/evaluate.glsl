@@ -12,7 +12,7 @@ void main() {
     uint solid = 0;
     for (uint rest = parts; rest != 0; rest &= rest - 1) {
         uint part = findLSB(rest);
-        current = brick_of(block, part) * BRICK_SIDE + unflatten(LANE, BRICK_SIDE);
+        current = sample_of(brick_of(block, part), LANE);
         float density = nl_stage(position_of(current))[0];
         solid |= uint(density > 0.0) << part;
     }

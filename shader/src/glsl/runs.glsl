@@ -1,6 +1,6 @@
 
-// A run is GROUP bricks in directory order. Counts are of mixed bricks, of uniform ones, and of
-// those without air.
+// What every compaction counts with. Once `enter_items()` has entered a region, that has
+// `item_count()` items, and a run is GROUP of them.
 
 // Two rounds of sums, one after the other.
 shared uvec3 partial_sums[2 * GROUP];
@@ -17,7 +17,7 @@ uvec3 running_sum(uvec3 own) {
 }
 
 uint run_count() {
-    return (brick_count() + GROUP - 1) / GROUP;
+    return (item_count() + GROUP - 1) / GROUP;
 }
 
 uvec3 load_counts(uint run) {
@@ -32,25 +32,9 @@ void store_counts(uint run, uvec3 counts) {
     scratch[at + 2] = counts.z;
 }
 
-// The material of all solid cells of a brick, or 0 if they differ. That of air is never written.
-uint load_material(uint brick, uvec2 cell_bits) {
-    return MATERIALS == 0 || cell_bits == uvec2(0) ? 1 : scratch[materials_of(brick)];
-}
-
-uvec3 counts_of(uvec2 cell_bits, uint material) {
-    bool is_full = cell_bits == uvec2(~0u), is_uniform = is_full && material != 0;
-    return uvec3(!is_uniform && cell_bits != uvec2(0), is_uniform, is_full);
-}
-
-// The offset in the payload of what follows the cells of so many bricks.
-uint offset_after(uvec3 counts) {
-    return HEADER_WORDS + brick_count() + counts.x * MIXED_BRICK_WORDS + counts.y * CELL_WORDS;
-}
-
-uint palette_words() {
-    return (1 + constants.material_count) * PALETTE_ENTRY_WORDS;
-}
-
-bool fits(uvec3 counts) {
-    return offset_after(counts) + palette_words() <= region.capacity;
+// Gives the counts of the items before this invocation's in its run, and stores those of the run.
+uvec3 count_in_run(uvec3 own) {
+    uvec3 counts = running_sum(own);
+    if (LANE == GROUP - 1) store_counts(group_in_region, counts);
+    return counts - own;
 }

@@ -1,9 +1,9 @@
 
-// Replaces the counts of each run of one chunk by those of all runs before it, and writes the
-// chunk's status.
+// Replaces the counts of each run of one region by those of all runs before it, and writes the
+// region's status.
 
 void main() {
-    if (!enter_share()) return;
+    if (!enter_items()) return;
     uint runs_each = (run_count() + GROUP - 1) / GROUP;
     uint first = LANE * runs_each, end = min(first + runs_each, run_count());
     uvec3 own = uvec3(0);
@@ -18,8 +18,6 @@ void main() {
 
     if (LANE == GROUP - 1) {
         store_counts(run_count(), counts);
-        uint state = counts == uvec3(0) ? EMPTY : counts.z == brick_count() ? SOLID : MIXED;
-        status[region_index * STATUS_WORDS] = (offset_after(counts) + palette_words()) * 4;
-        status[region_index * STATUS_WORDS + 1] = fits(counts) ? state : OVERFLOW;
+        write_status(counts);
     }
 }

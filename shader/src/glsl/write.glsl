@@ -41,15 +41,16 @@ void main() {
 #endif
     if (LANE == GROUP - 1) mixed_count = in_run.x + own.x;
     barrier();
-    uint cell = LANE / CELL_WORDS, solid_word = table_word(constants.palette + LANE % CELL_WORDS);
+    uint cell = bit_of(unflatten(LANE / CELL_WORDS, uvec3(BRICK_SIDE)));
+    uint solid_word = table_word(constants.palette + LANE % CELL_WORDS);
     uint shape_mask = LANE % CELL_WORDS == 0 ? 255 : 0;
     for (uint index = 0; index < mixed_count; ++index) {
         uvec4 mixed = mixed_bricks[index];
 #if MATERIALS
-        if (mixed.w == 0) mixed.w = scratch[materials_of(mixed_indices[index]) + 1 + cell / 4] >> cell % 4 * 8;
+        if (mixed.w == 0) mixed.w = cell_paint(mixed_indices[index], cell);
 #else
         mixed.w = 1;
 #endif
-        put(mixed.z + LANE, is_solid(mixed.xy, cell) ? solid_word | mixed.w & shape_mask : 0);
+        put(mixed.z + LANE, has_bit(mixed.xy, cell) ? solid_word | mixed.w & shape_mask : 0);
     }
 }

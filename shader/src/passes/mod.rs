@@ -4,6 +4,10 @@
 //! their GLSL.
 
 pub mod barriers;
+mod compaction;
+mod formulas;
+pub(crate) mod hosting;
+mod pointwise;
 pub mod pyramids;
 pub mod records;
 pub mod text;
@@ -25,18 +29,56 @@ pub enum Work {
         /// Whether to skip what bounds decide.
         culling: bool,
     },
-    /// The materials of a terrain, and then its payloads. Its passes take the place of those of
-    /// [`Terrain`](Self::Terrain) after [`PassKind::Evaluate`].
+    /// The solid cells of a density, for the work that follows.
+    Signs {
+        /// Whether to skip what bounds decide.
+        culling: bool,
+    },
+    /// After [`Signs`](Self::Signs): the materials of a terrain, and then its payloads.
     Materials {
         /// Whether to skip what bounds decide.
         culling: bool,
+    },
+    /// Block ids, and their sections.
+    Ids {
+        /// Whether to skip what bounds decide.
+        culling: bool,
+    },
+    /// After [`Signs`](Self::Signs): a mesh's triangles and the places of its vertices, from the
+    /// density.
+    Triangles,
+    /// After [`Triangles`](Self::Triangles): the vertices, from the normal and the other outputs.
+    Vertices,
+    /// After [`Signs`](Self::Signs): the candidates on a surface, from the density.
+    Candidates,
+    /// Scattered points, from the outputs that they hold.
+    Points {
+        /// Whether they follow [`Candidates`](Self::Candidates), and hold a normal.
+        on_surface: bool,
+        /// Whether one of the outputs gives the share that is kept.
+        is_thinned: bool,
     },
 }
 
 impl Work {
     /// Whether it has a pass that bounds boxes.
     pub fn culls(self) -> bool {
-        matches!(self, Self::Terrain { culling: true } | Self::Materials { culling: true })
+        match self {
+            Self::Terrain { culling }
+            | Self::Signs { culling }
+            | Self::Materials { culling }
+            | Self::Ids { culling } => culling,
+            Self::Fields
+            | Self::Triangles
+            | Self::Vertices
+            | Self::Candidates
+            | Self::Points { .. } => false,
+        }
+    }
+
+    /// Whether it finds the solid cells of a density.
+    pub fn finds_signs(self) -> bool {
+        matches!(self, Self::Terrain { .. } | Self::Signs { .. })
     }
 }
 
@@ -53,13 +95,21 @@ pub enum PassKind {
     Bound,
     /// Finds the solid cells of the listed bricks, or without culling of all.
     Evaluate,
-    /// Chooses the materials in the listed bricks, or without culling in all.
+    /// Chooses the materials or the ids in the listed bricks, or without culling in all.
     Paint,
-    /// Counts the mixed and the uniform bricks in each run of the directory.
+    /// Computes the coarser neighbours' densities on a mesh's faces.
+    Border,
+    /// Gives the samples that touch those their signs.
+    Conform,
+    /// Finds each cell's candidate for a scattered point.
+    Sow,
+    /// Counts what each run of bricks or of a scatter's cells will write.
     Count,
-    /// Sums the counts before each run, and decides whether the payload fits.
+    /// Sums the counts before each run, and decides whether the result fits.
     Scan,
-    /// Writes the header, directory, cells and palette.
+    /// Finds where each vertex lies on its edge.
+    Place,
+    /// Writes the work's part of the output.
     Write,
 }
 
@@ -72,13 +122,19 @@ pub enum Resource {
     Pyramid(usize),
     /// A bit for each cell.
     Cells,
-    /// The material of each brick that has one, and a byte for each cell of the others.
+    /// The material or id of each brick that has one, and that of each cell of the others.
     Materials,
+    /// The coarser neighbours' densities.
+    Border,
+    /// Each brick's edges, or each cell's candidate.
+    Items,
+    /// Where each vertex lies.
+    Sites,
     /// The undecided bricks, and the size of the dispatch that evaluates them.
     WorkList,
     /// For each undecided brick, what stands in for the noise that it does not need.
     Substitutes,
-    /// The counts of each run of bricks.
+    /// The counts of each run.
     Counts,
     /// The caller's status buffer.
     Status,
@@ -141,14 +197,16 @@ pub fn passes(schedule: &Schedule, work: Work) -> Vec<Pass> {
     };
     match work {
         Work::Fields => passes.push(Pass { writes: vec![Output], ..last }),
-        Work::Terrain { culling } => {
+        Work::Terrain { culling } | Work::Signs { culling } => {
             let mut reads = last.reads;
             if culling {
                 passes.push(pass(PassKind::Bound, &loads, &[Cells, WorkList, Substitutes]));
                 reads.extend([WorkList, Substitutes]);
             }
             passes.push(pass(PassKind::Evaluate, &reads, &[Cells]));
-            passes.extend(compaction(&[Cells]));
+            if let Work::Terrain { .. } = work {
+                passes.extend(compaction(&[Cells]));
+            }
         }
         Work::Materials { culling } => {
             let mut reads = [last.reads, vec![Cells]].concat();
@@ -162,6 +220,30 @@ pub fn passes(schedule: &Schedule, work: Work) -> Vec<Pass> {
             }
             passes.push(pass(PassKind::Paint, &reads, &[Materials]));
             passes.extend(compaction(&[Cells, Materials]));
+        }
+        Work::Ids { culling } => {
+            let mut reads = last.reads;
+            if culling {
+                passes.push(pass(PassKind::Bound, &loads, &[Materials, WorkList]));
+                reads.push(WorkList);
+            }
+            passes.push(pass(PassKind::Paint, &reads, &[Materials]));
+            passes.push(pass(PassKind::Write, &[Materials], &[Output]));
+        }
+        Work::Triangles => passes.extend([
+            pass(PassKind::Border, &[], &[Border]),
+            pass(PassKind::Conform, &[Border, Cells], &[Cells]),
+            pass(PassKind::Count, &[Cells], &[Items, Counts]),
+            pass(PassKind::Scan, &[Cells, Counts], &[Counts, Status]),
+            pass(PassKind::Place, &[Border, Items, Counts], &[Sites]),
+            pass(PassKind::Write, &[Cells, Items, Counts], &[Output]),
+        ]),
+        Work::Vertices => passes.push(pass(PassKind::Write, &[Sites, Counts], &[Output])),
+        Work::Candidates => passes.push(pass(PassKind::Sow, &[Cells], &[Items])),
+        Work::Points { on_surface, .. } => {
+            passes.extend((!on_surface).then(|| pass(PassKind::Sow, &[], &[Items])));
+            let [count, scan, write] = compaction(&[Items]);
+            passes.extend([Pass { writes: vec![Items, Counts], ..count }, scan, write]);
         }
     }
     passes
@@ -186,6 +268,9 @@ impl Display for Resource {
             Self::Pyramid(index) => return write!(f, "pyramid {index}"),
             Self::Cells => "cell bits",
             Self::Materials => "materials",
+            Self::Border => "coarser densities",
+            Self::Items => "items",
+            Self::Sites => "sites",
             Self::WorkList => "work list",
             Self::Substitutes => "substitutes",
             Self::Counts => "brick counts",
@@ -204,6 +289,10 @@ impl Display for Pass {
             PassKind::Bound => write!(f, "bound blocks, then bricks"),
             PassKind::Evaluate => write!(f, "evaluate and classify cells"),
             PassKind::Paint => write!(f, "paint solid cells with their materials"),
+            PassKind::Border => write!(f, "sample the coarser neighbours"),
+            PassKind::Conform => write!(f, "conform to them"),
+            PassKind::Sow => write!(f, "find candidates"),
+            PassKind::Place => write!(f, "place vertices"),
             PassKind::Count => write!(f, "count bricks"),
             PassKind::Scan => write!(f, "scan the counts"),
             PassKind::Write => write!(f, "write directory, cells and palette"),

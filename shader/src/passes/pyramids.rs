@@ -28,7 +28,7 @@ pub fn room(pyramid: &Pyramid, program: &Program, work: Work, grid: &Grid) -> u6
         [0, 1, 2].map(|axis| u64::from(if axes.contains(axis) { grid.size[axis] } else { 1 }));
     size.sort_unstable();
     // Culling skips most of a chunk's samples, so the last level of a volume would not pay.
-    let skipped = usize::from(matches!(work, Work::Terrain { .. }) && dimensions == 3);
+    let skipped = usize::from(work.finds_signs() && dimensions == 3);
     let cells =
         |shift| size[3 - dimensions..].iter().map(|size| (size >> shift) + 4).product::<u64>();
     if grid.is_empty() { 0 } else { (skipped..pyramid.levels.len()).map(cells).sum() }

@@ -4,7 +4,7 @@
 
 use noiseloom_compiler::request::bricks::{BRICK_SIDE, MIXED_BRICK_WORDS};
 
-/// The invocations of a workgroup that runs a stage, and the bricks in a run of the directory.
+/// The invocations of a workgroup that runs a stage, and the items in a run of a compaction.
 /// Every device allows this many.
 pub const WIDE_GROUP: u32 = 128;
 /// The invocations of a workgroup that bounds or evaluates: one for each cell of a brick.
@@ -19,12 +19,24 @@ pub const CELL_BIT_WORDS: u32 = BRICK_GROUP / u32::BITS;
 pub const WORK_ITEM_WORDS: u32 = 2;
 /// A brick's materials: that of all its solid cells, or else 0 and then a byte for each cell.
 pub const MATERIAL_WORDS: u32 = 1 + BRICK_GROUP / 4;
-/// The counts of a run: its mixed bricks, its uniform ones, and those without air.
+/// A brick's ids: 1 more than that of all its cells, or else 0 and then two bytes for each cell.
+pub const ID_WORDS: u32 = 1 + BRICK_GROUP / 2;
+/// A meshed brick: a mask of edges along each axis, and the vertices and triangles before it.
+pub const MESH_BRICK_WORDS: u32 = 3 * CELL_BIT_WORDS + 2;
+/// Where a vertex lies on its edge.
+pub const SITE_WORDS: u32 = 3;
+/// A scatter's cell: its candidate, and the points before it.
+pub const PLOT_CELL_WORDS: u32 = 3;
+/// The counts of a run, of up to three kinds of things.
 pub const COUNT_WORDS: u32 = 3;
 /// The size of an indirect dispatch.
 pub const LAUNCH_WORDS: u32 = 3;
 /// A chunk's status: the bytes that it needs, then its state.
 pub const STATUS_WORDS: u32 = 2;
+/// A mesh's status: its draw command, its state, its vertices and its triangles.
+pub const MESH_STATUS_WORDS: u32 = 8;
+/// The status of a box of points: those written, its state, those found and the bytes of each.
+pub const POINT_STATUS_WORDS: u32 = 4;
 /// The workgroups in a row of the indirect dispatch.
 pub const LAUNCH_WIDTH: u32 = 1024;
 
@@ -119,10 +131,62 @@ record! {
         cells: u32,
         /// In scratch: each brick's substitutes.
         substitutes: u32,
-        /// In scratch: each brick's materials, if there are several.
-        materials: u32,
+        /// In scratch: each brick's ids, or its materials if there are several.
+        paint: u32,
         /// In scratch: the counts of each run, and then those of the whole chunk.
         counts: u32,
+    }
+}
+
+record! {
+    /// What a region has besides if it is meshed.
+    MeshPlace {
+        /// A bit for each neighbour that is coarser.
+        coarser: u32,
+        /// In the table: the detail words of those.
+        coarse_detail: u32,
+        /// In scratch: their densities on the chunk's faces.
+        border: u32,
+        /// In scratch: each brick's edges and counts.
+        records: u32,
+        /// In scratch: each vertex's site.
+        sites: u32,
+        /// That of its draw command.
+        first_instance: u32,
+    }
+}
+
+record! {
+    /// What a region has besides if points are scattered over it.
+    PlotPlace {
+        /// Its cells along each axis.
+        cells: [u32; 3],
+        /// The units from which on the box's first cell is inside the box.
+        first: [u32; 3],
+        /// The units up to which its last cell is.
+        last: [u32; 3],
+        /// In scratch: each cell's candidate and count.
+        records: u32,
+    }
+}
+
+record! {
+    /// What is the same for all boxes of scattered points.
+    Sowing {
+        /// The low half of the seed.
+        seed_low: u32,
+        /// Its high half.
+        seed_high: u32,
+        /// The side of a cell in units.
+        side: u32,
+        /// The side along each axis, or 0 across a plane.
+        sides: [u32; 3],
+        /// The whole part of a unit.
+        unit_whole: u32,
+        /// Its fraction.
+        unit_fraction: u32,
+        /// Which result gives the share that is kept.
+        density: u32,
     }
 }
 
@@ -175,8 +239,18 @@ record! {
         window_words: u32,
         /// In the table: a solid cell without its material, and then the palette.
         palette: u32,
-        /// How many materials that has.
+        /// How many materials that has, or else the highest block id.
         material_count: u32,
+        /// The bytes of a block id.
+        id_width: u32,
+        /// The results of the program that a vertex or a point holds.
+        floats: u32,
+        /// In the table: each region's [`MeshPlace`] or [`PlotPlace`].
+        places: u32,
+        /// In the table: the triangles of each case of a cell.
+        cases: u32,
+        /// In the table: the [`Sowing`].
+        sowing: u32,
         /// In scratch: the length of the work list, and then its items.
         work_list: u32,
         /// In the launch area: the size of the dispatch that takes the work list.

@@ -39,7 +39,7 @@ use table::Reader;
 pub const PRELUDE: &str = include_str!("../glsl/prelude.glsl");
 
 /// The coordinates of an `nl_Position`.
-type Position = [Fixed<Integer>; 3];
+pub(crate) type Position = [Fixed<Integer>; 3];
 
 /// Reads an `nl_Position` of the text around the module.
 macro_rules! position {
@@ -47,9 +47,9 @@ macro_rules! position {
         $crate::values::read_position(concat!($name, ".whole"), concat!($name, ".fraction"))
     };
 }
-use position;
+pub(crate) use position;
 
-fn read_position(whole: &'static str, fraction: &'static str) -> Position {
+pub(crate) fn read_position(whole: &'static str, fraction: &'static str) -> Position {
     let [whole, fraction] = [whole, fraction].map(Host::elements::<Integer, 3>);
     array::from_fn(|axis| Fixed { whole: whole[axis], fraction: fraction[axis] })
 }

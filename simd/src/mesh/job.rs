@@ -30,6 +30,19 @@ impl MeshData {
     pub const fn new(state: ChunkState) -> Self {
         Self { vertices: Vec::new(), indices: Vec::new(), state }
     }
+
+    /// Takes what another back end wrote, if there is memory for it.
+    pub fn copy_from(&mut self, state: ChunkState, vertices: &[f32], indices: &[u32]) {
+        self.vertices.clear();
+        self.indices.clear();
+        let room = self.vertices.try_reserve_exact(vertices.len());
+        if room.and_then(|()| self.indices.try_reserve_exact(indices.len())).is_err() {
+            return *self = Self::new(ChunkState::Overflow);
+        }
+        self.vertices.extend_from_slice(vertices);
+        self.indices.extend_from_slice(indices);
+        self.state = state;
+    }
 }
 
 #[derive(Default)]

@@ -78,7 +78,7 @@ impl Scratch for Workspace {
 }
 
 impl Cpu {
-    /// Overwrites the points of each plot.
+    /// Appends the points of each plot.
     pub fn scatter(
         self,
         bed: Bed<'_>,
@@ -86,7 +86,6 @@ impl Cpu {
         plots: &[Plot],
         results: &mut [&mut PointData],
     ) {
-        results.iter_mut().for_each(|points| points.clear());
         let most = SLAB_CELLS[usize::from(sowing.is_on_surface())];
         let slabs = |(index, plot): (usize, &Plot)| plot.slabs(most).map(move |slab| (index, slab));
         let cells =

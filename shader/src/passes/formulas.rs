@@ -1,0 +1,106 @@
+//! Traces the formulas of compactions, as entries for the GLSL that drives them.
+
+use noiseloom_compiler::request::bricks::choose_material;
+use noiseloom_compiler::request::ids::choose_id;
+use noiseloom_kernels::lanes::{Int, Real};
+use noiseloom_kernels::position::Fixed;
+use noiseloom_kernels::scatter::{Candidate, Draw, between, steepness};
+use noiseloom_kernels::seed::Seed;
+use noiseloom_kernels::surface::seam::{self, Edge, Seams};
+use noiseloom_kernels::surface::{coordinate, crossing, normal_or, offset, tick_length};
+
+use crate::ir::{Bundle, Flag, Float, Host, Integer, trace};
+use crate::values::position;
+
+fn variable<T: Bundle>(name: &'static str) -> T {
+    Host::Variable(name).read(&[])
+}
+
+fn number(flag: Flag) -> Integer {
+    Integer::select(flag, Integer::splat(1), Integer::splat(0))
+}
+
+/// Defines `nl_paint`, which gives the material that a value chooses, or 1 more than its id.
+pub fn define_paint(is_id: bool) {
+    trace::entry("nl_paint", "float value", || {
+        let [value, last]: [Float; 2] = ["value", "constants.material_count"].map(variable);
+        vec![match is_id {
+            true => choose_id(value, last).to_int() + Integer::splat(1),
+            false => choose_material(value, last).to_int(),
+        }]
+    });
+}
+
+/// Defines `nl_normal`, which gives a density's normal, or the way `outwards` where that is flat.
+pub fn define_normal() {
+    trace::entry("nl_normal", "vec3 normal, ivec3 outwards", || {
+        normal_or(Host::elements("normal"), Host::elements("outwards").map(Float::from_int)).into()
+    });
+}
+
+/// Defines the functions that need only a mesh's signs and its border.
+pub fn define_seams() {
+    const EDGE: &str = "ivec3 start, ivec3 unit";
+    let edge = || Edge::<Integer> { start: Host::elements("start"), unit: Host::elements("unit") };
+    // Whether an edge touches a coarser neighbour, and whether it borrows its vertex.
+    trace::entry("nl_on_seam", EDGE, || {
+        let seams = Seams { size: Host::elements("mesh_size"), coarser: variable("mesh.coarser") };
+        [seams.holds(edge()), seams.borrows(edge())].map(number).into()
+    });
+    trace::entry("nl_lender", EDGE, || {
+        let Edge { start, unit } = edge().lender(|at| Host::Function("nl_is_solid").read(&at));
+        [start, unit].concat()
+    });
+    trace::entry("nl_seam_density", "ivec3 at", || {
+        vec![seam::density::<Float>(Host::elements("at"), |at| {
+            Host::Function("nl_coarse").read(&at)
+        })]
+    });
+}
+
+/// Defines the functions that place a vertex.
+pub fn define_vertices() {
+    trace::entry("nl_crossing", "float from, float to", || {
+        vec![crossing::<Float>(variable("from"), variable("to"))]
+    });
+    // The whole parts and the fractions of its position, and then the bits of its offsets.
+    trace::entry("nl_vertex", "nl_Position origin, nl_Position pitch, ivec3 ticks", || {
+        let (origin, step) = (position!("origin"), position!("pitch"));
+        let ticks: [Integer; 3] = Host::elements("ticks");
+        let world = [0, 1, 2].map(|axis| coordinate(origin[axis], step[axis], ticks[axis]));
+        let offsets = [0, 1, 2].map(|axis| offset(ticks[axis], tick_length::<Float>(step[axis])));
+        [world.map(|it| it.whole), world.map(|it| it.fraction), offsets.map(Float::to_bits)]
+            .concat()
+    });
+}
+
+/// Defines the functions of scattered points.
+pub fn define_scatter() {
+    const CELL: &str = "nl_Position corner";
+    let draw = || {
+        let seed = Seed { low: variable("sowing.seed_low"), high: variable("sowing.seed_high") };
+        let corner: [Fixed<Integer>; 3] = position!("corner");
+        Draw::new(seed, corner)
+    };
+    trace::entry("nl_candidate", CELL, || {
+        let Candidate { place: [x, y, z], rank } = draw().candidate(Host::elements("cell_sides"));
+        vec![x, y, z, rank]
+    });
+    trace::entry("nl_id", CELL, || vec![draw().id().low, draw().id().high]);
+    trace::entry("nl_is_kept", "nl_Position corner, float density", || {
+        vec![number(draw().is_kept::<Float>(variable("density")))]
+    });
+    trace::entry("nl_yields", "ivec4 own, ivec4 other, ivec3 cells", || {
+        let [own, other] = ["own", "other"].map(|name| {
+            let [x, y, z, rank]: [Integer; 4] = Host::elements(name);
+            Candidate { place: [x, y, z], rank }
+        });
+        vec![number(own.yields_to(&other, Host::elements("cells"), variable("sowing.side")))]
+    });
+    trace::entry("nl_steepness", "float from, float to", || {
+        vec![steepness::<Float>(variable("from"), variable("to"))]
+    });
+    trace::entry("nl_between", "int low, int high, float from, float to", || {
+        vec![between::<Float>(["low", "high"].map(variable), ["from", "to"].map(variable))]
+    });
+}
