@@ -11,6 +11,7 @@
 
 mod authoring;
 mod cliffs;
+mod compactions;
 mod fields;
 #[cfg(feature = "vulkan")]
 mod gpu;
@@ -59,6 +60,7 @@ pub fn rows() -> Vec<Row> {
         nodes::rows(),
         scaling::rows(),
         terrain::rows(),
+        compactions::rows(),
         olsen::rows(),
         #[cfg(feature = "vulkan")]
         gpu::rows(),

@@ -12,6 +12,7 @@ unsafe extern "Rust" {
     pub safe fn quick_grid(fbm: &Fbm, side: usize, out: &mut [f32]);
     pub safe fn quick_points(fbm: &Fbm, points: [&[f32]; 3], out: &mut [f32]);
     pub safe fn quick_warped(dimensions: usize, side: usize, out: &mut [f32]);
+    pub safe fn quick_mesh(fbm: &Fbm, samples: &mut [f32]) -> usize;
     pub safe fn quick_world(out: &mut [f32]);
     pub safe fn quick_overworld(scratch: &mut [f32], out: &mut [f32]);
     pub safe fn quick_biomes(scratch: &mut [f32], out: &mut [f32]);

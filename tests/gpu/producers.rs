@@ -55,9 +55,11 @@ fn words(bytes: &[u8]) -> Vec<u32> {
 #[test]
 fn a_mesh_comes_with_its_draw_command_and_reports_overflow() {
     const VERTEX: u64 = 28;
-    let chunk =
-        |x, y| MeshRegion::new(Region3::chunk([x, y, 0], 16, 1.0)).with_coarser(|way| way[0] > 0);
-    let regions = [chunk(0, 0), chunk(1, -1), chunk(2, 0), chunk(0, 9), chunk(0, -9)];
+    let regions =
+        [(0.0, -16.0), (16.0, -16.0), (32.0, -16.0), (0.0, 90.0), (0.0, -90.0)].map(|(x, y)| {
+            MeshRegion::new(Region3::new([x, y, 0.0], [16, 32, 16], 1.0))
+                .with_coarser(|way| way[0] > 0)
+        });
     let meshes = regions.map(|region| hills().mesh(region).unwrap());
     let sizes = meshes.each_ref().map(|mesh| mesh.to_bytes().len() as u64);
     // The first crosses a storage range, the second fits exactly, and the third lacks a word.

@@ -1,7 +1,7 @@
 //! What requests allocate.
 
 use noiseloom::prelude::*;
-use noiseloom::{Bricks, ChunkState, Threads};
+use noiseloom::{Bricks, ChunkState, Mesh, Scatter, ScatteredPoints, Threads};
 
 use crate::allocator::{measure, measure_under};
 
@@ -61,6 +61,72 @@ fn materials_need_at_most_a_quarter_of_the_payload_more() {
     let region = Region3::new([0.0, -90.0, 0.0], [256; 3], 1.0);
     let peak = peak_bytes(|| payload = stack.terrain(&terrain, region).unwrap().words().len() * 4);
     assert!(peak < payload + payload / 4 + (2 << 20), "{peak} bytes for a payload of {payload}");
+}
+
+#[test]
+fn ids_meshes_and_points_need_little_more_than_their_output() {
+    let noise = example("terrain").graph().node("field").unwrap();
+    let stack = (noise * 96.0 + 64.0 - y()).compile().unwrap().with_threads(Threads::One);
+    let (cube, mut output) = (Region3::new([0.0, -64.0, 0.0], [256; 3], 1.0), 0);
+    let mut ids = vec![0u8; cube.len()];
+    let peak = peak_bytes(|| _ = stack.fill_ids(&mut ids, 2, cube).unwrap());
+    assert!(peak < 1 << 20, "{peak} bytes for ids");
+
+    let peak = peak_bytes(|| {
+        let mesh = stack.mesh(cube).unwrap();
+        output = 4 * (mesh.vertices().len() + mesh.indices().len());
+    });
+    // A bit and a half for each cell, and the bricks on the surface. Floats would take 64 MiB.
+    assert!(output > 4 << 20 && peak < output + (5 << 20), "{peak} bytes for a mesh of {output}");
+
+    let scatter = Scatter::new(1.0);
+    let square = Region2::new([0.0; 2], [1000; 2], 1.0);
+    let peak = peak_bytes(|| output = 4 * stack.scatter(&scatter, square).unwrap().words().len());
+    // This allocator holds both blocks while a vector grows.
+    assert!(
+        output > 8 << 20 && peak < 9 * output / 4 + (2 << 20),
+        "{peak} bytes for {output} of points"
+    );
+    let peak = peak_bytes(|| output = 4 * stack.scatter(&scatter, cube).unwrap().words().len());
+    assert!(
+        output > 1 << 20 && peak < 9 * output / 4 + (2 << 20),
+        "{peak} bytes for {output} on a surface"
+    );
+}
+
+#[test]
+fn ten_times_the_points_allocate_about_ten_times_as_much() {
+    let (stack, scatter) = (example("fbm-value"), Scatter::new(1.0));
+    let total = |height| {
+        measure(|| {
+            _ = stack.scatter(&scatter, Region2::new([0.0; 2], [1000, height], 1.0)).unwrap()
+        })
+        .total
+    };
+    let [few, many] = [280, 2800].map(total);
+    assert!(many < 14 * few, "{few} and {many} bytes");
+}
+
+#[test]
+fn a_mesh_or_points_that_find_no_memory_are_an_error() {
+    let stack = noiseloom::White::new().compile().unwrap().with_threads(Threads::One);
+    let (regions, scatter) =
+        ([4, 96].map(|side| Region3::chunk([0; 3], side, 1.0)), Scatter::new(1.0));
+    let expected = (stack.mesh(regions[0]).unwrap(), stack.scatter(&scatter, regions[0]).unwrap());
+    for cap in [100 << 10, 1 << 20, 6 << 20] {
+        let (mut meshes, mut points): ([Mesh; 2], [ScatteredPoints<3>; 2]) = Default::default();
+        measure_under(cap, || {
+            let outcomes = [
+                stack.fill_meshes(&mut meshes, &regions),
+                stack.fill_scatter(&mut points, &scatter, &regions),
+            ];
+            for error in outcomes.map(Result::unwrap_err) {
+                assert!(matches!(error, noiseloom::Error::OutOfMemory { chunk: 1, .. }), "{error}");
+            }
+        });
+        assert!(meshes[0] == expected.0 && points[0] == expected.1 && points[1].is_empty());
+        assert_eq!((meshes[1].state(), meshes[1].vertex_count()), (ChunkState::Overflow, 0));
+    }
 }
 
 #[test]

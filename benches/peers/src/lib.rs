@@ -1,5 +1,7 @@
-//! The benchmark workloads, written with quick-noise and fastnoise-lite at their best.
+//! The benchmark workloads, written with quick-noise, fastnoise-lite and fast-surface-nets at their
+//! best.
 
+mod mesh;
 mod workload;
 mod worlds;
 

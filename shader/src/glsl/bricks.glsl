@@ -58,7 +58,8 @@ bool is_solid(uvec3 at) {
 
 // A brick's paint is a material, or an id plus 1. The first word has that of all its cells, or else
 // 0, and then each cell's material or id follows.
-const uint PAINT_BITS = IDS != 0 ? 16 : 8, PAINTS_PER_WORD = 32 / PAINT_BITS;
+const uint PAINT_BITS = 8 + 8 * IDS;
+const uint PAINTS_PER_WORD = 32 / PAINT_BITS;
 
 uint paint_of(uint directory_index) {
     return region.paint + directory_index * (IDS != 0 ? ID_WORDS : MATERIAL_WORDS);

@@ -52,7 +52,10 @@ pub struct PointData {
 impl PointData {
     /// Appends the words of some points, if there is memory for them.
     pub fn extend(&mut self, words: &[u32]) {
-        match !self.is_lost && self.words.try_reserve(words.len()).is_ok() {
+        // Growing by a quarter leaves little unused.
+        let is_full = self.words.capacity() - self.words.len() < words.len();
+        let room = if is_full { words.len() + self.words.len() / 4 } else { 0 };
+        match !self.is_lost && self.words.try_reserve_exact(room).is_ok() {
             true => self.words.extend_from_slice(words),
             false => *self = Self { words: Vec::new(), is_lost: true },
         }

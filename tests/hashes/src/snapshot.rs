@@ -2,10 +2,10 @@
 
 use noiseloom::prelude::*;
 use noiseloom::verify::cases;
-use noiseloom::{Error, InstructionSet, Region};
+use noiseloom::{Error, InstructionSet, MeshRegion, Ray, Region, Scatter};
 use noiseloom_graph::Hasher;
 
-/// A line for each output of each case, and one for a terrain payload.
+/// A line for each output of each case, and for a terrain payload and the other compactions.
 pub fn hashes(set: InstructionSet) -> Result<String, Error> {
     let mut text = String::new();
     for case in cases()? {
@@ -23,7 +23,36 @@ pub fn hashes(set: InstructionSet) -> Result<String, Error> {
     )?;
     let mut hasher = Hasher::default();
     hasher.write(&bricks.to_bytes());
-    Ok(text + &format!("{} terrain payload\n", hasher.finish()))
+    Ok(text + &format!("{} terrain payload\n", hasher.finish()) + &compactions(set)?)
+}
+
+/// A line each for block ids, a mesh with seams, a ray, and points in a plane and on a surface.
+fn compactions(set: InstructionSet) -> Result<String, Error> {
+    let density = Noise::open_simplex2().frequency(0.06).fbm(3) * 9.0 - y();
+    let builder = Graph::builder().output("density", density).output("moss", Noise::value() + 0.6);
+    let stack = builder.lod(Lod::Auto).seed(5).compile()?.with_instruction_set(set)?;
+    let region = Region3::new([2e9, -9.0, -7.0], [14, 12, 10], 1.7);
+    let (scatter, mut ids) = (Scatter::new(1.9).density("moss").seed(2), vec![0u8; region.len()]);
+    stack.fill_ids(&mut ids, 7, region)?;
+    let hit = stack.raycast(Ray::new([2e9, 30.0, 1.0], [0.3, -1.0, 0.2], 90.0))?.into_iter();
+    let bytes = |words: &[u32]| Vec::from_iter(words.iter().flat_map(|word| word.to_le_bytes()));
+    let square = Region2::new([-2e9, -7.0], [30, 20], 1.0);
+    let results = [
+        ("block ids", ids),
+        ("mesh", stack.mesh(MeshRegion::new(region).with_coarser(|[x, _, z]| x > z))?.to_bytes()),
+        ("ray", hit.flat_map(|hit| hit.distance.to_le_bytes()).collect()),
+        (
+            "points in a plane",
+            bytes(stack.with_plane(Plane::Xz).scatter(&scatter, square)?.words()),
+        ),
+        ("points on a surface", bytes(stack.scatter(&scatter, region)?.words())),
+    ];
+    let line = |(name, bytes): (&str, Vec<u8>)| {
+        let mut hasher = Hasher::default();
+        hasher.write(&bytes);
+        format!("{} {name}, {} bytes\n", hasher.finish(), bytes.len())
+    };
+    Ok(results.map(line).concat())
 }
 
 /// `stacks/terrain.toml`, for builds that cannot read stack files.
