@@ -47,12 +47,12 @@ pub(crate) fn checked_palette<T: BlockId>(palette: u32) -> Result<Palette, IdErr
     }
 }
 
-/// The id that a value chooses in a palette of this many entries, as in
+/// The id that a value chooses in a palette of this many entries, up to 65,536, as in
 /// [`Stack::fill_ids`](crate::Stack::fill_ids): the nearest whole number, halves upwards, from 0 to
 /// `palette - 1`.
 #[inline]
 pub fn block_id(value: f32, palette: u32) -> u32 {
-    choose_id(value, palette.saturating_sub(1) as f32) as u32
+    choose_id(value, palette.saturating_sub(1).min(u16::MAX.into()) as f32).0 as u32
 }
 
 /// Which sections of a box hold only one id. They are cubes of 16 cells from its first on, and

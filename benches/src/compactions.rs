@@ -1,4 +1,5 @@
-//! Block ids, meshes, rays and scattered points. A ray and a point each count as one sample.
+//! Block ids, meshes, rays and scattered points. A ray counts as a million samples, and a
+//! square of the spacing as one.
 
 use noiseloom::prelude::*;
 use noiseloom::verify::Random;
@@ -111,7 +112,7 @@ fn rays() -> Vec<Row> {
             };
             let step = move |(): &mut ()| lines.iter().for_each(|line| march(&theirs, line));
             rows.push(Row {
-                name: format!("rays {name}, {way}, in millionths"),
+                name: format!("rays {name}, {way}"),
                 ours: Contender::new("noiseloom", 64_000_000, || (), cast),
                 against: Contender::new("a march in lists", 64_000_000, || (), step),
             });
@@ -122,9 +123,9 @@ fn rays() -> Vec<Row> {
 
 fn scattering<const D: usize>(name: &str, stack: &Stack, region: Region<D>) -> Contender {
     let (stack, scatter) = (stack.clone(), Scatter::new(4.0));
-    let count = stack.scatter(&scatter, region).unwrap().len();
+    let squares = region.size()[0] as usize * region.size()[D - 1] as usize / 16;
     let fill = move |points: &mut [_; 1]| stack.fill_scatter(points, &scatter, &[region]).unwrap();
-    Contender::new(name, count, || [ScatteredPoints::default()], fill)
+    Contender::new(name, squares, || [ScatteredPoints::default()], fill)
 }
 
 fn scatter() -> Vec<Row> {

@@ -104,10 +104,8 @@ impl Slab<'_> {
 
 impl Sink for Slab<'_> {
     fn class(&self, Interval { low, high }: Interval<f32>) -> Option<u16> {
-        let id = |value: f32| choose_id(value, self.palette.last.into()) as u16;
-        // Most boxes fail the first test, which needs no rounding.
-        let is_near = high.min(self.palette.last.into()) - low.max(0.0) <= 1.0;
-        is_near.then(|| id(low)).filter(|&lowest| lowest == id(high))
+        let id = |value: f32| choose_id(value, self.palette.last.into()).0 as u16;
+        Some(id(low)).filter(|&lowest| lowest == id(high))
     }
 
     fn fill(&mut self, part: Part, id: u16) {

@@ -45,7 +45,12 @@ impl Cpu {
         results: &'r mut Vec<f32>,
     ) -> &'r [f32] {
         let results = reserve(results, instance.program.code.outputs.len() * points.len());
-        if !points.is_empty() {
+        if points.len() == 1 {
+            // Setting up each step for a block takes longer than computing it once.
+            let position = in_world(Points::fixed(&points, 0), instance.program.space);
+            let mut reference = Reference::new(&instance, spacing);
+            results.iter_mut().zip(reference.at(position)).for_each(|(into, value)| *into = value);
+        } else if !points.is_empty() {
             let (cpu, reach) = (Self { threads: Threads::One, ..self }, self.reach(points));
             let outputs = &mut Vec::from_iter(results.chunks_mut(points.len()));
             cpu.fill_points(&instance, plan, spacing, (points, &[]), reach, outputs);

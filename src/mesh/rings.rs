@@ -1,6 +1,8 @@
 //! The chunks around a viewer, in rings that get coarser outwards.
 
-use noiseloom_graph::Placement;
+use std::hash::{Hash, Hasher};
+
+use noiseloom_graph::{Placement, from_fixed};
 
 use super::{MeshError, MeshRegion};
 use crate::{Error, Position, Region3};
@@ -25,14 +27,33 @@ pub struct Rings {
 
 /// One chunk of [`Rings`]. It is equal to another exactly if they have the same cells and seams, so
 /// it can be the key of a mesh. It converts to a [`MeshRegion`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug)]
 pub struct RingChunk {
-    index: [i32; 3],
+    cells: Cells,
     level: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+struct Cells {
+    index: [i32; 3],
     side: u32,
-    /// The bits of the finest step.
-    step: u64,
+    /// In fixed point.
+    step: i64,
     coarser: u32,
+}
+
+impl PartialEq for RingChunk {
+    fn eq(&self, other: &Self) -> bool {
+        self.cells == other.cells
+    }
+}
+
+impl Eq for RingChunk {}
+
+impl Hash for RingChunk {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.cells.hash(hasher);
+    }
 }
 
 impl Rings {
@@ -91,13 +112,9 @@ impl Rings {
                 level + 1 < levels && !is_split(level + 1, parent)
             });
             if region.subregion([0; 3], [side + 1; 3]).check().is_ok() {
-                chunks.push(RingChunk {
-                    index: narrow,
-                    level,
-                    side,
-                    step: step.to_bits(),
-                    coarser,
-                });
+                let step = (finest << level) as i64;
+                chunks
+                    .push(RingChunk { cells: Cells { index: narrow, side, step, coarser }, level });
             }
         }
         Ok(chunks)
@@ -107,7 +124,7 @@ impl Rings {
 impl RingChunk {
     /// Its place among the chunks of its level, as in [`Region3::chunk_at_level`].
     pub fn index(&self) -> [i32; 3] {
-        self.index
+        self.cells.index
     }
 
     /// How often the finest step is doubled.
@@ -117,12 +134,12 @@ impl RingChunk {
 
     /// Its cells.
     pub fn region(&self) -> Region3 {
-        Region3::chunk_at_level(self.index, self.side, f64::from_bits(self.step), self.level)
+        Region3::chunk(self.cells.index, self.cells.side, from_fixed(self.cells.step))
     }
 }
 
 impl From<RingChunk> for MeshRegion {
     fn from(chunk: RingChunk) -> Self {
-        Self { region: chunk.region(), coarser: chunk.coarser }
+        Self { region: chunk.region(), coarser: chunk.cells.coarser }
     }
 }

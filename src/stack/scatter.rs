@@ -13,7 +13,6 @@ use crate::scatter::{MAX_CELLS, SPACINGS};
 use crate::{Error, Region, Scatter, ScatterError, ScatteredPoints, Stack};
 
 /// What points lie on.
-#[expect(clippy::large_enum_variant, reason = "a call has one, on its stack")]
 pub(crate) enum BedPrograms<'a> {
     Plane(Running<'a>),
     Surface(SurfacePrograms<'a>),

@@ -111,7 +111,7 @@ fn a_bumpy_ball_is_closed_and_has_its_volume_in_one_chunk_in_many_and_in_rings()
                 |level| chunks.iter().zip(&all).any(|it| it.0.level() == level && !it.1.is_empty());
             assert!((0..4).all(is_used));
             let rings = Welded::new(&all);
-            assert!(rings.assert_closed() * 500 < rings.triangles.len());
+            assert_eq!(rings.assert_closed(), 0);
             assert!(
                 (rings.volume() / volume - 1.0).abs() < 0.02,
                 "{} for {volume}",
@@ -144,6 +144,31 @@ fn levels_join_at_faces_edges_and_corners_whatever_the_signs() {
             .extend(whole.map(|index| MeshRegion::new(Region3::chunk_at_level(index, 6, 0.7, 1))));
         Welded::new(&meshes(&stack.with_seed(seed), &regions)).assert_closed();
     }
+}
+
+#[test]
+fn no_triangle_at_a_seam_is_folded_over() {
+    let chunks = Rings::new(8, 0.5, 4).around([38.0, 3.0, -9.0]).unwrap();
+    let rings = Welded::new(&meshes(&(-distance([0.0; 3], RADIUS)).compile().unwrap(), &chunks));
+    let origin = chunks[0].region().origin().unwrap();
+    for triangle in &rings.triangles {
+        let [a, b, c] = triangle.map(|index| rings.positions[index]);
+        let [u, v] = [b, c].map(|end| [0, 1, 2].map(|axis| end[axis] - a[axis]));
+        let normal =
+            [0, 1, 2].map(|i| u[(i + 1) % 3] * v[(i + 2) % 3] - u[(i + 2) % 3] * v[(i + 1) % 3]);
+        // What fills a gap lies in a chunk's face, and may look either way.
+        let is_filler = (0..3).any(|axis| u[axis] == 0.0 && v[axis] == 0.0 && a[axis] % 4.0 == 0.0);
+        let outwards: f64 = (0..3).map(|axis| normal[axis] * (origin[axis] + a[axis])).sum();
+        assert!(is_filler || outwards > 0.0, "{a:?}, {b:?}, {c:?}");
+    }
+}
+
+#[test]
+fn a_chunk_of_rings_keeps_its_key_when_finer_levels_come_and_go() {
+    let [fine, coarse] = [(0.5, 4), (1.0, 3)]
+        .map(|(step, levels)| Rings::new(8, step, levels).around([5.0, 0.0, -3.0]).unwrap());
+    let kept = std::collections::HashSet::<_>::from_iter(coarse);
+    assert!(fine.iter().all(|chunk| kept.contains(chunk) == (chunk.level() > 0)));
 }
 
 #[test]

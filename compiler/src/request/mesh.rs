@@ -2,7 +2,8 @@
 //!
 //! Samples lie in bricks of 4³, of which z runs fastest and x slowest. In a brick, sample
 //! `x + 4z + 16y` comes at that place. Vertices go by brick, then by the axis of their edge, then by
-//! its first sample. Triangles go by brick, and then by their cell's first sample.
+//! its first sample. Triangles go by brick, and then by their cell's first sample. Each is followed by
+//! those that fill the gaps at its sides.
 
 use super::Grid;
 

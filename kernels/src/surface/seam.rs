@@ -2,7 +2,9 @@
 //!
 //! Where it touches one, its samples take that one's densities, and the means of those in between.
 //! Its outline there then has the same pieces as the neighbour's. An edge that is half of the
-//! neighbour's has the neighbour's vertex, and any other edge there borrows the next such vertex.
+//! neighbour's has the neighbour's vertex. On the *inner* edges between those, the outline may bend
+//! away from the neighbour's straight one. Triangles that lie flat in the face fill that gap: they
+//! join each side of the outline to the *outer* edges of its ends.
 
 use crate::arithmetic::{SMALLEST, flush, truth};
 use crate::lanes::{Int, Real};
@@ -46,7 +48,7 @@ fn differ<I: Int>(a: I::Mask, b: I::Mask) -> I::Mask {
 impl<I: Int> Seams<I> {
     /// Whether all of an edge touches a coarser neighbour. With no unit, whether its start does.
     #[inline(always)]
-    pub fn holds(&self, Edge { start, unit }: Edge<I>) -> I::Mask {
+    fn holds(&self, Edge { start, unit }: Edge<I>) -> I::Mask {
         let (zero, mut touched) = (I::splat(0), self.coarser);
         for (axis, (low, shift)) in SIDES.into_iter().enumerate() {
             let side = |is_there, bits| I::select(is_there, I::splat(bits), zero);
@@ -64,11 +66,21 @@ impl<I: Int> Seams<I> {
         self.holds(Edge { start: at, unit: [I::splat(0); 3] })
     }
 
-    /// Whether an edge that the surface crosses has no vertex of its own.
+    /// Whether an edge is half of a coarser neighbour's.
     #[inline(always)]
-    pub fn borrows(&self, edge: Edge<I>) -> I::Mask {
-        let [x, y, z] = edge.across();
-        self.holds(edge) & I::splat(0).less(x | y | z)
+    pub fn is_outer(&self, edge: Edge<I>) -> I::Mask {
+        self.holds(edge) & !edge.is_between()
+    }
+
+    /// Whether the side of a triangle between two edges may leave a gap to a coarser neighbour.
+    #[inline(always)]
+    pub fn leaves_gap(&self, a: Edge<I>, b: Edge<I>) -> I::Mask {
+        let [x, y, z] = each(|axis| {
+            let (own, other) = (a.start[axis], b.start[axis]);
+            let is_flat = (a.unit[axis] | b.unit[axis]).equal(I::splat(0));
+            is_flat & own.equal(other) & (own.equal(I::splat(0)) | own.equal(self.size[axis]))
+        });
+        (x | y | z) & (self.holds(a) & a.is_between() | self.holds(b) & b.is_between())
     }
 }
 
@@ -79,9 +91,16 @@ impl<I: Int> Edge<I> {
         each(|axis| self.start[axis] & (self.unit[axis] ^ I::splat(1)))
     }
 
-    /// The edge whose vertex this one [`borrows`](Seams::borrows).
     #[inline(always)]
-    pub fn lender(&self, is_solid: impl Fn([I; 3]) -> I::Mask) -> Self {
+    fn is_between(&self) -> I::Mask {
+        let [x, y, z] = self.across();
+        I::splat(0).less(x | y | z)
+    }
+
+    /// For a crossed edge that touches a coarser neighbour, the nearest outer one on the same piece
+    /// of the outline. That may be itself.
+    #[inline(always)]
+    pub fn outer(&self, is_solid: impl Fn([I; 3]) -> I::Mask) -> Self {
         let (Self { start, unit }, across) = (*self, self.across());
         let ahead = each(|axis| start[axis] & unit[axis]);
         // One end is the middle of a coarser edge. If the surface misses that, it runs alongside.

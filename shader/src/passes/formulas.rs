@@ -25,7 +25,7 @@ pub fn define_paint(is_id: bool) {
     trace::entry("nl_paint", "float value", || {
         let [value, last]: [Float; 2] = ["value", "constants.material_count"].map(variable);
         vec![match is_id {
-            true => choose_id(value, last).to_int() + Integer::splat(1),
+            true => choose_id(value, last) + Integer::splat(1),
             false => choose_material(value, last).to_int(),
         }]
     });
@@ -41,14 +41,19 @@ pub fn define_normal() {
 /// Defines the functions that need only a mesh's signs and its border.
 pub fn define_seams() {
     const EDGE: &str = "ivec3 start, ivec3 unit";
-    let edge = || Edge::<Integer> { start: Host::elements("start"), unit: Host::elements("unit") };
-    // Whether an edge touches a coarser neighbour, and whether it borrows its vertex.
-    trace::entry("nl_on_seam", EDGE, || {
-        let seams = Seams { size: Host::elements("mesh_size"), coarser: variable("mesh.coarser") };
-        [seams.holds(edge()), seams.borrows(edge())].map(number).into()
+    let edge =
+        |start, unit| Edge::<Integer> { start: Host::elements(start), unit: Host::elements(unit) };
+    let seams = || Seams { size: Host::elements("mesh_size"), coarser: variable("mesh.coarser") };
+    trace::entry("nl_on_seam", "ivec3 at", || {
+        vec![number(seams().holds_sample(Host::elements("at")))]
     });
-    trace::entry("nl_lender", EDGE, || {
-        let Edge { start, unit } = edge().lender(|at| Host::Function("nl_is_solid").read(&at));
+    trace::entry("nl_is_outer", EDGE, || vec![number(seams().is_outer(edge("start", "unit")))]);
+    trace::entry("nl_leaves_gap", "ivec3 start, ivec3 unit, ivec3 next, ivec3 next_unit", || {
+        vec![number(seams().leaves_gap(edge("start", "unit"), edge("next", "next_unit")))]
+    });
+    trace::entry("nl_outer", EDGE, || {
+        let Edge { start, unit } =
+            edge("start", "unit").outer(|at| Host::Function("nl_is_solid").read(&at));
         [start, unit].concat()
     });
     trace::entry("nl_seam_density", "ivec3 at", || {

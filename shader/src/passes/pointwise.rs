@@ -68,7 +68,9 @@ pub fn mesh(
         ("SITE_WORDS", records::SITE_WORDS),
         ("TICKS", TICKS as u32),
     ]);
-    let chunk = include_str!("../glsl/mesh/chunk.glsl");
+    let writes = u8::from(pass == PassKind::Write);
+    let chunk =
+        &format!("#define WRITES_TRIANGLES {writes}\n{}", include_str!("../glsl/mesh/chunk.glsl"));
     Ok([
         &constants,
         &MeshPlace::glsl(),

@@ -48,10 +48,12 @@ impl WithLanes for Pack<'_> {
                     into[index / 8] = into[index / 8] >> 1 | u8::from(value > 0.0) << 7
                 }
                 Packing::Material(materials) => into[index] = material(value, materials) as u8,
-                Packing::Id(Palette { last, width }) => match choose_id(value, last.into()) {
-                    id if width == 1 => into[index] = id as u8,
-                    id => into.as_chunks_mut().0[index] = (id as u16).to_ne_bytes(),
-                },
+                Packing::Id(Palette { last, width }) => {
+                    match choose_id::<f32>(value, last.into()).0 {
+                        id if width == 1 => into[index] = id as u8,
+                        id => into.as_chunks_mut().0[index] = (id as u16).to_ne_bytes(),
+                    }
+                }
             }
         }
     }
@@ -76,16 +78,12 @@ impl WithLanes for Pack<'_> {
             }
             Packing::Id(Palette { last, width: 1 }) => {
                 for (values, into) in vectors.zip(into.chunks_exact_mut(L::LANES)) {
-                    L::store_bytes(
-                        choose_id(L::load(values), L::splat(last.into())).to_int(),
-                        into,
-                    );
+                    L::store_bytes(choose_id(L::load(values), L::splat(last.into())), into);
                 }
             }
             Packing::Id(Palette { last, .. }) => {
                 for (values, into) in vectors.zip(into.chunks_exact_mut(2 * L::LANES)) {
-                    let ids =
-                        L::from_bits(choose_id(L::load(values), L::splat(last.into())).to_int());
+                    let ids = L::from_bits(choose_id(L::load(values), L::splat(last.into())));
                     for (into, id) in into.as_chunks_mut().0.iter_mut().zip(ids.lanes()) {
                         *into = (f32::to_bits(*id) as u16).to_ne_bytes();
                     }

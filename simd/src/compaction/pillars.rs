@@ -21,6 +21,8 @@ pub const PILLAR_SIDE: u32 = 32;
 /// The side of a pillar in a program with more than [`MANY_BUFFERS`].
 const NARROW_PILLAR_SIDE: u32 = 8;
 const PILLAR_HEIGHT: u32 = 384;
+/// A pillar that is higher than this is likely to hold some surface.
+const TALL: u32 = 288;
 
 /// The starts and lengths of pieces of `side` cells. The last takes in a rest that is thinner than
 /// a brick, such as a mesh's closing layer.
@@ -91,8 +93,11 @@ impl WithLanes for Classify<'_> {
 
 fn sort<L: Simd>(machine: &mut Machine<L>, survey: &mut Survey, mut work: Evaluation<'_, '_>) {
     let Evaluation { context, plan: &CellPlan { ref plan, is_dense, tile_side, .. }, .. } = work;
-    if work.culling {
-        // Bounds on the whole program can save even the buffers.
+    // Bounds on the whole program can save even the buffers, though hardly those of a whole column.
+    if work.pillar.grid.size[1] > TALL {
+        machine.fill_buffers(context, &work.pillar.grid);
+    }
+    if work.culling && !(is_dense && work.pillar.grid.size[1] > TALL) {
         let is_held =
             plan.buffers.iter().all(|&axes| machine.buffers.hold(&work.pillar.grid, axes));
         let tape = if is_held { plan.last_stage() } else { plan.fused() };

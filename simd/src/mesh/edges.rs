@@ -2,7 +2,6 @@
 
 use std::collections::TryReserveError;
 
-use super::seams::Border;
 use crate::compaction::Signs;
 use crate::lanes::Supported;
 
@@ -42,12 +41,7 @@ impl Edges {
     }
 
     /// Overwrites these with a chunk's.
-    pub fn find(
-        &mut self,
-        set: Supported,
-        signs: &Signs,
-        border: &Border,
-    ) -> Result<(), TryReserveError> {
+    pub fn find(&mut self, set: Supported, signs: &Signs) -> Result<(), TryReserveError> {
         let (bricks, places, mut count) = (&mut self.bricks, &mut self.places, 0);
         bricks.clear();
         places.clear();
@@ -61,13 +55,7 @@ impl Edges {
                     |crossed| {
                         let mut brick = Brick { first: crossed.first, ..Brick::default() };
                         for axis in 0..3 {
-                            let mut own = crossed.edges(axis);
-                            for bit in
-                                Signs::bits(if border.is_near(brick.first) { own } else { 0 })
-                            {
-                                let borrows = border.borrows(Signs::sample(brick.first, bit), axis);
-                                own ^= u64::from(borrows) << bit;
-                            }
+                            let own = crossed.edges(axis);
                             (brick.edges[axis], brick.numbers[axis]) = (own, count);
                             count += own.count_ones();
                         }

@@ -93,7 +93,7 @@ impl Cpu {
         }
         signs.compute(self, batch, surface.signs, &chunk.grid)?;
         border.conform(self, surface.density, chunk, signs);
-        edges.find(self.set, signs, border)?;
+        edges.find(self.set, signs)?;
         let (is_crossed, is_solid) = (edges.count > 0, signs.is_solid([0; 3]));
         mesh.state = chunk_state(is_crossed || !is_solid, is_crossed || is_solid);
         vertices::write(self, surface, (chunk, border), edges, &mut mesh.vertices)?;

@@ -14,6 +14,9 @@ use crate::plan::Planned;
 
 type Lane = Wrapping<i32>;
 
+/// An edge, as its first sample and its axis.
+pub type Way = ([u32; 3], usize);
+
 #[inline(always)]
 fn lanes(at: [u32; 3]) -> [Lane; 3] {
     at.map(|sample| Wrapping(sample as i32))
@@ -25,7 +28,7 @@ fn samples(at: [Lane; 3]) -> [u32; 3] {
 }
 
 #[inline(always)]
-fn edge(start: [u32; 3], axis: usize) -> Edge<Lane> {
+fn edge((start, axis): Way) -> Edge<Lane> {
     Edge { start: lanes(start), unit: [0, 1, 2].map(|own| Wrapping((own == axis).into())) }
 }
 
@@ -56,25 +59,26 @@ impl Border {
         self.coarser != 0 && (0..3).any(is_outer)
     }
 
-    /// Whether an edge is half of a coarser neighbour's, given that it has a vertex.
+    /// Whether a cell lies at the chunk's outside.
     #[inline(always)]
-    pub fn holds(&self, start: [u32; 3], axis: usize) -> bool {
-        self.seams().holds(edge(start, axis))
+    pub fn touches(&self, cell: [u32; 3]) -> bool {
+        (0..3).any(|axis| cell[axis] == 0 || cell[axis] + 1 == self.cells[axis])
     }
 
-    /// Whether an edge has no vertex of its own.
+    /// Whether an edge is half of a coarser neighbour's.
     #[inline(always)]
-    pub fn borrows(&self, start: [u32; 3], axis: usize) -> bool {
-        self.seams().borrows(edge(start, axis))
+    pub fn is_outer(&self, own: Way) -> bool {
+        self.seams().is_outer(edge(own))
     }
 
-    /// The edge that has the vertex of a crossed one.
-    pub fn owner(&self, signs: &Signs, start: [u32; 3], axis: usize) -> ([u32; 3], usize) {
-        if !self.borrows(start, axis) {
-            return (start, axis);
-        }
-        let Edge { start, unit } = edge(start, axis).lender(|at| signs.is_solid(samples(at)));
-        (samples(start), (unit[1].0 + 2 * unit[2].0) as usize)
+    /// The outer edges of both ends of a triangle's side, if that may leave a gap.
+    #[inline]
+    pub fn across_gap(&self, signs: &Signs, ends: [Way; 2]) -> Option<[Way; 2]> {
+        let outer = |own: Way| {
+            let Edge { start, unit } = edge(own).outer(|at| signs.is_solid(samples(at)));
+            (samples(start), (unit[1].0 + 2 * unit[2].0) as usize)
+        };
+        self.seams().leaves_gap(edge(ends[0]), edge(ends[1])).then(|| ends.map(outer))
     }
 
     /// The density of a sample, if it touches a coarser neighbour.

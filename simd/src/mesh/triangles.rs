@@ -31,10 +31,9 @@ pub fn write(
     edges: &Edges,
     indices: &mut Vec<u32>,
 ) -> Result<(), TryReserveError> {
-    const MOST_OF_BRICK: usize = BRICK_CELLS * Triangles::MOST;
     // A closed surface has twice as many triangles as vertices, and four more for each handle.
     indices.try_reserve_exact(edges.count * 6)?;
-    let (cases, mut own) = (&*CASES, [[0; 3]; MOST_OF_BRICK]);
+    let (cases, mut own) = (&*CASES, Vec::with_capacity(BRICK_CELLS * Triangles::MOST));
     set.vectorize(
         #[inline(always)]
         || {
@@ -42,41 +41,49 @@ pub fn write(
                 let index = signs.brick_of(brick.first);
                 let Some(crossed) = signs.crossed(index, brick.first) else { continue };
                 let around = signs.neighbours(index, brick.first).map(|index| edges.brick(index));
-                let (is_near_seam, mut count) = (border.is_near(brick.first), 0);
+                let is_near_seam = border.is_near(brick.first);
+                own.clear();
                 for cell in Signs::bits(crossed.cells()) {
                     for triangle in cases[crossed.case(cell)].iter() {
-                        for (index, number) in own[count].iter_mut().zip(triangle) {
+                        let mut vertices = [0; 3];
+                        for (vertex, number) in vertices.iter_mut().zip(triangle) {
                             let [corner, bit] = STARTS[cell as usize % 64][number];
-                            *index = match is_near_seam {
-                                true => at_seam(signs, border, edges, (brick.first, cell), number),
-                                false => around[corner as usize % 8].vertex(bit.into(), number / 4),
-                            };
+                            *vertex = around[corner as usize % 8].vertex(bit.into(), number / 4);
                         }
-                        // One that has borrowed its own vertex has no area.
-                        let [a, b, c] = own[count];
-                        count += usize::from(a != b && b != c && c != a);
+                        own.push(vertices);
+                        if is_near_seam {
+                            let cell = Signs::sample(brick.first, cell);
+                            fill_gaps((signs, border, edges), cell, triangle, &mut own);
+                        }
                     }
                 }
-                if indices.capacity() - indices.len() < 3 * count {
-                    indices.try_reserve_exact(3 * count + indices.len() / 8)?;
+                if indices.capacity() - indices.len() < 3 * own.len() {
+                    indices.try_reserve_exact(3 * own.len() + indices.len() / 8)?;
                 }
-                indices.extend_from_slice(own[..count].as_flattened());
+                indices.extend_from_slice(own.as_flattened());
             }
             Ok(())
         },
     )
 }
 
-/// The vertex on the edge with this number of a brick's cell.
+/// Appends the triangles between the sides of one of a cell's and a coarser neighbour.
 #[inline(never)]
-fn at_seam(
-    signs: &Signs,
-    border: &Border,
-    edges: &Edges,
-    (first, cell): ([u32; 3], u32),
-    number: usize,
-) -> u32 {
-    let ((axis, corner), cell) = (edge(number), Signs::sample(first, cell));
-    let (start, axis) = border.owner(signs, [0, 1, 2].map(|own| cell[own] + corner[own]), axis);
-    edges.brick(signs.brick_of(start)).vertex(Signs::bit(start), axis)
+fn fill_gaps(
+    (signs, border, edges): (&Signs, &Border, &Edges),
+    cell: [u32; 3],
+    triangle: [usize; 3],
+    into: &mut Vec<[u32; 3]>,
+) {
+    if !border.touches(cell) {
+        return;
+    }
+    let ways = triangle.map(edge).map(|(axis, by)| ([0, 1, 2].map(|it| cell[it] + by[it]), axis));
+    let vertex = |(start, axis)| edges.brick(signs.brick_of(start)).vertex(Signs::bit(start), axis);
+    for ends in [0, 1, 2].map(|side| [ways[side], ways[(side + 1) % 3]]) {
+        let Some(outer) = border.across_gap(signs, ends) else { continue };
+        let ([from, to], [near, far]) = (ends.map(vertex), outer.map(vertex));
+        into.extend(Some([to, from, near]).filter(|_| near != from));
+        into.extend(Some([to, near, far]).filter(|_| far != near && far != to));
+    }
 }

@@ -90,7 +90,7 @@ impl Workspace {
         for (brick, axis) in bricks.iter().flat_map(|brick| (0..3).map(move |axis| (brick, axis))) {
             for mut start in Signs::bits(brick.edges[axis]).map(|it| Signs::sample(brick.first, it))
             {
-                let is_coarse = border.is_near(brick.first) && border.holds(start, axis);
+                let is_coarse = border.is_near(brick.first) && border.is_outer((start, axis));
                 start[axis] &= !u32::from(is_coarse);
                 let site = Site { start, axis, is_coarse, ticks: 0, is_solid_at_start: false };
                 positions

@@ -1,12 +1,10 @@
 //! Advances a group of rays in rounds of bounds and of samples.
 
-use std::ops::Range;
-
 use noiseloom_compiler::bounds::Extent;
 use noiseloom_graph::{Position, fixed_position};
 use noiseloom_kernels::interval::Interval;
 
-use super::march::{Crossing, March, Path};
+use super::march::{Crossing, March, Need, Path};
 use crate::context::BatchId;
 use crate::cpu::Cpu;
 use crate::forecast::Boxes;
@@ -22,8 +20,8 @@ const GROUP: usize = 128;
 /// two around the surface are interpolated.
 const CLOSE_SAMPLES: usize = 16;
 
-/// The boxes of a round, unless there are more rays than that.
-const BOXES: usize = 8;
+/// Fewer rays than this do not fill the lanes.
+const FEW: usize = 4;
 
 /// Roughly the samples that a ray costs.
 const SAMPLES_OF_RAY: usize = 200;
@@ -38,7 +36,7 @@ impl Cpu {
         crossings: &mut [Option<Crossing>],
     ) {
         let tasks = self.threads.tasks(density.plan.list_time(paths.len() * SAMPLES_OF_RAY));
-        let size = paths.len().div_ceil(tasks).clamp(BOXES, GROUP);
+        let size = paths.len().div_ceil(tasks).clamp(FEW, GROUP);
         let groups = paths.chunks(size).zip(crossings.chunks_mut(size));
         threads::for_each_if(tasks > 1, groups, |(paths, crossings)| {
             let (positions, results) = (Vec::new(), Vec::new());
@@ -64,49 +62,53 @@ impl Group<'_> {
     fn march(&mut self) -> Vec<(usize, u32)> {
         let Self { cpu, density, spacing, paths, .. } = *self;
         let skips = density.instance.program.skips;
-        let mut open = Vec::from_iter((0..).zip(paths).map(|(ray, path)| March::new(ray, path)));
-        let (mut ends, mut asked) = (Vec::new(), Vec::<(usize, Range<u32>)>::new());
+        let mut open =
+            Vec::from_iter(paths.iter().enumerate().map(|(ray, path)| March::new(ray, path)));
+        let (mut ends, mut pieces, mut runs) = (Vec::new(), Vec::new(), Vec::new());
         let (mut extents, mut bounds) = (Vec::new(), Vec::new());
         while !open.is_empty() {
-            asked.clear();
-            let bounded = open.iter().filter(|march| skips && march.wants_bounds()).count();
-            if bounded > 0 {
-                let each = (BOXES / bounded).max(1) as u32;
-                for (index, march) in open.iter_mut().enumerate().filter(|it| it.1.wants_bounds()) {
-                    asked.extend(march.boxes(each).map(|samples| (index, samples)));
+            // A round costs as much as dozens of samples, so a few rays each ask for more at once.
+            let (split, run) = if open.len() < FEW { (8, 96) } else { (4, 16) };
+            let mut index = 0;
+            open.retain_mut(|march| {
+                match march.need(skips, run) {
+                    Need::Bounds(all) => {
+                        let len = (all.len() as u32).div_ceil(split);
+                        let starts = all.clone().step_by(len as usize).rev();
+                        pieces.extend(starts.map(|start| (index, start..all.end.min(start + len))));
+                    }
+                    Need::Samples(run) => runs.push((index, run)),
+                    Need::Nothing(across) => {
+                        ends.extend(across.map(|sample| (march.ray, sample)));
+                        return false;
+                    }
                 }
+                index += 1;
+                true
+            });
+
+            if !pieces.is_empty() {
                 extents.clear();
-                extents.extend(asked.iter().map(|(index, samples)| {
+                extents.extend(pieces.iter().map(|(index, samples)| {
                     let path = &paths[open[*index].ray];
                     path.extent(path.distance(samples.start), path.distance(samples.end - 1))
                 }));
                 cpu.set.dispatch(Bound { density, spacing, extents: &extents, into: &mut bounds });
-                for ((index, samples), bounds) in asked.drain(..).zip(bounds.drain(..)) {
+                for ((index, samples), bounds) in pieces.drain(..).zip(bounds.drain(..)) {
                     open[index].bounded(samples, bounds);
                 }
             }
-
             self.positions.clear();
-            for (index, march) in
-                open.iter_mut().enumerate().filter(|it| !skips || !it.1.wants_bounds())
-            {
-                let (path, run) = (&paths[march.ray], march.next_run());
+            for (index, run) in &runs {
+                let path = &paths[open[*index].ray];
                 self.positions
                     .extend(run.clone().map(|it| fixed_position(path.at(path.distance(it)))));
-                asked.push((index, run));
             }
             let mut densities = cpu.list(density, spacing, &self.positions, &mut self.results);
-            for (index, run) in asked.drain(..) {
-                let (march, own) =
-                    (&mut open[index], densities.split_off(..run.len()).unwrap_or_default());
-                let is_across = |&density: &f32| {
-                    *march.is_solid.get_or_insert(density > 0.0) != (density > 0.0)
-                };
-                let across = own.iter().position(is_across).map(|at| run.start + at as u32);
-                ends.extend(across.map(|sample| (march.ray, sample)));
-                march.left.start = across.map_or(run.end, |_| march.left.end);
+            for (index, run) in runs.drain(..) {
+                open[index]
+                    .sampled(run.start, densities.split_off(..run.len()).unwrap_or_default());
             }
-            open.retain(|march| !march.left.is_empty());
         }
         ends
     }

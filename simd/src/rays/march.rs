@@ -6,11 +6,8 @@ use noiseloom_compiler::bounds::Extent;
 use noiseloom_graph::to_fixed;
 use noiseloom_kernels::interval::Interval;
 
-/// Bounding a box costs about three samples, and may fail.
-const SHORTEST_BOX: u32 = 6;
-
-/// The samples that a ray takes when bounds first fail, and the most after they fail again.
-const RUNS: Range<u32> = 16..256;
+/// A part with no more samples than this is not split, as bounding a box costs about four.
+const SHORT_PART: usize = 40;
 
 /// A checked ray.
 #[derive(Clone, Copy, Debug)]
@@ -56,73 +53,75 @@ impl Path {
     }
 }
 
-/// A ray that has not ended.
+/// Some samples in a row, with their side if bounds have shown it.
+struct Part {
+    samples: Range<u32>,
+    is_solid: Option<bool>,
+}
+
+/// What a ray needs next.
+pub enum Need {
+    /// Bounds on pieces of these samples.
+    Bounds(Range<u32>),
+    /// The densities at these.
+    Samples(Range<u32>),
+    /// Nothing. It has this first sample on the other side, if any.
+    Nothing(Option<u32>),
+}
+
+/// A ray under way.
 pub struct March {
     /// Its place in the batch.
     pub ray: usize,
-    /// The samples that have not been seen.
-    pub left: Range<u32>,
+    /// What lies ahead, with the nearest last.
+    ahead: Vec<Part>,
     /// The side of the samples so far.
-    pub is_solid: Option<bool>,
-    /// The samples of the next box, or too few for one.
-    stride: u32,
-    run: u32,
-    /// Whether a box of this round has failed, so that those after it do not count.
-    is_stopped: bool,
+    is_solid: Option<bool>,
 }
 
 impl March {
     pub fn new(ray: usize, path: &Path) -> Self {
-        let count = (path.length / path.tolerance).ceil() as u32 + 1;
-        Self {
-            ray,
-            left: 0..count,
-            is_solid: None,
-            stride: count,
-            run: RUNS.start,
-            is_stopped: false,
+        let samples = 0..(path.length / path.tolerance).ceil() as u32 + 1;
+        Self { ray, ahead: vec![Part { samples, is_solid: None }], is_solid: None }
+    }
+
+    /// Takes the next part that is open. Short ones are joined, up to about `run` samples.
+    pub fn need(&mut self, skips: bool, run: u32) -> Need {
+        while let Some(Part { mut samples, is_solid }) = self.ahead.pop() {
+            match is_solid {
+                Some(side) if *self.is_solid.get_or_insert(side) == side => continue,
+                Some(_) => return Need::Nothing(Some(samples.start)),
+                None if skips && samples.len() > SHORT_PART => return Need::Bounds(samples),
+                None => {}
+            }
+            let end = samples.start + run;
+            let is_short =
+                |next: &mut Part| next.is_solid.is_none() && next.samples.len() <= SHORT_PART;
+            while samples.end < end
+                && let Some(next) = self.ahead.pop_if(is_short)
+            {
+                samples.end = next.samples.end;
+            }
+            if samples.end > end {
+                self.ahead.push(Part { samples: end..samples.end, is_solid: None });
+            }
+            return Need::Samples(samples.start..samples.end.min(end));
         }
+        Need::Nothing(None)
     }
 
-    pub fn wants_bounds(&self) -> bool {
-        self.stride.min(self.left.len() as u32) >= SHORTEST_BOX
-    }
-
-    /// Begins a round of bounds, and gives the samples of up to `count` boxes in a row.
-    pub fn boxes(&mut self, count: u32) -> impl Iterator<Item = Range<u32>> + use<> {
-        self.is_stopped = false;
-        let (end, share) = (self.left.end, (self.left.len() as u32).div_ceil(count));
-        let stride = self.stride.min(share).max(SHORTEST_BOX);
-        let starts = self.left.clone().step_by(stride as usize).take(count as usize);
-        starts.map(move |start| start..end.min(start + stride))
-    }
-
-    /// Takes the bounds on the density in the next of those boxes.
+    /// Takes the bounds on a piece. Those of one need come from the farthest to the nearest.
     pub fn bounded(&mut self, samples: Range<u32>, Interval { low, high }: Interval<f32>) {
-        if self.is_stopped {
-            return;
-        }
-        let is_solid = self.is_solid.unwrap_or(low > 0.0);
-        let is_clear = if is_solid { low > 0.0 } else { high <= 0.0 };
-        if is_clear {
-            (self.left.start, self.is_solid, self.run) = (samples.end, Some(is_solid), RUNS.start);
-        }
-        self.is_stopped = !is_clear;
-        // Bounds widen about as a box grows, so this one would just have reached 0.
-        let (middle, half) =
-            (low / 2.0 + high / 2.0, (high / 2.0 - low / 2.0).max(f32::MIN_POSITIVE));
-        let fitting = middle.abs() / half;
-        let growth = match is_clear {
-            true => (0.75 * fitting).clamp(0.5, 4.0),
-            false => (0.75 * fitting).clamp(0.125, 0.5),
-        };
-        self.stride = (samples.len() as f32 * growth) as u32;
+        self.ahead
+            .push(Part { samples, is_solid: (low > 0.0 || high <= 0.0).then_some(low > 0.0) });
     }
 
-    /// The samples to take where bounds have failed. They are tried again afterwards.
-    pub fn next_run(&mut self) -> Range<u32> {
-        let run = self.left.start..self.left.end.min(self.left.start + self.run);
-        (self.stride, self.run) = (2 * SHORTEST_BOX, (2 * self.run).min(RUNS.end));
-        run
+    /// Takes the densities that it needed, from sample `first` on.
+    pub fn sampled(&mut self, first: u32, densities: &[f32]) {
+        let side = *self.is_solid.get_or_insert(densities[0] > 0.0);
+        if let Some(across) = densities.iter().position(|&density| (density > 0.0) != side) {
+            let sample = first + across as u32;
+            self.ahead.push(Part { samples: sample..sample + 1, is_solid: Some(!side) });
+        }
     }
 }

@@ -15,7 +15,7 @@ void main() {
     ivec3 unit = unit_of(axis);
     ivec3 at = unit * mesh_size * int(rest / face)
         + 2 * (unit.zxy * int(rest % face % width) + unit.yzx * int(rest % face / width));
-    if (nl_on_seam(at, ivec3(0))[0] == 0) return;
+    if (nl_on_seam(at)[0] == 0) return;
     region.detail = mesh.coarse_detail;
     scratch[mesh.border + place] = floatBitsToUint(nl_stage(position_of(uvec3(at)))[0]);
 }

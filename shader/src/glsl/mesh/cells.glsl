@@ -54,30 +54,64 @@ uvec2 triangles_of(uint bit) {
     return uvec2(table_word(constants.cases + 2 * index), table_word(constants.cases + 2 * index + 1));
 }
 
-// The first sample and the axis of the edge that has the vertex on a cell's edge with this number.
-uvec4 owner_of(uvec3 cell, uint number, bool is_near) {
-    uint axis = number / 4;
-    ivec3 unit = unit_of(axis);
-    ivec3 start = ivec3(cell) + unit.zxy * int(number & 1) + unit.yzx * int(number >> 1 & 1);
-    if (is_near) {
-        if (nl_on_seam(start, unit)[1] != 0) {
-            int[6] lender = nl_lender(start, unit);
-            return uvec4(lender[0], lender[1], lender[2], lender[4] + 2 * lender[5]);
-        }
-    }
-    return uvec4(start, axis);
+// The first sample and the axis of the edge at one corner of one of a cell's triangles.
+uvec4 edge_at(uvec3 cell, uvec2 triangles, uint index, uint corner) {
+    uint bit = 12 * index + 4 * corner, number = (bit < 32 ? triangles.x : triangles.y) >> bit % 32;
+    uint axis = number % 16 / 4;
+    uvec3 unit = uvec3(unit_of(axis));
+    return uvec4(cell + unit.zxy * (number & 1) + unit.yzx * (number >> 1 & 1), axis);
 }
 
-// The edges of a triangle's vertices.
-uvec4 owners[3];
+uvec4 outer_edge(uvec4 edge) {
+    int[6] outer = nl_outer(ivec3(edge.xyz), unit_of(edge.w));
+    return uvec4(outer[0], outer[1], outer[2], outer[4] + 2 * outer[5]);
+}
 
-// Finds those of one of a cell's triangles, and says whether it has an area.
-bool enter_triangle(uvec3 cell, uvec2 triangles, uint index, bool is_near) {
-    uint edges = index < 2 ? triangles.x >> 12 * index
-        : index == 2 ? triangles.x >> 24 | triangles.y << 8
-        : triangles.y >> 12 * index % 32;
-    for (uint corner = 0; corner < 3; ++corner) {
-        owners[corner] = owner_of(cell, edges >> 4 * corner & 15, is_near);
+// The number of the vertex on an edge, once all are counted.
+uint vertex_of(uvec4 edge) {
+    uint brick = directory_index(edge.xyz / BRICK_SIDE), bit = bit_of(edge.xyz);
+    uint vertex = load_counts(brick / GROUP).x + scratch[record_of(brick) + 6];
+    for (uint axis = 0; axis < 2; ++axis) {
+        if (axis < edge.w) vertex += count_bits(load_edges(brick, axis));
     }
-    return owners[0] != owners[1] && owners[1] != owners[2] && owners[2] != owners[0];
+    uvec2 below = bit < 32 ? uvec2((1u << bit) - 1, 0) : uvec2(~0u, (1u << bit % 32) - 1);
+    return vertex + count_bits(load_edges(brick, edge.w) & below);
+}
+
+// Where the next index goes.
+uint next_word;
+
+// Counts a triangle's indices, and in the pass that writes them does that too.
+void take_triangle(uvec4 a, uvec4 b, uvec4 c) {
+#if WRITES_TRIANGLES
+    put(next_word, vertex_of(a));
+    put(next_word + 1, vertex_of(b));
+    put(next_word + 2, vertex_of(c));
+#endif
+    next_word += 3;
+}
+
+// Takes the triangles between the side of a triangle and a coarser neighbour.
+void fill_gap(uvec4 from, uvec4 to) {
+    if (nl_leaves_gap(ivec3(from.xyz), unit_of(from.w), ivec3(to.xyz), unit_of(to.w))[0] == 0) return;
+    uvec4 near = outer_edge(from), far = outer_edge(to);
+    if (near != from) take_triangle(to, from, near);
+    if (far != near && far != to) take_triangle(to, near, far);
+}
+
+// Takes all triangles of the brick that has been entered.
+void take_triangles(uvec3 first) {
+    for (uvec2 rest = crossed_cells(); rest != uvec2(0); rest ^= only_bit(lowest_bit(rest))) {
+        uvec2 triangles = triangles_of(lowest_bit(rest));
+        uvec3 cell = first + cell_of(lowest_bit(rest));
+        for (uint index = 0; index < triangles.y >> 28; ++index) {
+            take_triangle(
+                edge_at(cell, triangles, index, 0), edge_at(cell, triangles, index, 1),
+                edge_at(cell, triangles, index, 2)
+            );
+            for (uint side = 0; side < 3 && is_near_seam(first); ++side) {
+                fill_gap(edge_at(cell, triangles, index, side), edge_at(cell, triangles, index, (side + 1) % 3));
+            }
+        }
+    }
 }

@@ -9,7 +9,7 @@ void main() {
     uvec2 cell_bits = load_cell_bits(brick);
     for (uint bit = 0; bit < 64; ++bit) {
         ivec3 at = ivec3(first + cell_of(bit));
-        if (any(greaterThan(at, mesh_size)) || nl_on_seam(at, ivec3(0))[0] == 0) continue;
+        if (any(greaterThan(at, mesh_size)) || nl_on_seam(at)[0] == 0) continue;
         cell_bits &= ~only_bit(bit);
         if (nl_seam_density(at)[0] > 0.0) cell_bits |= only_bit(bit);
     }

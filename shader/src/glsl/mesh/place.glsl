@@ -29,7 +29,7 @@ void main() {
     if (!enter_vertex(vertex)) return;
     uvec4 edge = edge_of(vertex);
     ivec3 unit = unit_of(edge.w);
-    int is_coarse = nl_on_seam(ivec3(edge.xyz), unit)[0];
+    int is_coarse = nl_is_outer(ivec3(edge.xyz), unit)[0];
     ivec3 start = ivec3(edge.xyz) & ~(unit * is_coarse), way = unit * (1 + is_coarse);
 
     // Both ends go through one loop, so that the program is compiled once.
@@ -37,7 +37,7 @@ void main() {
     for (int end = 0; end < 2; ++end) {
         ivec3 at = start + way * end;
         from = to;
-        if (nl_on_seam(at, ivec3(0))[0] != 0) to = nl_seam_density(at)[0];
+        if (nl_on_seam(at)[0] != 0) to = nl_seam_density(at)[0];
         else to = nl_stage(position_of(uvec3(at)))[0];
     }
     uvec3 site = uvec3(start * int(TICKS) + way * nl_crossing(from, to)[0]);
