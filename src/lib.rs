@@ -54,6 +54,11 @@
 //! # Ok::<(), noiseloom::Error>(())
 //! ```
 //!
+//! # From a density to a game
+//!
+//! [`Stack::fill_ids`] gives block ids, [`Stack::mesh`] smooth meshes, [`Stack::raycast`] and
+//! [`Stack::ground`] find the surface, and [`Stack::scatter`] puts trees and rocks on it.
+//!
 //! # The manual
 //!
 //! The package's `docs` folder describes every node, the stack files, and what later releases keep.
@@ -140,6 +145,14 @@ mod manual {
     struct Catalogue;
     #[doc = include_str!("../docs/terrain.md")]
     struct Terrain;
+    #[doc = include_str!("../docs/blocks.md")]
+    struct Blocks;
+    #[doc = include_str!("../docs/meshes.md")]
+    struct Meshes;
+    #[doc = include_str!("../docs/rays.md")]
+    struct Rays;
+    #[doc = include_str!("../docs/scatter.md")]
+    struct Scatter;
     #[doc = include_str!("../docs/tutorial.md")]
     struct Tutorial;
     #[doc = include_str!("../docs/planets.md")]

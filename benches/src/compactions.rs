@@ -82,6 +82,12 @@ fn march(stack: &Stack, &(origin, way): &([f64; 3], [f64; 3])) {
     assert!((0..100_000).step_by(LIST).any(is_under));
 }
 
+/// The same, one sample at a time.
+fn march_by_points(stack: &Stack, &(origin, way): &([f64; 3], [f64; 3])) {
+    let at = |step: u32| [0, 1, 2].map(|it| origin[it] + way[it] * f64::from(step));
+    assert!((0..100_000).any(|step| stack.sample(at(step)).unwrap() > 0.0));
+}
+
 fn rays() -> Vec<Row> {
     const EARTH: f64 = 6_371_000.0;
     let (planet, mut random) = (example("planet"), Random::new(1));
@@ -99,9 +105,18 @@ fn rays() -> Vec<Row> {
                 unit([0, 1, 2].map(|it| slant * level[it] - up[it])),
             )
         }));
-        for (way, tolerance, size) in
-            [("alone", 1.0, 1), ("alone, tolerance 0.25", 0.25, 1), ("in a batch", 1.0, 64)]
-        {
+        let in_lists: (&str, fn(&Stack, &_)) = ("a march in lists", march);
+        for (way, tolerance, size, (against, march)) in [
+            ("alone, against points", 1.0, 1, ("a march by points", march_by_points as _)),
+            (
+                "alone, tolerance 0.25, against points",
+                0.25,
+                1,
+                ("a march by points", march_by_points as _),
+            ),
+            ("alone, against lists", 1.0, 1, in_lists),
+            ("in a batch, against lists", 1.0, 64, in_lists),
+        ] {
             let rays = Vec::from_iter(
                 lines.iter().map(|&(from, way)| Ray::new(from, way, 1e5).tolerance(tolerance)),
             );
@@ -114,7 +129,7 @@ fn rays() -> Vec<Row> {
             rows.push(Row {
                 name: format!("rays {name}, {way}"),
                 ours: Contender::new("noiseloom", 64_000_000, || (), cast),
-                against: Contender::new("a march in lists", 64_000_000, || (), step),
+                against: Contender::new(against, 64_000_000, || (), step),
             });
         }
     }

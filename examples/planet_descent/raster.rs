@@ -55,7 +55,7 @@ impl Frame {
                 for triangle in mesh.indices().chunks_exact(3) {
                     let vertices: [usize; 3] = from_fn(|corner| triangle[corner] as usize);
                     let floats = vertices.map(|vertex| &mesh.vertices()[vertex * mesh.stride()..]);
-                    frame.draw_triangle(vertices.map(|vertex| points[vertex]), floats, cell);
+                    frame.draw_triangle(vertices.map(|vertex| points[vertex]), floats);
                 }
             }
         }
@@ -114,7 +114,7 @@ impl Frame {
     }
 
     /// `floats` start with each corner's position, normal and height.
-    fn draw_triangle(&mut self, corners @ [a, b, c]: [Vector; 3], floats: [&[f32]; 3], cell: f64) {
+    fn draw_triangle(&mut self, corners @ [a, b, c]: [Vector; 3], floats: [&[f32]; 3]) {
         let [columns, rows] = self.bounds(corners);
         if columns.is_empty() || rows.is_empty() {
             return;
@@ -123,9 +123,7 @@ impl Frame {
         // each edge. The neighbour across an edge gets exactly the opposite plane.
         let planes = [cross(b, c), cross(c, a), cross(a, b)];
         let volume = dot(a, planes[0]);
-        // A seam can fold a triangle over its neighbours. Its back then covers ground, not a hole.
         let is_front = volume < 0.0;
-        let setback = if is_front { 0.0 } else { cell };
         for (x, y) in rows.flat_map(|y| columns.clone().map(move |x| (x, y))) {
             let ray = self.view_ray([x, y]);
             let shares = planes.map(|plane| dot(plane, ray));
@@ -133,8 +131,7 @@ impl Frame {
                 continue;
             }
             let whole: f64 = shares.iter().sum();
-            let (depth, nearest) =
-                (volume / whole + setback, &mut self.fragments[y * self.size[0] + x]);
+            let (depth, nearest) = (volume / whole, &mut self.fragments[y * self.size[0] + x]);
             if (NEAR..nearest.map_or(f64::MAX, |it| it.depth)).contains(&depth) {
                 let blend = |at: usize| dot(shares, floats.map(|it| it[at].into())) / whole;
                 let normal = unit([3, 4, 5].map(blend));

@@ -114,8 +114,7 @@ impl WithLanes for FillGrid<'_, '_> {
             [sample % width, sample / width % height, sample / width / height]
                 .map(|index| index as u32)
         };
-        Reference::new(instance, grid.spacing)
-            .fill(outputs, |sample| grid.part(index(sample), [1; 3]).origin);
+        Reference::new(instance, grid.spacing).fill(outputs, |sample| grid.position(index(sample)));
     }
 
     fn simd<L: Simd>(self) {

@@ -94,8 +94,8 @@ impl<const D: usize> ScatterSlot<D> {
 #[non_exhaustive]
 pub struct Support {
     /// Enough for this batch, and for any of no more and no larger regions, wherever they lie and
-    /// whatever their LODs. A terrain's palette, a mesh's capacity and the cells of a scatter may be
-    /// smaller, too.
+    /// whatever their LODs. A terrain's palette and a mesh's capacity may be smaller, too. A
+    /// scatter's region counts by its size in spacings.
     pub workspace: WorkspaceSize,
     /// The SPIR-V execution modes that the device does not offer for 32-bit floats. Its bits may
     /// still be right, which `Gpu::verify` finds out.

@@ -152,6 +152,16 @@ fn points_come_with_their_count_and_report_overflow() {
 }
 
 #[test]
+fn a_workspace_serves_a_scatter_of_the_same_size_anywhere() {
+    let (producer, scatter) = (Lab::new().producer(&hills()), Scatter::new(4.0));
+    let size = |origin| {
+        let slot = ScatterSlot::new(Region3::new([origin; 3], [32; 3], 1.0), 0, 400);
+        producer.supports_scatter(&scatter, &[slot]).unwrap().workspace
+    };
+    assert_eq!([0.1, -3.0, 2e9].map(size), [size(0.0); 3]);
+}
+
+#[test]
 fn a_workspace_serves_smaller_meshes_whatever_their_seams_and_bad_slots_are_refused() {
     let lab = Lab::new();
     let (producer, region) =

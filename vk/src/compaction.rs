@@ -85,6 +85,7 @@ pub fn place(job: &Job<'_>, slot: &Slot, region: &mut Region, scratch: &mut Scra
         Shape::Plot(plot) => Place::Plot(PlotPlace {
             cells: plot.cells,
             first: plot.first.map(i32::cast_unsigned),
+            last_cell: plot.last_cell,
             last: plot.last.map(i32::cast_unsigned),
             records: take(slot.items(), PLOT_CELL_WORDS),
         }),

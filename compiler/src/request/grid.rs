@@ -65,10 +65,16 @@ impl Grid {
         self.origin[axis].wrapping_add(self.step[axis].wrapping_mul(index.into()))
     }
 
+    /// The position of a sample.
+    #[inline(always)]
+    pub fn position(&self, [x, y, z]: [u32; 3]) -> [i64; 3] {
+        [self.coordinate(0, x), self.coordinate(1, y), self.coordinate(2, z)]
+    }
+
     /// The part with `size` samples that starts at sample `first`.
     #[inline]
     pub fn part(&self, first: [u32; 3], size: [u32; 3]) -> Self {
-        Self { origin: [0, 1, 2].map(|axis| self.coordinate(axis, first[axis])), size, ..*self }
+        Self { origin: self.position(first), size, ..*self }
     }
 
     /// The box from the first sample to the last.

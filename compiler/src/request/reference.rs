@@ -27,8 +27,17 @@ impl AtPosition<'_> {
     /// Replaces `values` by every value of the program.
     pub fn evaluate(mut self, values: &mut Vec<f32>) {
         values.clear();
+        // The parts of a gradient or of a nearest point come from one query.
+        let mut last: Option<(Query<Value>, Results<f32>)> = None;
         for instruction in &self.instance.program.code.instructions {
-            values.push(instruction.evaluate(values, true, &mut self));
+            let Some(sample) = instruction.sample().filter(|it| it.query.ask != Ask::Value) else {
+                values.push(instruction.evaluate(values, true, &mut self));
+                continue;
+            };
+            let own = sample.map(|operand| values[operand.index()]);
+            last.take_if(|(query, _)| *query != sample.query);
+            let (_, results) = last.get_or_insert_with(|| (sample.query, self.respond(own.query)));
+            values.push(own.settle(results[own.part]));
         }
     }
 

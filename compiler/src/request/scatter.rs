@@ -51,25 +51,26 @@ impl Sowing {
     pub fn plot(&self, extent: &Extent, spacing: f64) -> Result<Plot, RegionError> {
         let (step, cells) = (self.unit * i64::from(self.side), self.cells_in(extent));
         let grid = Grid { origin: [0; 3], step: [step; 3], size: [1; 3], spacing };
-        let mut plot = Plot { grid, cells: [1; 3], first: [0; 3], last: [0; 3] };
+        let mut plot = Plot { grid, cells: [1; 3], ..Plot::EMPTY };
         for axis in self.space.iter() {
             let (low, high) = (extent.low[axis], extent.high[axis]);
-            let corner = |cell: i64| {
-                let outside = RegionError::Position(cell as f64 * from_fixed(step));
-                cell.checked_mul(step).ok_or(outside)
+            let corner = |cell: u32| {
+                let cell = low.div_euclid(step) - 1 + i64::from(cell);
+                cell.checked_mul(step).ok_or(RegionError::Position(cell as f64 * from_fixed(step)))
             };
-            corner(high.div_euclid(step) + 2)?;
-            plot.grid.origin[axis] = corner(low.div_euclid(step) - 1)?;
-            plot.cells[axis] = cells[axis] as u32 + 2;
-            plot.grid.size[axis] = plot.cells[axis] + 1;
+            // As many as a box of this size can touch anywhere, so that one workspace serves them all.
+            plot.cells[axis] = high.abs_diff(low).div_ceil(step as u64) as u32 + 3;
+            corner(plot.cells[axis])?;
+            (plot.grid.origin[axis], plot.grid.size[axis]) = (corner(0)?, plot.cells[axis] + 1);
             plot.first[axis] = (low.rem_euclid(step) as u64).div_ceil(self.unit as u64) as i32;
+            plot.last_cell[axis] = cells[axis] as u32;
             plot.last[axis] = (high.rem_euclid(step) / self.unit) as i32;
         }
         Ok(plot)
     }
 }
 
-/// The cells of a box, and one more on each side, whose candidates may crowd the box's own.
+/// The cells of a box, and at least one more on each side, whose candidates may crowd the box's own.
 /// Points come in the order of their cells, x fastest.
 #[derive(Clone, Copy, Debug)]
 pub struct Plot {
@@ -79,7 +80,9 @@ pub struct Plot {
     pub cells: [u32; 3],
     /// The units from which on the box's first cell is inside the box.
     pub first: [i32; 3],
-    /// The units up to which its last cell is.
+    /// The index of its last cell. That of its first is 1.
+    pub last_cell: [u32; 3],
+    /// The units up to which its last cell is inside.
     pub last: [i32; 3],
 }
 
@@ -89,6 +92,7 @@ impl Plot {
         grid: Grid { origin: [0; 3], step: [1; 3], size: [0; 3], spacing: 0.0 },
         cells: [0; 3],
         first: [0; 3],
+        last_cell: [0; 3],
         last: [0; 3],
     };
 
@@ -97,7 +101,8 @@ impl Plot {
     pub fn holds(&self, cell: [u32; 3], place: [i32; 3]) -> bool {
         (0..3).all(|axis| {
             let (own, cells) = ((cell[axis], place[axis]), self.cells[axis]);
-            cells == 1 || (1, self.first[axis]) <= own && own <= (cells - 2, self.last[axis])
+            cells == 1
+                || (1, self.first[axis]) <= own && own <= (self.last_cell[axis], self.last[axis])
         })
     }
 
@@ -107,12 +112,12 @@ impl Plot {
         let axis = if self.cells[2] == 1 { 1 } else { 2 };
         let layer: u64 = self.cells[..axis].iter().map(|&cells| u64::from(cells)).product();
         // Each slab repeats two layers of its neighbours.
-        let (thickness, layers) =
-            ((most / layer.max(1)).clamp(4, 1 << 20), self.cells[axis].max(2) - 2);
+        let (thickness, layers) = ((most / layer.max(1)).clamp(4, 1 << 20), self.last_cell[axis]);
         (0..layers).step_by(thickness as usize).map(move |start| {
             let (mut slab, own) = (self, (layers - start).min(thickness as u32));
             slab.grid.origin[axis] = self.grid.coordinate(axis, start);
-            (slab.cells[axis], slab.grid.size[axis]) = (own + 2, own + 3);
+            (slab.last_cell[axis], slab.cells[axis], slab.grid.size[axis]) =
+                (own, own + 2, own + 3);
             slab.first[axis] = if start == 0 { self.first[axis] } else { 0 };
             slab.last[axis] = if start + own == layers { self.last[axis] } else { i32::MAX };
             slab

@@ -17,7 +17,8 @@ impl Triangles {
     /// The edges of each.
     #[inline(always)]
     pub fn iter(self) -> impl Iterator<Item = [usize; 3]> {
-        (0..self.0 >> 60).map(move |at| [0, 4, 8].map(|bit| (self.0 >> (12 * at + bit) & 15) as _))
+        let edge = move |place: u64| (self.0 >> (4 * place) & 15) as usize;
+        (0..self.0 >> 60).map(move |at| [edge(3 * at), edge(3 * at + 1), edge(3 * at + 2)])
     }
 }
 

@@ -55,7 +55,8 @@ pub fn coordinate<I: Int>(origin: Fixed<I>, step: Fixed<I>, ticks: I) -> Fixed<I
 #[inline(always)]
 pub fn normal_or<F: Real>(normal: [F; 3], outwards: [F; 3]) -> [F; 3] {
     let is_flat = normal[0].abs().max(normal[1].abs()).max(normal[2].abs()).equal(F::splat(0.0));
-    [0, 1, 2].map(|axis| F::select(is_flat, outwards[axis], normal[axis]))
+    let along = |axis: usize| F::select(is_flat, outwards[axis], normal[axis]);
+    [along(0), along(1), along(2)]
 }
 
 #[cfg(test)]

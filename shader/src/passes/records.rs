@@ -163,7 +163,9 @@ record! {
         cells: [u32; 3],
         /// The units from which on the box's first cell is inside the box.
         first: [u32; 3],
-        /// The units up to which its last cell is.
+        /// The index of its last cell.
+        last_cell: [u32; 3],
+        /// The units up to which that is inside.
         last: [u32; 3],
         /// In scratch: each cell's candidate and count.
         records: u32,

@@ -60,7 +60,7 @@ impl WithLanes for Classify<'_> {
             let mut values = [0.0; BRICK_CELLS];
             for (cell, value) in (0..width * height * depth).zip(&mut values) {
                 let at = [cell % width, cell / width / depth, cell / width % depth];
-                *value = reference.at(own.part(at, [1; 3]).origin).next().unwrap_or(0.0);
+                *value = reference.at(own.position(at)).next().unwrap_or(0.0);
             }
             sink.take(set, &[part], &values);
         }

@@ -44,7 +44,9 @@ const FIRST_LAYERS: [u64; 3] = [0x1111_1111_1111_1111, 0xffff, 0x000f_000f_000f_
 /// The samples of a brick's first `count` layers across an axis.
 #[inline(always)]
 fn layers(axis: usize, count: u32) -> u64 {
-    (0..count.min(BRICK_SIDE)).fold(0, |all, at| all | FIRST_LAYERS[axis] << (at * STRIDES[axis]))
+    let one = FIRST_LAYERS[axis];
+    let two = one | one << STRIDES[axis];
+    [0, one, two, two | one << (2 * STRIDES[axis]), u64::MAX][count.min(BRICK_SIDE) as usize]
 }
 
 /// The bits of each sample's next along an axis, given those of the next brick.
@@ -122,13 +124,17 @@ impl Signs {
         let step =
             |axis: usize, by| if first[axis] + BRICK_SIDE < self.size[axis] { by } else { 0 };
         let [x, y, z] = [step(0, height * depth), step(1, depth), step(2, 1)];
-        [0, x, y, x + y, z, x + z, y + z, x + y + z].map(|step| index + step)
+        let (near, far) = (index, index + z);
+        [near, near + x, near + y, near + x + y, far, far + x, far + y, far + x + y]
     }
 
     /// The brick with this index and first sample, unless it and its neighbours are all alike.
     #[inline(always)]
     pub fn crossed(&self, index: usize, first: [u32; 3]) -> Option<Crossed> {
-        let mut corners = self.neighbours(index, first).map(|index| self.masks[index]);
+        let mut corners = [0; 8];
+        for (corner, index) in corners.iter_mut().zip(self.neighbours(index, first)) {
+            *corner = self.masks[index];
+        }
         let like = (corners[0] & 1).wrapping_neg();
         if corners.iter().fold(0, |differs, mask| differs | mask ^ like) == 0 {
             return None;
@@ -139,7 +145,8 @@ impl Signs {
             }
         }
         let left = |axis: usize| self.size[axis] - first[axis];
-        let inside = [0, 1, 2].map(|axis| [layers(axis, left(axis)), layers(axis, left(axis) - 1)]);
+        let along = |axis: usize| [layers(axis, left(axis)), layers(axis, left(axis) - 1)];
+        let inside = [along(0), along(1), along(2)];
         Some(Crossed { index, first, corners, inside })
     }
 
@@ -149,15 +156,24 @@ impl Signs {
         &self,
         mut visit: impl FnMut(&Crossed) -> Result<(), E>,
     ) -> Result<(), E> {
-        let (along, mut index) =
-            (|axis: usize| (0..self.bricks[axis]).map(|it| it * BRICK_SIDE), 0);
+        let (along, depth) = (
+            |axis: usize| (0..self.bricks[axis]).map(|it| it * BRICK_SIDE),
+            self.bricks[2] as usize,
+        );
         for x in along(0) {
             for y in along(1) {
-                for z in along(2) {
+                let (index, mut differs) = (self.brick_of([x, y, 0]), 0);
+                // Most rows are all air or all solid, as are the rows beside them.
+                let like = (self.masks[index] & 1).wrapping_neg();
+                for row in &self.neighbours(index, [x, y, 0])[..4] {
+                    differs = self.masks[*row..][..depth]
+                        .iter()
+                        .fold(differs, |all, mask| all | mask ^ like);
+                }
+                for (index, z) in (index..).zip(along(2)).take_while(|_| differs != 0) {
                     if let Some(brick) = self.crossed(index, [x, y, z]) {
                         visit(&brick)?;
                     }
-                    index += 1;
                 }
             }
         }
@@ -195,8 +211,8 @@ impl Signs {
 
 #[inline(always)]
 fn brick_of([_, height, depth]: [u32; 3], at: [u32; 3]) -> usize {
-    let [x, y, z] = at.map(|sample| (sample / BRICK_SIDE) as usize);
-    (x * height as usize + y) * depth as usize + z
+    let along = |axis: usize| (at[axis] / BRICK_SIDE) as usize;
+    (along(0) * height as usize + along(1)) * depth as usize + along(2)
 }
 
 /// The bricks of a range of x. All start as air.

@@ -117,8 +117,7 @@ impl Border {
         let (mut positions, mut results) = std::mem::take(&mut self.list);
         let even = self.touching.iter().filter(|at| at.iter().all(|sample| sample % 2 == 0));
         positions.clear();
-        positions
-            .extend(even.clone().map(|&at| fixed_position(chunk.grid.part(at, [1; 3]).origin)));
+        positions.extend(even.clone().map(|&at| fixed_position(chunk.grid.position(at))));
         reserve(&mut self.densities, 2 * self.face_samples.iter().sum::<u32>() as usize);
         let found = cpu.list(density, chunk.coarse_spacing, &positions, &mut results);
         for (&at, &density) in even.zip(found) {

@@ -40,7 +40,10 @@ pub fn write(
             for brick in &edges.bricks {
                 let index = signs.brick_of(brick.first);
                 let Some(crossed) = signs.crossed(index, brick.first) else { continue };
-                let around = signs.neighbours(index, brick.first).map(|index| edges.brick(index));
+                let mut around = [brick; 8];
+                for (own, index) in around.iter_mut().zip(signs.neighbours(index, brick.first)) {
+                    *own = edges.brick(index);
+                }
                 let is_near_seam = border.is_near(brick.first);
                 own.clear();
                 for cell in Signs::bits(crossed.cells()) {

@@ -31,9 +31,12 @@ struct Site {
 }
 
 impl Site {
-    fn ends(&self) -> [[u32; 3]; 2] {
-        let length = |axis: usize| u32::from(axis == self.axis) << u32::from(self.is_coarse);
-        [self.start, [0, 1, 2].map(|axis| self.start[axis] + length(axis))]
+    #[inline(always)]
+    fn end(&self) -> [u32; 3] {
+        let along = |axis: usize| {
+            self.start[axis] + (u32::from(axis == self.axis) << u32::from(self.is_coarse))
+        };
+        [along(0), along(1), along(2)]
     }
 
     /// From the chunk's first sample to the vertex.
@@ -87,21 +90,26 @@ impl Workspace {
         let Self { sites, positions, results } = self;
         sites.clear();
         positions.clear();
-        for (brick, axis) in bricks.iter().flat_map(|brick| (0..3).map(move |axis| (brick, axis))) {
-            for mut start in Signs::bits(brick.edges[axis]).map(|it| Signs::sample(brick.first, it))
-            {
-                let is_coarse = border.is_near(brick.first) && border.is_outer((start, axis));
-                start[axis] &= !u32::from(is_coarse);
-                let site = Site { start, axis, is_coarse, ticks: 0, is_solid_at_start: false };
-                positions
-                    .extend(site.ends().map(|end| fixed_position(grid.part(end, [1; 3]).origin)));
-                sites.push(site);
+        for brick in bricks {
+            let is_near_seam = border.is_near(brick.first);
+            for axis in 0..3 {
+                for bit in Signs::bits(brick.edges[axis]) {
+                    let mut start = Signs::sample(brick.first, bit);
+                    let is_coarse = is_near_seam && border.is_outer((start, axis));
+                    if is_coarse {
+                        start[axis] &= !1;
+                    }
+                    let site = Site { start, axis, is_coarse, ticks: 0, is_solid_at_start: false };
+                    positions.push(fixed_position(grid.position(start)));
+                    positions.push(fixed_position(grid.position(site.end())));
+                    sites.push(site);
+                }
             }
         }
         let densities = cpu.list(surface.density, grid.spacing, positions, results);
         for (site, &(mut ends)) in sites.iter_mut().zip(densities.as_chunks::<2>().0) {
-            for (density, at) in ends.iter_mut().zip(site.ends()) {
-                if border.is_near(at) {
+            if border.is_near(site.start) {
+                for (density, at) in ends.iter_mut().zip([site.start, site.end()]) {
                     *density = border.density(at).unwrap_or(*density);
                 }
             }
@@ -124,18 +132,22 @@ impl Workspace {
         for (is_coarse, spacing) in [(false, grid.spacing), (true, coarse_spacing)] {
             let is_own = |site: &Site| site.is_coarse == is_coarse;
             positions.clear();
-            positions.extend(sites.iter().filter(|site| is_own(site)).map(|site| {
-                let along =
-                    |axis: usize| coordinate(origin[axis], step[axis], site.ticks_along(axis));
-                fixed_position([along(0).get(), along(1).get(), along(2).get()])
-            }));
+            for site in sites.iter().filter(|site| is_own(site)) {
+                let axis = site.axis;
+                let moved = coordinate(origin[axis], step[axis], site.ticks_along(axis)).get();
+                let along = |own: usize| {
+                    if own == axis { moved } else { grid.coordinate(own, site.start[own]) }
+                };
+                positions.push(fixed_position([along(0), along(1), along(2)]));
+            }
             let (results, len) =
                 (cpu.list(surface.shading, spacing, positions, results), positions.len());
             let own = sites.iter().zip(into.chunks_exact_mut(stride)).filter(|it| is_own(it.0));
             for (index, (site, vertex)) in own.enumerate() {
-                let mut outwards = [0.0; 3];
-                outwards[site.axis] = if site.is_solid_at_start { 1.0 } else { -1.0 };
-                let normal = normal_or([0, 1, 2].map(|axis| results[axis * len + index]), outwards);
+                let sign = if site.is_solid_at_start { 1.0 } else { -1.0 };
+                let out = |axis: usize| if axis == site.axis { sign } else { 0.0 };
+                let found = [results[index], results[len + index], results[2 * len + index]];
+                let normal = normal_or(found, [out(0), out(1), out(2)]);
                 for axis in 0..3 {
                     vertex[axis] = offset(site.ticks_along(axis), lengths[axis]);
                     vertex[3 + axis] = normal[axis];

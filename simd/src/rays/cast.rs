@@ -4,7 +4,7 @@ use noiseloom_compiler::bounds::Extent;
 use noiseloom_graph::{Position, fixed_position};
 use noiseloom_kernels::interval::Interval;
 
-use super::march::{Crossing, March, Need, Path};
+use super::march::{Crossing, March, Need, Path, pieces};
 use crate::context::BatchId;
 use crate::cpu::Cpu;
 use crate::forecast::Boxes;
@@ -64,18 +64,16 @@ impl Group<'_> {
         let skips = density.instance.program.skips;
         let mut open =
             Vec::from_iter(paths.iter().enumerate().map(|(ray, path)| March::new(ray, path)));
-        let (mut ends, mut pieces, mut runs) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut ends, mut boxes, mut runs) = (Vec::new(), Vec::new(), Vec::new());
         let (mut extents, mut bounds) = (Vec::new(), Vec::new());
         while !open.is_empty() {
             // A round costs as much as dozens of samples, so a few rays each ask for more at once.
-            let (split, run) = if open.len() < FEW { (8, 96) } else { (4, 16) };
+            let (split, run) = if open.len() < FEW { (8, 80) } else { (4, 16) };
             let mut index = 0;
             open.retain_mut(|march| {
                 match march.need(skips, run) {
                     Need::Bounds(all) => {
-                        let len = (all.len() as u32).div_ceil(split);
-                        let starts = all.clone().step_by(len as usize).rev();
-                        pieces.extend(starts.map(|start| (index, start..all.end.min(start + len))));
+                        boxes.extend(pieces(all, split).map(|piece| (index, piece)))
                     }
                     Need::Samples(run) => runs.push((index, run)),
                     Need::Nothing(across) => {
@@ -87,14 +85,14 @@ impl Group<'_> {
                 true
             });
 
-            if !pieces.is_empty() {
+            if !boxes.is_empty() {
                 extents.clear();
-                extents.extend(pieces.iter().map(|(index, samples)| {
+                extents.extend(boxes.iter().map(|(index, samples)| {
                     let path = &paths[open[*index].ray];
                     path.extent(path.distance(samples.start), path.distance(samples.end - 1))
                 }));
                 cpu.set.dispatch(Bound { density, spacing, extents: &extents, into: &mut bounds });
-                for ((index, samples), bounds) in pieces.drain(..).zip(bounds.drain(..)) {
+                for ((index, samples), bounds) in boxes.drain(..).zip(bounds.drain(..)) {
                     open[index].bounded(samples, bounds);
                 }
             }

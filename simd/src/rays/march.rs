@@ -69,12 +69,26 @@ pub enum Need {
     Nothing(Option<u32>),
 }
 
+/// Cuts some samples into at most `count` pieces. Those of a long ray's start grow with their
+/// distance, since most rays end long before their length.
+pub fn pieces(Range { start, end }: Range<u32>, count: u32) -> impl Iterator<Item = Range<u32>> {
+    let (len, is_growing) = (end - start, start == 0 && end >> count > 4 * SHORT_PART as u32);
+    let cut = move |index: u32| match index {
+        0 => start,
+        _ if is_growing => len >> (count - index),
+        _ => start + (len.div_ceil(count) * index).min(len),
+    };
+    (0..count).map(move |index| cut(index)..cut(index + 1)).filter(|piece| !piece.is_empty())
+}
+
 /// A ray under way.
 pub struct March {
     /// Its place in the batch.
     pub ray: usize,
     /// What lies ahead, with the nearest last.
     ahead: Vec<Part>,
+    /// The place there of the part that is being split.
+    split: usize,
     /// The side of the samples so far.
     is_solid: Option<bool>,
 }
@@ -82,38 +96,41 @@ pub struct March {
 impl March {
     pub fn new(ray: usize, path: &Path) -> Self {
         let samples = 0..(path.length / path.tolerance).ceil() as u32 + 1;
-        Self { ray, ahead: vec![Part { samples, is_solid: None }], is_solid: None }
+        Self { ray, ahead: vec![Part { samples, is_solid: None }], split: 0, is_solid: None }
     }
 
-    /// Takes the next part that is open. Short ones are joined, up to about `run` samples.
+    /// Takes the next part that is open. Short ones are joined, up to `run` samples.
     pub fn need(&mut self, skips: bool, run: u32) -> Need {
-        while let Some(Part { mut samples, is_solid }) = self.ahead.pop() {
-            match is_solid {
-                Some(side) if *self.is_solid.get_or_insert(side) == side => continue,
-                Some(_) => return Need::Nothing(Some(samples.start)),
-                None if skips && samples.len() > SHORT_PART => return Need::Bounds(samples),
-                None => {}
+        while let Some(Part { samples, is_solid: Some(side) }) =
+            self.ahead.pop_if(|it| it.is_solid.is_some())
+        {
+            if *self.is_solid.get_or_insert(side) != side {
+                return Need::Nothing(Some(samples.start));
             }
-            let end = samples.start + run;
-            let is_short =
-                |next: &mut Part| next.is_solid.is_none() && next.samples.len() <= SHORT_PART;
-            while samples.end < end
-                && let Some(next) = self.ahead.pop_if(is_short)
-            {
-                samples.end = next.samples.end;
-            }
-            if samples.end > end {
-                self.ahead.push(Part { samples: end..samples.end, is_solid: None });
-            }
-            return Need::Samples(samples.start..samples.end.min(end));
         }
-        Need::Nothing(None)
+        let Some(first) = self.ahead.last().map(|part| part.samples.start) else {
+            return Need::Nothing(None);
+        };
+        // The parts that the run would cover are all split first, so that it is not cut short.
+        let is_in_run = |part: &&Part| part.is_solid.is_none() && part.samples.start < first + run;
+        let covered = self.ahead.len() - self.ahead.iter().rev().take_while(is_in_run).count();
+        let is_long = |part: &Part| skips && part.samples.len() > SHORT_PART;
+        if let Some(long) = self.ahead[covered..].iter().rposition(is_long) {
+            self.split = covered + long;
+            return Need::Bounds(self.ahead.remove(self.split).samples);
+        }
+        let end = self.ahead[covered].samples.end;
+        self.ahead.truncate(covered);
+        if end > first + run {
+            self.ahead.push(Part { samples: first + run..end, is_solid: None });
+        }
+        Need::Samples(first..end.min(first + run))
     }
 
-    /// Takes the bounds on a piece. Those of one need come from the farthest to the nearest.
+    /// Takes the bounds on the next piece, from the nearest on.
     pub fn bounded(&mut self, samples: Range<u32>, Interval { low, high }: Interval<f32>) {
-        self.ahead
-            .push(Part { samples, is_solid: (low > 0.0 || high <= 0.0).then_some(low > 0.0) });
+        let is_solid = (low > 0.0 || high <= 0.0).then_some(low > 0.0);
+        self.ahead.insert(self.split, Part { samples, is_solid });
     }
 
     /// Takes the densities that it needed, from sample `first` on.

@@ -18,12 +18,13 @@ pub struct Survivor {
 /// What is random in a plot's cell.
 #[inline(always)]
 pub fn draw(sowing: &Sowing, plot: &Plot, cell: [u32; 3]) -> Draw<Wrapping<i32>> {
-    Draw::new(Seed::splat(sowing.seed), plot.grid.part(cell, [1; 3]).origin.map(Fixed::splat))
+    Draw::new(Seed::splat(sowing.seed), plot.grid.position(cell).map(Fixed::splat))
 }
 
 /// The position of a place in a plot's cell.
 #[inline(always)]
 pub fn position(sowing: &Sowing, plot: &Plot, cell: [u32; 3], place: [i32; 3]) -> [i64; 3] {
-    [0, 1, 2]
-        .map(|axis| plot.grid.coordinate(axis, cell[axis]) + sowing.unit * i64::from(place[axis]))
+    let (corner, along) =
+        (plot.grid.position(cell), |axis: usize| sowing.unit * i64::from(place[axis]));
+    [corner[0] + along(0), corner[1] + along(1), corner[2] + along(2)]
 }

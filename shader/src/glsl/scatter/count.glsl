@@ -4,7 +4,7 @@
 bool is_in_box(uvec3 cell, ivec3 place) {
     bool is_inside = true;
     for (uint axis = 0; axis < 3; ++axis) {
-        uint own = cell[axis], last = plot.cells[axis] - 2, units = uint(place[axis]);
+        uint own = cell[axis], last = plot.last_cell[axis], units = uint(place[axis]);
         bool is_after_start = own > 1 || own == 1 && units >= plot.first[axis];
         bool is_before_end = own < last || own == last && units <= plot.last[axis];
         is_inside = is_inside && (cell_sides[axis] == 0 || is_after_start && is_before_end);
