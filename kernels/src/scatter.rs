@@ -7,7 +7,7 @@
 use crate::lanes::{Int, Real};
 use crate::position::Fixed;
 use crate::seed::Seed;
-use crate::surface::{TICK_BITS, crossing};
+use crate::surface::{TICK_BITS, crossing, half_drop};
 
 /// A cell is at most 2 to this power units wide, and more than half as much.
 pub const SIDE_BITS: u32 = 14;
@@ -86,12 +86,12 @@ impl<I: Int> Candidate<I> {
     }
 }
 
-/// How much the density changes along a line across a cell, or -1 if that meets no surface.
+/// The [`half_drop`] along a line across a cell, or -1 if that meets no surface.
 #[inline(always)]
 pub fn steepness<F: Real>(from: F, to: F) -> F {
-    let (zero, half) = (F::splat(0.0), F::splat(0.5));
+    let zero = F::splat(0.0);
     let is_crossed = from.min(to).less_or_equal(zero) & zero.less(from.max(to));
-    F::select(is_crossed, from.abs() * half + to.abs() * half, F::splat(-1.0))
+    F::select(is_crossed, half_drop(from, to), F::splat(-1.0))
 }
 
 /// The units at which the surface lies, between two places whose densities differ in sign.

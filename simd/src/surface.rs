@@ -10,6 +10,6 @@ pub struct Surface<'a> {
     pub signs: Planned<'a, CellPlan>,
     /// The density itself.
     pub density: Planned<'a>,
-    /// The normal, and then the other outputs.
+    /// Its gradient, and then the other outputs.
     pub shading: Planned<'a>,
 }

@@ -2,7 +2,6 @@
 
 use noiseloom_compiler::request::lod_spacing;
 use noiseloom_graph::fixed_position;
-use noiseloom_kernels::surface::normal_or;
 use noiseloom_simd::{Crossing, Path};
 
 use super::variant::Pointwise;
@@ -28,17 +27,18 @@ impl Stack {
     /// less.
     pub fn raycast_batch(&self, rays: &[Ray]) -> Result<Vec<Option<Hit>>, Error> {
         let paths: Vec<Path> = rays.iter().map(Ray::path).collect::<Result<_, _>>()?;
-        let programs = [self.pointwise(Pointwise::Density)?, self.pointwise(Pointwise::Normal)?];
+        let programs = [self.pointwise(Pointwise::Density)?, self.pointwise(Pointwise::Gradient)?];
         let (programs, spacing) = (programs.map(|it| it.on_cpu()), lod_spacing(self.lod, 0.0)?);
         for extent in paths.iter().map(|path| path.extent(0.0, path.length)) {
             programs.iter().try_for_each(|program| program.instance.check(&extent, spacing))?;
         }
         let mut crossings = vec![None; paths.len()];
         self.cpu.cast(programs, spacing, &paths, &mut crossings);
-        let hit = |path: &Path, Crossing { distance, enters, normal }| {
-            let outwards = path.direction.map(|part| if enters { 0.0 - part } else { part } as f32);
-            let position = fixed_position(path.at(distance));
-            Hit { position, distance, normal: normal_or(normal, outwards), enters }
+        let hit = |path: &Path, Crossing { distance, enters, normal }| Hit {
+            position: fixed_position(path.at(distance)),
+            distance,
+            normal,
+            enters,
         };
         Ok(paths.iter().zip(crossings).map(|(path, found)| Some(hit(path, found?))).collect())
     }

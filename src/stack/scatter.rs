@@ -136,7 +136,9 @@ impl Stack {
             }
         };
         let density = scatter.density.as_ref().map(find).transpose()?;
-        let seed = combine(salted(self.seed, "scatter"), scatter.seed);
+        // Cells of different spacings share corners, and must not share ids.
+        let salts = [scatter.seed, unit as u64 * side as u64];
+        let seed = salts.into_iter().fold(salted(self.seed, "scatter"), combine);
         Ok(Sowing { seed, side, unit, space, density })
     }
 }

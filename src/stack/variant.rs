@@ -58,9 +58,9 @@ impl CellKind {
 pub(crate) enum Pointwise {
     /// The first output.
     Density,
-    /// Its normal.
-    Normal,
-    /// Its normal, and the other outputs.
+    /// Its gradient.
+    Gradient,
+    /// Its gradient, and the other outputs.
     Shading,
     /// All outputs in a plane.
     Plane(Plane),
@@ -72,7 +72,7 @@ impl Pointwise {
     pub fn index(self) -> usize {
         match self {
             Self::Density => 0,
-            Self::Normal => 1,
+            Self::Gradient => 1,
             Self::Shading => 2,
             Self::Plane(plane) => 3 + plane as usize,
         }
@@ -227,7 +227,7 @@ impl Compiled {
         };
         get(&self.pointwise[kind.index()], || match kind {
             Pointwise::Density => make(Target::Volume(&self.outputs[..1])),
-            Pointwise::Normal => surface(&self.outputs[..1]),
+            Pointwise::Gradient => surface(&self.outputs[..1]),
             Pointwise::Shading => surface(&self.outputs),
             Pointwise::Plane(plane) => make(Target::Plane(plane, &self.outputs)),
         })

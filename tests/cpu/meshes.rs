@@ -220,6 +220,23 @@ fn a_density_without_derivatives_still_has_normals() {
 }
 
 #[test]
+fn a_cliff_where_the_density_jumps_faces_the_air() {
+    let (hills, region) =
+        (Noise::perlin() * 3.0, Region3::new([-4.0, -6.0, 0.0], [8, 12, 24], 1.0));
+    for (high, low) in [(constant(10.0), constant(-10.0)), (&hills + 10.0, &hills - 10.0)] {
+        let stack = (x().greater(0.5).select(high, low) - y()).compile().unwrap();
+        assert_eq!(
+            Vec::from_iter(stack.mesh(region).unwrap().normals()),
+            [[-1.0, 0.0, 0.0]; 13 * 25]
+        );
+        let points = stack.scatter(&noiseloom::Scatter::new(2.0), region).unwrap();
+        assert!(points.len() > 9 && points.iter().all(|point| point.normal == [-1.0, 0.0, 0.0]));
+        let hit = stack.raycast(noiseloom::Ray::new([-5.0, 1.0, 3.0], [1.0, -0.1, 0.0], 50.0));
+        assert!(hit.unwrap().unwrap().normal[0] < -0.99);
+    }
+}
+
+#[test]
 fn skipping_lanes_and_threads_change_no_byte() {
     let examples = ["world", "overworld", "terrain"].map(example);
     let coarse = (Noise::perlin().fbm(3) * 30.0).interpolate([4.0, 8.0, 4.0]) - y();

@@ -117,6 +117,17 @@ fn the_density_keeps_its_share_of_the_same_points() {
 }
 
 #[test]
+fn scatters_of_different_spacings_share_no_id() {
+    let ids = |spacing| -> HashSet<u64> {
+        let points = forest().scatter(&Scatter::new(spacing), Region2::chunk([0; 2], 256, 1.0));
+        points.unwrap().iter().map(|point| point.id).collect()
+    };
+    assert!(
+        ids(8.0).len() > 300 && ids(4.0).is_disjoint(&ids(8.0)) && ids(4.0).is_disjoint(&ids(6.0))
+    );
+}
+
+#[test]
 fn points_hold_the_outputs_at_their_positions() {
     let (stack, region) = (forest(), Region2::new([1e9, 0.0], [64; 2], 1.0));
     let points = stack.scatter(&Scatter::new(3.0), region).unwrap();

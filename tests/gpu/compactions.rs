@@ -171,10 +171,13 @@ fn points_in_a_plane_and_on_a_surface_share_a_batch() {
 
 #[test]
 fn a_request_that_the_device_cannot_take_writes_nothing() {
-    let (lab, stack) = (Lab::new(), Noise::value().fbm(20).lacunarity(1.0).compile().unwrap());
+    let (lab, stack) = (Lab::lavapipe(), Noise::value().fbm(20).lacunarity(1.0).compile().unwrap());
     let mut meshes = [stack.mesh(Region3::chunk([0; 3], 8, 1.0)).unwrap()];
-    let (before, huge) = (meshes.clone(), Region3::new([0.0; 3], [512; 3], 1.0));
-    assert_refused(lab.gpu().fill_meshes(&stack, &mut meshes, &[huge]), "octaves of work");
+    let before = meshes.clone();
+    for (side, cause) in [(480, "octaves of work"), (512, "must be cut into smaller ones")] {
+        let regions = [Region3::new([0.0; 3], [side; 3], 1.0)];
+        assert_refused(lab.gpu().fill_meshes(&stack, &mut meshes, &regions), cause);
+    }
     assert!(meshes == before);
     let cube = Region3::chunk([0; 3], 2, 1.0);
     assert_refused(lab.gpu().fill_ids(&stack, &mut [0u8; 8], 257, cube), "a palette of u8 ids");

@@ -264,6 +264,10 @@ fn no_pass_of_a_whole_world_has_scratch_or_over_128_registers() {
                 );
             }
         }
+        let compactions = ["block ids", "a mesh", "scattered points"];
+        let verified = verified_sources().unwrap().into_iter().enumerate();
+        let own = verified.filter(|(_, (_, name))| compactions.contains(&&**name));
+        passes.extend(own.map(|(index, (source, name))| (format!("{name} {index}"), source)));
         let faults = passes.par_iter().with_max_len(1).filter_map(|(name, source)| {
             let (_, figures) = radeon.compile(&compile(source).unwrap()).unwrap();
             let line = format!(

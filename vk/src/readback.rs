@@ -48,7 +48,14 @@ impl Runner {
     ) -> Result<(), GpuError> {
         let slots = shapes.map(|shape| ample_slot(job, shape));
         let Some(largest) = slots.max_by_key(Slot::bricks) else { return Ok(()) };
-        Batch::new(job, &[largest], self.context.limits().storage_range).map(drop)
+        let checked = Batch::new(job, &[largest], self.context.limits().storage_range);
+        checked.map(drop).map_err(|error| match error {
+            GpuError::Limit { size, limit, .. } if !matches!(job.goal, Goal::Terrain(_)) => {
+                let what = "the region must be cut into smaller ones: on this device, its scratch in bytes";
+                GpuError::Limit { what, size, limit }
+            }
+            other => other,
+        })
     }
 
     /// Fills a buffer for each output of each checked grid in turn.

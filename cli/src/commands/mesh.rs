@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use noiseloom::{ChunkState, Mesh};
+use noiseloom::{ChunkState, Mesh, Plane, Stack};
 
 use crate::area::{Area, Dimensions};
 use crate::backend::Choice;
@@ -75,7 +75,23 @@ impl Args {
             }
         };
         let (file, size) = (self.file.display(), area.size());
-        messages::note(format_args!("wrote {file} ({size} cells, {content})"));
+        let density = surface_name(&stack);
+        messages::note(format_args!("wrote {file} ({size} cells of {density:?}, {content})"));
+        remark_on_heightmap(&stack);
         Ok(())
+    }
+}
+
+fn surface_name(stack: &Stack) -> &str {
+    stack.output_names().next().unwrap_or_default()
+}
+
+/// A heightmap passes 0 along upright walls, which is seldom the surface that was meant.
+pub fn remark_on_heightmap(stack: &Stack) {
+    if stack.plane() == Plane::Xz {
+        messages::note(format_args!(
+            "{:?} looks like a heightmap, and was taken as a density; for its ground, subtract y from it",
+            surface_name(stack)
+        ));
     }
 }

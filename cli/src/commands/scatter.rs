@@ -56,6 +56,9 @@ impl Args {
         let (file, place) = (self.file.display(), area.describe(&stack));
         let noun = if count == 1 { "point" } else { "points" };
         messages::note(format_args!("wrote {file} ({place}, {count} {noun})"));
+        if let Area::Volume(_) = area {
+            super::mesh::remark_on_heightmap(&stack);
+        }
         Ok(())
     }
 

@@ -89,3 +89,16 @@ fn a_picture_shows_a_floor_green_and_the_back_of_a_ceiling_dark() {
     assert!(green > 100 && green > red && green > blue, "{:?}", [red, green, blue]);
     assert!(back[0] > back[1] && back[1] < green / 4 * 3, "{back:?}");
 }
+
+#[test]
+fn the_density_is_named_and_a_heightmap_gets_a_remark() {
+    let folder = Folder::new();
+    for (density, is_heightmap) in [("x - z + 2.5", true), ("x - z - y", false)] {
+        folder.expression("a.toml", density);
+        let remark = folder.run("mesh a.toml --size 8x8x8 -o a.glb").1;
+        let name = format!("cells of {:?}", folder.stack("a.toml").output_names().next().unwrap());
+        assert!(remark.contains(&name), "{remark}");
+        let on_surface = folder.run("scatter a.toml --spacing 2 --size 8x8x8 -o a.csv").1;
+        assert_eq!([remark, on_surface].map(|it| it.contains("subtract y")), [is_heightmap; 2]);
+    }
+}

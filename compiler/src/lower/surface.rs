@@ -1,10 +1,10 @@
-//! The normal of a density's surface.
+//! The gradient of a density, for the normals of its surface.
 
-use noiseloom_graph::{Entry, Unary};
+use noiseloom_graph::Entry;
 use noiseloom_kernels::matrix::Matrix;
 
 use super::Slopes;
-use super::domain::{Domain, ZERO};
+use super::domain::Domain;
 use super::emitter::Emitter;
 use crate::CompileError;
 use crate::program::Value;
@@ -28,8 +28,8 @@ impl Slopes {
 }
 
 impl Emitter {
-    /// The normal, from the density in each of [`Slopes::domains`].
-    pub fn surface_normal(
+    /// The gradient, from the density in each of [`Slopes::domains`].
+    pub fn surface_gradient(
         &mut self,
         (entry, world): (&Entry, usize),
         slopes: Slopes,
@@ -37,17 +37,11 @@ impl Emitter {
     ) -> Result<[Value; 3], CompileError> {
         let mut along = |axis: usize| match slopes {
             Slopes::Exact => self.derivative(entry, world, axis, densities[0]),
-            Slopes::Differences => Ok(self.subtract(densities[2 * axis], densities[2 * axis + 1])),
+            Slopes::Differences => {
+                let rise = self.subtract(densities[2 * axis], densities[2 * axis + 1]);
+                Ok(self.line(rise, 0.5 / REACH, 0.0))
+            }
         };
-        let gradient = [along(0)?, along(1)?, along(2)?];
-        // Scaled to the largest part, the squares neither overflow nor vanish.
-        let largest = gradient.into_iter().fold(ZERO, |largest, part| {
-            let size = self.unary(Unary::Abs, part);
-            self.max(largest, size)
-        });
-        let downhill = self.subtract(ZERO, largest);
-        let outwards = gradient.map(|part| self.divide(part, downhill));
-        let length = self.length(outwards);
-        Ok(outwards.map(|part| self.divide(part, length)))
+        Ok([along(0)?, along(1)?, along(2)?])
     }
 }

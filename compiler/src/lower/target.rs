@@ -32,12 +32,11 @@ pub enum Target<'a> {
         /// With this output, air is 0, and a solid cell has its value or else 1 if that is more.
         material: Option<usize>,
     },
-    /// The three parts of the unit normal of the first output as a density, or 0 where that is flat,
-    /// and then the other outputs.
+    /// The three parts of the first output's gradient, and then the other outputs.
     Surface(&'a [usize], Slopes),
 }
 
-/// How a normal is found.
+/// How a gradient is found.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Slopes {
     /// From the derivatives.

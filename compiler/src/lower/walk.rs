@@ -50,7 +50,7 @@ pub fn lower(
     let root = lowering.intern(root)?;
     let mut outputs = Vec::new();
     if let Target::Surface(&[density, ..], slopes) = target {
-        outputs.extend(lowering.surface_normal((node(&density), root), slopes)?);
+        outputs.extend(lowering.surface_gradient((node(&density), root), slopes)?);
     }
     for node in nodes {
         outputs.push(lowering.run((node, root))?);
@@ -134,7 +134,7 @@ impl Lowering<'_, '_> {
         Ok(self.done[&root])
     }
 
-    fn surface_normal(
+    fn surface_gradient(
         &mut self,
         (density, world): Use,
         slopes: Slopes,
@@ -144,7 +144,7 @@ impl Lowering<'_, '_> {
             let domain = self.intern(domain)?;
             densities.push(self.run((density, domain))?);
         }
-        self.emitter.surface_normal((&self.graph[density], world), slopes, &densities)
+        self.emitter.surface_gradient((&self.graph[density], world), slopes, &densities)
     }
 
     /// Emits a node whose inputs are ready.

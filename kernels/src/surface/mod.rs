@@ -4,7 +4,7 @@
 pub mod cube;
 pub mod seam;
 
-use crate::arithmetic::SMALLEST;
+use crate::arithmetic::{SMALLEST, flush};
 use crate::lanes::{Int, Real};
 use crate::position::{Fixed, coordinate_value};
 
@@ -18,8 +18,8 @@ pub const TICKS: i32 = 1 << TICK_BITS;
 /// reach either end, so no two vertices coincide.
 #[inline(always)]
 pub fn crossing<F: Real>(from: F, to: F) -> F::Int {
-    let (near, far) = (from.abs() * F::splat(0.5), to.abs() * F::splat(0.5));
-    let share = near.divide((near + far).max(F::splat(SMALLEST / 2.0)));
+    let whole = half_drop(from, to).max(F::splat(SMALLEST / 2.0));
+    let share = (from.abs() * F::splat(0.5)).divide(whole);
     let ticks = share * F::splat(TICKS as f32) + F::splat(0.5);
     ticks.max(F::splat(1.0)).min(F::splat((TICKS - 1) as f32)).to_int()
 }
@@ -51,11 +51,40 @@ pub fn coordinate<I: Int>(origin: Fixed<I>, step: Fixed<I>, ticks: I) -> Fixed<I
     sample.plus(tick.times(within)).plus(Fixed { whole: I::splat(0), fraction: rest })
 }
 
-/// The normal, or `outwards` where the density is flat, as one made of steps is.
+/// Half of how much the density changes between two samples of different sign.
 #[inline(always)]
-pub fn normal_or<F: Real>(normal: [F; 3], outwards: [F; 3]) -> [F; 3] {
-    let is_flat = normal[0].abs().max(normal[1].abs()).max(normal[2].abs()).equal(F::splat(0.0));
-    let along = |axis: usize| F::select(is_flat, outwards[axis], normal[axis]);
+pub fn half_drop<F: Real>(from: F, to: F) -> F {
+    from.abs() * F::splat(0.5) + to.abs() * F::splat(0.5)
+}
+
+/// The way from a solid sample to one of air, between which the surface was found.
+#[derive(Clone, Copy, Debug)]
+pub struct Passage<F> {
+    /// Of length 1.
+    pub outwards: [F; 3],
+    /// The distance between the two.
+    pub length: F,
+    /// Their [`half_drop`].
+    pub half_drop: F,
+}
+
+/// The unit normal of a surface with this gradient. Derivatives do not see a jump, such as a cliff
+/// between two biomes. So where they have no part along the passage, or could not make a quarter of
+/// its drop, the normal is the passage's own direction.
+#[inline(always)]
+pub fn normal<F: Real>([x, y, z]: [F; 3], passage: Passage<F>) -> [F; 3] {
+    let Passage { outwards, length, half_drop } = passage;
+    // Scaled to the largest part, the squares neither overflow nor vanish.
+    let largest = x.abs().max(y.abs()).max(z.abs());
+    let scaled = |part: F| flush(part.divide(-largest.max(F::splat(SMALLEST))));
+    let own = [scaled(x), scaled(y), scaled(z)];
+    let dot = |other: [F; 3]| own[0] * other[0] + own[1] * other[1] + own[2] * other[2];
+    let size = dot(own).max(F::splat(1.0)).sqrt();
+    // The caps keep the product finite, and two numbers past them show no jump.
+    let explained = largest.min(F::splat(1e20)) * size * length * F::splat(2.0);
+    let is_jump =
+        dot(outwards).equal(F::splat(0.0)) | explained.less(half_drop.min(F::splat(1e10)));
+    let along = |axis: usize| F::select(is_jump, outwards[axis], flush(own[axis].divide(size)));
     [along(0), along(1), along(2)]
 }
 

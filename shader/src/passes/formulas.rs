@@ -3,11 +3,13 @@
 use noiseloom_compiler::request::bricks::choose_material;
 use noiseloom_compiler::request::ids::choose_id;
 use noiseloom_kernels::lanes::{Int, Real};
-use noiseloom_kernels::position::Fixed;
+use noiseloom_kernels::position::{Fixed, coordinate_value};
 use noiseloom_kernels::scatter::{Candidate, Draw, between, steepness};
 use noiseloom_kernels::seed::Seed;
 use noiseloom_kernels::surface::seam::{self, Edge, Seams};
-use noiseloom_kernels::surface::{coordinate, crossing, normal_or, offset, tick_length};
+use noiseloom_kernels::surface::{
+    Passage, coordinate, crossing, half_drop, normal, offset, tick_length,
+};
 
 use crate::ir::{Bundle, Flag, Float, Host, Integer, trace};
 use crate::values::position;
@@ -31,10 +33,19 @@ pub fn define_paint(is_id: bool) {
     });
 }
 
-/// Defines `nl_normal`, which gives a density's normal, or the way `outwards` where that is flat.
+/// Defines `nl_normal`. The surface was found along `way`, in steps of `pitch` along each axis.
 pub fn define_normal() {
-    trace::entry("nl_normal", "vec3 normal, ivec3 outwards", || {
-        normal_or(Host::elements("normal"), Host::elements("outwards").map(Float::from_int)).into()
+    let parameters = "vec3 gradient, ivec3 way, nl_Position pitch, float half_drop";
+    trace::entry("nl_normal", parameters, || {
+        let (way, one) = (Host::elements("way").map(Float::from_int), Float::splat(1.0));
+        let along =
+            |axis: usize| coordinate_value::<Float>(position!("pitch")[axis]) * way[axis].abs();
+        let passage = Passage {
+            outwards: way.map(|part| part.min(one).max(-one)),
+            length: along(0).max(along(1)).max(along(2)),
+            half_drop: variable("half_drop"),
+        };
+        normal(Host::elements("gradient"), passage).into()
     });
 }
 
@@ -65,8 +76,10 @@ pub fn define_seams() {
 
 /// Defines the functions that place a vertex.
 pub fn define_vertices() {
+    // Its ticks, and the bits of the half drop.
     trace::entry("nl_crossing", "float from, float to", || {
-        vec![crossing::<Float>(variable("from"), variable("to"))]
+        let [from, to]: [Float; 2] = ["from", "to"].map(variable);
+        vec![crossing(from, to), half_drop(from, to).to_bits()]
     });
     // The whole parts and the fractions of its position, and then the bits of its offsets.
     trace::entry("nl_vertex", "nl_Position origin, nl_Position pitch, ivec3 ticks", || {

@@ -24,9 +24,9 @@ pub const ID_WORDS: u32 = 1 + BRICK_GROUP / 2;
 /// A meshed brick: a mask of edges along each axis, and the vertices and triangles before it.
 pub const MESH_BRICK_WORDS: u32 = 3 * CELL_BIT_WORDS + 2;
 /// Where a vertex lies on its edge.
-pub const SITE_WORDS: u32 = 3;
+pub const SITE_WORDS: u32 = 4;
 /// A scatter's cell: its candidate, and the points before it.
-pub const PLOT_CELL_WORDS: u32 = 3;
+pub const PLOT_CELL_WORDS: u32 = 4;
 /// The counts of a run, of up to three kinds of things.
 pub const COUNT_WORDS: u32 = 3;
 /// The size of an indirect dispatch.

@@ -86,7 +86,7 @@ fn fill_gaps(
     for ends in [0, 1, 2].map(|side| [ways[side], ways[(side + 1) % 3]]) {
         let Some(outer) = border.across_gap(signs, ends) else { continue };
         let ([from, to], [near, far]) = (ends.map(vertex), outer.map(vertex));
-        into.extend(Some([to, from, near]).filter(|_| near != from));
+        into.extend(Some([to, from, near]).filter(|_| near != from && near != to));
         into.extend(Some([to, near, far]).filter(|_| far != near && far != to));
     }
 }

@@ -6,7 +6,9 @@ use std::num::Wrapping;
 use noiseloom_compiler::request::mesh::Chunk;
 use noiseloom_graph::{Position, fixed_position};
 use noiseloom_kernels::position::Fixed;
-use noiseloom_kernels::surface::{TICKS, coordinate, crossing, normal_or, offset, tick_length};
+use noiseloom_kernels::surface::{
+    Passage, TICKS, coordinate, crossing, half_drop, normal, offset, tick_length,
+};
 
 use super::edges::{Brick, Edges};
 use super::seams::Border;
@@ -28,6 +30,7 @@ struct Site {
     /// From the start to the vertex.
     ticks: i32,
     is_solid_at_start: bool,
+    half_drop: f32,
 }
 
 impl Site {
@@ -99,7 +102,14 @@ impl Workspace {
                     if is_coarse {
                         start[axis] &= !1;
                     }
-                    let site = Site { start, axis, is_coarse, ticks: 0, is_solid_at_start: false };
+                    let site = Site {
+                        start,
+                        axis,
+                        is_coarse,
+                        ticks: 0,
+                        is_solid_at_start: false,
+                        half_drop: 0.0,
+                    };
                     positions.push(fixed_position(grid.position(start)));
                     positions.push(fixed_position(grid.position(site.end())));
                     sites.push(site);
@@ -114,7 +124,7 @@ impl Workspace {
                 }
             }
             site.ticks = crossing(ends[0], ends[1]).0 << u32::from(site.is_coarse);
-            site.is_solid_at_start = ends[0] > 0.0;
+            (site.is_solid_at_start, site.half_drop) = (ends[0] > 0.0, half_drop(ends[0], ends[1]));
         }
     }
 
@@ -147,7 +157,13 @@ impl Workspace {
                 let sign = if site.is_solid_at_start { 1.0 } else { -1.0 };
                 let out = |axis: usize| if axis == site.axis { sign } else { 0.0 };
                 let found = [results[index], results[len + index], results[2 * len + index]];
-                let normal = normal_or(found, [out(0), out(1), out(2)]);
+                let length = offset(Wrapping(TICKS << u32::from(is_coarse)), lengths[site.axis]);
+                let passage = Passage {
+                    outwards: [out(0), out(1), out(2)],
+                    length,
+                    half_drop: site.half_drop,
+                };
+                let normal = normal(found, passage);
                 for axis in 0..3 {
                     vertex[axis] = offset(site.ticks_along(axis), lengths[axis]);
                     vertex[3 + axis] = normal[axis];

@@ -1,8 +1,9 @@
 //! Advances a group of rays in rounds of bounds and of samples.
 
 use noiseloom_compiler::bounds::Extent;
-use noiseloom_graph::{Position, fixed_position};
+use noiseloom_graph::{POSITION_LIMIT, Position, fixed_position};
 use noiseloom_kernels::interval::Interval;
+use noiseloom_kernels::surface::{Passage, half_drop, normal};
 
 use super::march::{Crossing, March, Need, Path, pieces};
 use crate::context::BatchId;
@@ -20,6 +21,9 @@ const GROUP: usize = 128;
 /// two around the surface are interpolated.
 const CLOSE_SAMPLES: usize = 16;
 
+/// Over a shorter way than this, the rounding of a large density would pass for a jump.
+const SHORTEST_PASSAGE: f64 = 1.0 / 16.0;
+
 /// Fewer rays than this do not fill the lanes.
 const FEW: usize = 4;
 
@@ -27,10 +31,10 @@ const FEW: usize = 4;
 const SAMPLES_OF_RAY: usize = 200;
 
 impl Cpu {
-    /// Finds where each ray first crosses the surface of `density`, whose normal `normal` gives.
+    /// Finds where each ray first crosses the surface of `density`, which has this `gradient`.
     pub fn cast(
         self,
-        [density, normal]: [Planned<'_>; 2],
+        [density, gradient]: [Planned<'_>; 2],
         spacing: f64,
         paths: &[Path],
         crossings: &mut [Option<Crossing>],
@@ -43,7 +47,7 @@ impl Cpu {
             let mut group = Group { cpu: self, density, spacing, paths, positions, results };
             let ends = group.march();
             crossings.fill(None);
-            group.close_in(normal, &ends, crossings);
+            group.close_in(gradient, &ends, crossings);
         });
     }
 }
@@ -113,7 +117,7 @@ impl Group<'_> {
 
     fn close_in(
         &mut self,
-        normal: Planned<'_>,
+        gradient: Planned<'_>,
         ends: &[(usize, u32)],
         into: &mut [Option<Crossing>],
     ) {
@@ -131,18 +135,28 @@ impl Group<'_> {
         }
         let densities = cpu.list(density, spacing, positions, results);
         positions.clear();
+        let mut found = Vec::with_capacity(ends.len());
         for (end, densities) in ends.iter().zip(densities.chunks(CLOSE_SAMPLES)) {
-            let enters = densities[0] <= 0.0;
+            let (path, enters) = (&paths[end.0], densities[0] <= 0.0);
             let before = densities[1..].iter().take_while(|&&it| (it <= 0.0) == enters).count();
             let [from, to] = [before, before + 1].map(|at| f64::from(densities[at]));
             let distance = distance(end, before as f64 + from / (from - to));
-            positions.push(fixed_position(paths[end.0].at(distance)));
-            into[end.0] = Some(Crossing { distance, enters, normal: [0.0; 3] });
+            positions.push(fixed_position(path.at(distance)));
+            let passage = Passage {
+                outwards: path.direction.map(|part| if enters { 0.0 - part } else { part } as f32),
+                length: path.tolerance.clamp(SHORTEST_PASSAGE, POSITION_LIMIT) as f32,
+                half_drop: half_drop(densities[0], densities[CLOSE_SAMPLES - 1]),
+            };
+            found.push((distance, enters, passage));
         }
-        let normals = cpu.list(normal, spacing, positions, results);
-        for (index, &(ray, _)) in ends.iter().enumerate() {
-            let normal = [0, 1, 2].map(|axis| normals[axis * ends.len() + index]);
-            into[ray] = into[ray].map(|crossing| Crossing { normal, ..crossing });
+        let gradients = cpu.list(gradient, spacing, positions, results);
+        for (index, (&(ray, _), (distance, enters, passage))) in ends.iter().zip(found).enumerate()
+        {
+            let own = normal([0, 1, 2].map(|axis| gradients[axis * ends.len() + index]), passage);
+            // So close to the crossing, only a jump makes the derivatives face the other way.
+            let facing: f32 = own.iter().zip(passage.outwards).map(|(a, b)| a * b).sum();
+            let normal = if facing > 0.0 { own } else { passage.outwards };
+            into[ray] = Some(Crossing { distance, enters, normal });
         }
     }
 }

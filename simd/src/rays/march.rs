@@ -29,7 +29,7 @@ pub struct Crossing {
     pub distance: f64,
     /// Whether it goes from air into solid.
     pub enters: bool,
-    /// The density's normal, or 0 where that is flat.
+    /// The surface's unit normal.
     pub normal: [f32; 3],
 }
 

@@ -4,7 +4,7 @@ use std::collections::TryReserveError;
 
 use noiseloom_compiler::request::scatter::{POINT_WORDS, Plot, Sowing};
 use noiseloom_graph::fixed_position;
-use noiseloom_kernels::surface::normal_or;
+use noiseloom_kernels::surface::normal;
 
 use super::plane::InPlane;
 use super::surface::on_surface;
@@ -146,10 +146,8 @@ impl Cpu {
                 let ([x, y, z], id) =
                     (survivor.position.map(|it| it as u64), survivor.draw.id().get());
                 words.extend([x, y, z, id].map(|it| [it as u32, (it >> 32) as u32]).as_flattened());
-                if sowing.is_on_surface() {
-                    words.extend(
-                        normal_or([0, 1, 2].map(result), survivor.outwards).map(f32::to_bits),
-                    );
+                if let Some(passage) = survivor.passage {
+                    words.extend(normal([0, 1, 2].map(result), passage).map(f32::to_bits));
                 }
                 let first = if sowing.is_on_surface() { 3 } else { 0 };
                 words.extend((first..floats).map(|output| result(output).to_bits()));

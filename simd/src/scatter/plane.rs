@@ -107,7 +107,7 @@ impl WithLanes for InPlane<'_> {
                                 into.push(Survivor {
                                     position: position(sowing, plot, cell, place),
                                     draw: Draw(Seed { low: part(4), high: part(5) }),
-                                    outwards: [0.0; 3],
+                                    passage: None,
                                 });
                             }
                         }

@@ -8,7 +8,9 @@ use std::num::Wrapping;
 
 use noiseloom_compiler::request::scatter::{Plot, Sowing};
 use noiseloom_graph::{Position, fixed_position};
+use noiseloom_kernels::position::{Fixed, coordinate_value};
 use noiseloom_kernels::scatter::{Candidate, HALVINGS, between, steepness};
+use noiseloom_kernels::surface::Passage;
 
 use super::survivor::{Survivor, draw, position};
 use crate::compaction::Signs;
@@ -28,6 +30,8 @@ struct Probe {
     axis: usize,
     ends: [i32; 2],
     densities: [f32; 2],
+    /// That of the whole line, or -1 if none meets the surface.
+    steepness: f32,
 }
 
 impl Probe {
@@ -70,7 +74,14 @@ pub fn on_surface(
             for cell in Signs::bits(brick.cells()).map(|bit| Signs::sample(brick.first, bit)) {
                 let candidate = draw(sowing, plot, cell).candidate(sowing.sides().map(Wrapping));
                 let ends = [0, sowing.side];
-                probes.push(Probe { cell, candidate, axis: 0, ends, densities: [0.0; 2] });
+                probes.push(Probe {
+                    cell,
+                    candidate,
+                    axis: 0,
+                    ends,
+                    densities: [0.0; 2],
+                    steepness: -1.0,
+                });
             }
             Ok::<_, TryReserveError>(())
         })?;
@@ -81,8 +92,6 @@ pub fn on_surface(
             place[axis] = units;
             fixed_position(position(sowing, plot, probe.cell, place))
         };
-        let meets_surface =
-            |probe: &Probe| steepness(probe.densities[0], probe.densities[1]) >= 0.0;
         for probes in probes.chunks_mut(PROBES) {
             positions.clear();
             for probe in &*probes {
@@ -91,13 +100,14 @@ pub fn on_surface(
             let found = cpu.list(surface.density, plot.grid.spacing, positions, results);
             for (probe, lines) in probes.iter_mut().zip(found.as_chunks().0.chunks(3)) {
                 for (axis, &line @ [from, to]) in lines.iter().enumerate() {
-                    if steepness(from, to) > steepness(probe.densities[0], probe.densities[1]) {
-                        (probe.axis, probe.densities) = (axis, line);
+                    if steepness(from, to) > probe.steepness {
+                        (probe.axis, probe.densities, probe.steepness) =
+                            (axis, line, steepness(from, to));
                     }
                 }
             }
         }
-        probes.retain(meets_surface);
+        probes.retain(|probe| probe.steepness >= 0.0);
         let middle = |probe: &Probe| (probe.ends[0] + probe.ends[1]) / 2;
         for probes in probes.chunks_mut(PROBES) {
             for _ in 0..HALVINGS {
@@ -137,8 +147,10 @@ fn keep_apart(sowing: &Sowing, plot: &Plot, probes: &[Probe], into: &mut Vec<Sur
         if !is_crowded {
             let mut outwards = [0.0; 3];
             outwards[own.axis] = if own.densities[0] > 0.0 { 1.0 } else { -1.0 };
+            let length = coordinate_value(Fixed::splat(plot.grid.step[own.axis]));
+            let passage = Some(Passage { outwards, length, half_drop: own.steepness });
             let position = position(sowing, plot, own.cell, own.place());
-            into.push(Survivor { position, draw: draw(sowing, plot, own.cell), outwards });
+            into.push(Survivor { position, draw: draw(sowing, plot, own.cell), passage });
         }
     }
 }

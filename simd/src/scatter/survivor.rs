@@ -6,13 +6,14 @@ use noiseloom_compiler::request::scatter::{Plot, Sowing};
 use noiseloom_kernels::position::Fixed;
 use noiseloom_kernels::scatter::Draw;
 use noiseloom_kernels::seed::Seed;
+use noiseloom_kernels::surface::Passage;
 
 #[derive(Clone, Copy)]
 pub struct Survivor {
     pub position: [i64; 3],
     pub draw: Draw<Wrapping<i32>>,
-    /// The way out of a surface where its density is flat.
-    pub outwards: [f32; 3],
+    /// The line on which it met a surface.
+    pub passage: Option<Passage<f32>>,
 }
 
 /// What is random in a plot's cell.

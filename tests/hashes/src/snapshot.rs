@@ -29,7 +29,9 @@ pub fn hashes(set: InstructionSet) -> Result<String, Error> {
 /// A line each for block ids, a mesh with seams, a ray, and points in a plane and on a surface.
 fn compactions(set: InstructionSet) -> Result<String, Error> {
     let density = Noise::open_simplex2().frequency(0.06).fbm(3) * 9.0 - y();
-    let builder = Graph::builder().output("density", density).output("moss", Noise::value() + 0.6);
+    let builder = Graph::builder()
+        .output("density", density)
+        .output("moss", Noise::value().frequency(0.3) + 0.6);
     let stack = builder.lod(Lod::Auto).seed(5).compile()?.with_instruction_set(set)?;
     let region = Region3::new([2e9, -9.0, -7.0], [14, 12, 10], 1.7);
     let (scatter, mut ids) = (Scatter::new(1.9).density("moss").seed(2), vec![0u8; region.len()]);

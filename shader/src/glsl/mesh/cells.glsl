@@ -95,7 +95,7 @@ void take_triangle(uvec4 a, uvec4 b, uvec4 c) {
 void fill_gap(uvec4 from, uvec4 to) {
     if (nl_leaves_gap(ivec3(from.xyz), unit_of(from.w), ivec3(to.xyz), unit_of(to.w))[0] == 0) return;
     uvec4 near = outer_edge(from), far = outer_edge(to);
-    if (near != from) take_triangle(to, from, near);
+    if (near != from && near != to) take_triangle(to, from, near);
     if (far != near && far != to) take_triangle(to, near, far);
 }
 

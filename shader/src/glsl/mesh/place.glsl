@@ -40,7 +40,9 @@ void main() {
         if (nl_on_seam(at)[0] != 0) to = nl_seam_density(at)[0];
         else to = nl_stage(position_of(uvec3(at)))[0];
     }
-    uvec3 site = uvec3(start * int(TICKS) + way * nl_crossing(from, to)[0]);
+    int[2] crossing = nl_crossing(from, to);
+    uvec3 site = uvec3(start * int(TICKS) + way * crossing[0]);
     site |= uvec3(edge.w, is_coarse, from > 0.0) << 24;
     for (uint axis = 0; axis < 3; ++axis) scratch[site_of(vertex) + axis] = site[axis];
+    scratch[site_of(vertex) + 3] = uint(crossing[1]);
 }

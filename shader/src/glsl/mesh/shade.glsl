@@ -13,8 +13,8 @@ void main() {
     int[9] place = nl_vertex(position_of(uvec3(0)), pitch, ivec3(site & 0xffffffu));
     nl_Position position = nl_Position(ivec3(place[0], place[1], place[2]), ivec3(place[3], place[4], place[5]));
     float[RESULTS] results = nl_stage(position);
-    ivec3 outwards = unit_of(flags.x) * (flags.z != 0 ? 1 : -1);
-    float[3] normal = nl_normal(vec3(results[0], results[1], results[2]), outwards);
+    ivec3 way = unit_of(flags.x) * int(1 + flags.y) * (flags.z != 0 ? 1 : -1);
+    float[3] normal = nl_normal(vec3(results[0], results[1], results[2]), way, pitch, uintBitsToFloat(scratch[at + 3]));
     for (uint axis = 0; axis < 3; ++axis) {
         put(word + axis, uint(place[6 + axis]));
         results[axis] = normal[axis];

@@ -4,6 +4,7 @@
 // A cell has its candidate's place along x and y in the halves of a word, then z and the rank, and
 // then the points before it in its run, with the top bit set if it has one itself. The two bits above
 // x are the axis of its line to a surface, and the bit above y says whether that starts solid.
+// A last word has that line's steepness.
 
 PlotPlace plot;
 Sowing sowing;

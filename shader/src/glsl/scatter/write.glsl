@@ -21,8 +21,10 @@ void main() {
     float[RESULTS] results = nl_stage(position);
 #if ON_SURFACE
     uint flags = scratch[record_of(item)] >> SIDE_BITS, axis = flags & 3;
-    ivec3 outwards = ivec3(axis == 0, axis == 1, axis == 2) * ((flags >> 16 & 1) != 0 ? 1 : -1);
-    float[3] normal = nl_normal(vec3(results[0], results[1], results[2]), outwards);
+    ivec3 way = ivec3(axis == 0, axis == 1, axis == 2) * ((flags >> 16 & 1) != 0 ? 1 : -1);
+    nl_Position pitch = nl_Position(ivec3(region.step_whole), ivec3(region.step_fraction));
+    float steepness = uintBitsToFloat(scratch[record_of(item) + 3]);
+    float[3] normal = nl_normal(vec3(results[0], results[1], results[2]), way, pitch, steepness);
     for (uint part = 0; part < 3; ++part) results[part] = normal[part];
 #endif
     PUT_RESULTS(word + POINT_WORDS)
