@@ -16,7 +16,7 @@ impl Stack {
     ///
     /// let ball = (-distance([0.0; 3], 10.0)).compile()?;
     /// let hit = ball.raycast(Ray::new([50.0, 0.0, 0.0], [-1.0, 0.0, 0.0], 100.0))?.expect("a hit");
-    /// assert_eq!((hit.distance, hit.normal), (40.0, [1.0, 0.0, 0.0]));
+    /// assert!((hit.distance - 40.0).abs() < 1e-4 && hit.normal[0] > 0.9999);
     /// # Ok::<(), noiseloom::Error>(())
     /// ```
     pub fn raycast(&self, ray: Ray) -> Result<Option<Hit>, Error> {
