@@ -115,6 +115,7 @@ pub use noiseloom_graph::{
     Rotation, Terrain, TerrainError, UnknownKeyword, Warp, White, checkerboard, constant, distance,
     layers, x, y, z,
 };
+pub use noiseloom_shader::ShaderLanguage;
 pub use noiseloom_simd::{InstructionSet, Threads};
 pub use olsen::OlsenBytes;
 pub use projection::*;
@@ -129,8 +130,8 @@ pub mod prelude {
         Axis, Basis, Biomes, Blend, Bricks, ChunkState, Compile, Compose, CubeFace, DampedNoise,
         Data, Edge, Erode, Falloff, FastNoiseLite, Filter, Fractal, Graph, Gullies, Layer,
         LiteMetric, LiteWarp, LiteWarpFractal, Lod, Metric, Node, Noise, Octaves, Olsen, Param,
-        Plane, Region2, Region3, Returns, RidgedMulti, Rotation, SphereRegion, Stack, Terrain,
-        Warp, White, checkerboard, constant, distance, layers, x, y, z,
+        Plane, Region2, Region3, Returns, RidgedMulti, Rotation, ShaderLanguage, SphereRegion,
+        Stack, Terrain, Warp, White, checkerboard, constant, distance, layers, x, y, z,
     };
 }
 

@@ -1,4 +1,4 @@
-//! Noiseloom's shaders: from a program to GLSL and SPIR-V.
+//! Noiseloom's shaders: from a program to GLSL, WGSL, HLSL and SPIR-V.
 //!
 //! 1. `values` runs the kernels on lanes that record what is done to them. That gives the typed
 //!    functions of `ir`, which turn a position and a [`table`] into values, or a box into a verdict.
@@ -21,5 +21,6 @@ pub mod spirv;
 pub mod standalone;
 mod values;
 
+pub use ir::ShaderLanguage;
 pub use values::culling::substituted;
 pub use values::table;

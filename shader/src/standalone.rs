@@ -5,6 +5,7 @@ use noiseloom_compiler::request::Instance;
 use noiseloom_compiler::schedule::Schedule;
 
 use crate::export::in_world;
+use crate::ir::ShaderLanguage::Glsl;
 use crate::passes::hosting::{hoisting, hosted};
 use crate::passes::text::GRID;
 use crate::values::{PRELUDE, Skips, table};
@@ -21,8 +22,8 @@ pub fn source(instance: &Instance<'_>, spacing: f64) -> Result<String, CompileEr
         "#version 450\n#define RESULTS {}\n#define DETAIL_START {detail_start}\n\
          #define TO_WORLD(v) {}\n{}{PRELUDE}{GRID}{}{values}{}",
         program.code.outputs.len(),
-        in_world(program, "v"),
-        table::constant("table", words)?,
+        in_world(program, "v", Glsl),
+        table::constant("table", words, Glsl)?,
         include_str!("glsl/standalone_host.glsl"),
         include_str!("glsl/standalone.glsl"),
     ))

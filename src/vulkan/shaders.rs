@@ -65,7 +65,7 @@ impl<B: Backend> Shaders<B> {
         {
             return Ok(pipeline);
         }
-        let module = self.context.limits().float_controls.declared_in(module);
+        let module = self.context.limits().adapted(module);
         let pipeline = self.context.pipeline(&module)?;
         let mut by_module = lock(&self.by_module);
         by_module.retain(|_, pipeline| pipeline.strong_count() > 0);

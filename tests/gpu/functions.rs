@@ -3,6 +3,7 @@
 use noiseloom::prelude::*;
 use noiseloom::verify::Random;
 
+use crate::compilers::spirv;
 use crate::lab::Lab;
 use crate::spirv::assert_exact;
 use crate::support::*;
@@ -31,7 +32,7 @@ void put(uint result, float value) {{ words[{first} + result * {} + gl_WorkGroup
 void main() {{ {statements} }}",
         rows.len()
     );
-    let (lab, module) = (Lab::new(), glslang(&source));
+    let (lab, module) = (Lab::new(), spirv(ShaderLanguage::Glsl, &source));
     assert_exact(&module);
     let buffer = lab.buffer((first + results * rows.len()) as u64);
     buffer.write().unwrap()[..first].copy_from_slice(rows.as_flattened());
@@ -164,11 +165,11 @@ fn the_glsl_in_the_manual_compiles_and_is_what_an_export_declares() {
     let squeezed = |text: &str| text.split_whitespace().collect::<String>();
     let export = squeezed(&stack.to_glsl::<3>("ground").unwrap());
     let manual =
-        [include_str!("../../docs/embedding.md"), include_str!("../../docs/vulkan.md")].concat();
+        [include_str!("../../docs/shaders.md"), include_str!("../../docs/vulkan.md")].concat();
     let blocks =
         Vec::from_iter(manual.split("```glsl").skip(1).map(|it| it.split_once("```").unwrap().0));
     assert_eq!(blocks.len(), 1);
-    glslang(&format!("#version 450{}void main() {{}}", blocks[0]));
+    spirv(ShaderLanguage::Glsl, &format!("#version 450{}void main() {{}}", blocks[0]));
     for line in blocks[0].lines() {
         let declaration = squeezed(line.split("//").next().unwrap());
         assert!(export.contains(declaration.trim_end_matches(';')), "{line}");

@@ -4,10 +4,11 @@
 
 use ash::vk::{AccessFlags as Access, MemoryPropertyFlags as Memory, PipelineStageFlags as Stage};
 use noiseloom::prelude::*;
-use noiseloom::vulkan::{ChunkSlot, raw};
+use noiseloom::vulkan::{ChunkSlot, FieldSlot, raw};
 
 use crate::lab::Lab;
 use crate::shim::{Command, Scope, driver};
+use crate::spirv::disassembly;
 use crate::support::*;
 
 #[test]
@@ -59,6 +60,24 @@ fn a_device_that_rounds_all_widths_alike_gets_the_mode_for_all_or_for_none() {
         }
         assert_same_fields(&mut lab.gpu(), &stack, &[Region3::chunk([0; 3], 5, 1.0)]);
     }
+}
+
+#[test]
+fn moltenvk_gets_fences_in_place_of_decorations_and_gives_the_same_bits() {
+    driver(|driver| driver.is_moltenvk = true);
+    let (lab, stack) = (Lab::shimmed(), small_stack());
+    let (mut gpu, region) = (lab.gpu(), Region3::chunk([0, -1, 7], 8, 1.3));
+    assert_same_fields(&mut gpu, &stack, &[region]);
+    assert_same_terrain(&mut gpu, &stack, &Terrain::new(), &[region]);
+    let own = driver(|driver| driver.shaders.len());
+    // SAFETY: it is dropped before the lab.
+    let raw = unsafe { raw::Producer::new(&lab.raw_device(), &stack) }.unwrap();
+    raw.supports_fields(&[FieldSlot::new(region, 0)]).unwrap();
+
+    let shaders = driver(|driver| std::mem::take(&mut driver.shaders));
+    let texts = Vec::from_iter(shaders.iter().map(|words| disassembly(words)));
+    assert!(texts[own..].iter().any(|text| text.contains("OpFMul")));
+    assert!(texts.iter().all(|text| !text.contains("NoContraction")));
 }
 
 fn covers((stages, access): Scope, part: Scope) -> bool {

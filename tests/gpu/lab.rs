@@ -231,7 +231,7 @@ impl Lab {
     }
 
     /// Runs a compute shader that has one storage buffer, which must be large enough, and 64 bytes of
-    /// push constants.
+    /// push constants or of a uniform buffer after it.
     pub fn dispatch(
         &self,
         words: &[u32],
@@ -247,19 +247,27 @@ impl Lab {
             PipelineShaderStageCreateInfo::new(module.unwrap().entry_point("main").unwrap());
         let layout = PipelineDescriptorSetLayoutCreateInfo::from_stages([&stage]);
         let layout = layout.into_pipeline_layout_create_info(device.clone()).unwrap();
-        assert_eq!((layout.set_layouts.len(), layout.push_constant_ranges[0].size), (1, 64));
+        let pushed = layout.push_constant_ranges.first().map(|range| range.size);
+        assert_eq!((layout.set_layouts.len(), pushed.unwrap_or(64)), (1, 64));
         let layout = PipelineLayout::new(device.clone(), layout).unwrap();
         let info = ComputePipelineCreateInfo::stage_layout(stage, layout.clone());
         let pipeline = ComputePipeline::new(device.clone(), None, info).unwrap();
 
         let sets =
             Arc::new(StandardDescriptorSetAllocator::new(device.clone(), Default::default()));
-        let writes = [WriteDescriptorSet::buffer(0, buffer.clone())];
+        let mut writes = vec![WriteDescriptorSet::buffer(0, buffer.clone())];
+        if pushed.is_none() {
+            let uniform = self.buffer_for(BufferUsage::UNIFORM_BUFFER, 16);
+            uniform.write().unwrap().copy_from_slice(&constants);
+            writes.push(WriteDescriptorSet::buffer(1, uniform));
+        }
         let set = DescriptorSet::new(sets, layout.set_layouts()[0].clone(), writes, []).unwrap();
         let mut commands = self.commands();
         commands.bind_pipeline_compute(pipeline).unwrap();
         commands.bind_descriptor_sets(PipelineBindPoint::Compute, layout.clone(), 0, set).unwrap();
-        commands.push_constants(layout, 0, constants).unwrap();
+        if pushed.is_some() {
+            commands.push_constants(layout, 0, constants).unwrap();
+        }
         // SAFETY: the buffer holds every sample.
         unsafe { commands.dispatch(groups) }.unwrap();
         self.run(commands);

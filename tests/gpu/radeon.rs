@@ -9,12 +9,14 @@ use std::process::Command;
 
 use ash::khr::pipeline_executable_properties as executables;
 use ash::vk;
-use noiseloom::Compile;
 use noiseloom::vulkan::internal::verified_sources;
+use noiseloom::{Compile, ShaderLanguage};
 use noiseloom_shader::passes::Work;
+use noiseloom_shader::spirv::fenced;
 use noiseloom_vk::{FloatControls, Rounding, compile};
 use rayon::prelude::*;
 
+use crate::compilers::spirv;
 use crate::spirv::sources;
 use crate::support::example;
 
@@ -66,7 +68,7 @@ impl Radeon {
                 .push_next(&mut features);
             let device = instance.create_device(physical.expect("RADV is missing"), &info, None)?;
 
-            // Three sets of three buffers serve every pass.
+            // Three sets of three buffers serve every pass. RADV reads a uniform buffer as it does those.
             let bindings = [0, 1, 2].map(|binding| vk::DescriptorSetLayoutBinding {
                 binding,
                 descriptor_type: vk::DescriptorType::STORAGE_BUFFER,
@@ -221,6 +223,48 @@ fn without_the_decoration_products_are_fused() {
         let (with, without) = (count(&module), count(&bare));
         println!("{without} fused products that round");
         assert!(with == 0 && without > 10, "{with} and {without}");
+    });
+}
+
+/// Run with `--nocapture` to see the figures.
+#[test]
+fn no_export_has_a_fused_product_or_scratch() {
+    Radeon::run("no_export_has_a_fused_product_or_scratch", |radeon| {
+        let cases = noiseloom::verify::cases().unwrap().into_iter();
+        let chosen =
+            cases.filter(|it| ["arithmetic", "patterns", "fastnoise_lite"].contains(&&*it.name));
+        let stacks = chosen.map(|case| (case.name, case.stack));
+        let stacks =
+            Vec::from_iter(stacks.chain(["terrain", "islands"].map(|it| (it.into(), example(it)))));
+        assert_eq!(stacks.len(), 5);
+        stacks.par_iter().with_max_len(1).for_each(|(name, stack)| {
+            for (language, start) in [
+                (ShaderLanguage::Wgsl, ""),
+                (ShaderLanguage::Hlsl, ""),
+                (ShaderLanguage::Hlsl, "#define NOISELOOM_TRUST_PRECISE\n"),
+            ] {
+                let text = start.to_owned() + &stack.to_compute_shader::<3>(language, "a").unwrap();
+                let (assembly, figures) = radeon.compile(&spirv(language, &text)).unwrap();
+                let vectors = instructions(&assembly).filter(|it| it[0].starts_with("v_")).count();
+                println!("{name} in {language} {start:?}: {vectors} vector instructions");
+                assert_eq!(inexact_fusions(&assembly), [""; 0], "{name} in {language}");
+                assert_eq!(figures["Scratch size"], 0, "{name} in {language}");
+            }
+        });
+    });
+}
+
+#[test]
+fn fences_alone_keep_products_from_being_fused() {
+    Radeon::run("fences_alone_keep_products_from_being_fused", |radeon| {
+        let count = |module: &[u32]| inexact_fusions(&radeon.assembly(module).unwrap()).len();
+        let stack = example("terrain");
+        let [wgsl, hlsl] = [ShaderLanguage::Wgsl, ShaderLanguage::Hlsl].map(|language| {
+            stack.to_compute_shader::<3>(language, "a").unwrap().replace("precise ", "")
+        });
+        assert_eq!(count(&fenced(&terrain_field())), 0);
+        assert_eq!(count(&spirv(ShaderLanguage::Hlsl, &hlsl)), 0);
+        assert!(count(&spirv(ShaderLanguage::Wgsl, &wgsl.replace(" ^ a_nl_zero", ""))) > 10);
     });
 }
 

@@ -22,6 +22,7 @@ use vulkano::pipeline::layout::PipelineDescriptorSetLayoutCreateInfo;
 use vulkano::pipeline::{ComputePipeline, Pipeline, PipelineLayout, PipelineShaderStageCreateInfo};
 use vulkano::shader::{ShaderModule, ShaderModuleCreateInfo};
 
+use crate::compilers::spirv;
 use crate::lab::{Commands, Lab};
 use crate::shim::{Command, driver};
 use crate::support::*;
@@ -56,7 +57,7 @@ impl Readers {
             BufferUsage::STORAGE_BUFFER | BufferUsage::TRANSFER_SRC | BufferUsage::TRANSFER_DST;
         let [source, by_shader, by_transfer] =
             [(); 3].map(|()| lab.buffer_for(usage, words as u64));
-        let (device, code) = (lab.queue.device(), glslang(COPY));
+        let (device, code) = (lab.queue.device(), spirv(noiseloom::ShaderLanguage::Glsl, COPY));
         // SAFETY: the words come straight from glslang.
         let module =
             unsafe { ShaderModule::new(device.clone(), ShaderModuleCreateInfo::new(&code)) };

@@ -26,6 +26,10 @@ pub struct Driver {
     pub has_least_limits: bool,
     /// Whether to tie the rounding of all widths, and then whether that of 64 bits can be chosen.
     pub tied_rounding: Option<bool>,
+    /// Whether to give MoltenVK's name.
+    pub is_moltenvk: bool,
+    /// Every shader that was made.
+    pub shaders: Vec<Vec<u32>>,
     /// Gives the device two types of memory: one that the host cannot see, and then this.
     pub host_memory: Option<vk::MemoryPropertyFlags>,
     /// The size and type of each allocation.
@@ -180,7 +184,6 @@ hooks! {
         vkInvalidateMappedMemoryRanges(device: P, count: u32, ranges: P);
         vkCreateDescriptorSetLayout(device: P, info: P, allocator: P, made: P);
         vkCreatePipelineLayout(device: P, info: P, allocator: P, made: P);
-        vkCreateShaderModule(device: P, info: P, allocator: P, made: P);
         vkCreateComputePipelines(device: P, cache: u64, count: u32, infos: P, allocator: P, made: P);
         vkCreateDescriptorPool(device: P, info: P, allocator: P, made: P);
         vkAllocateDescriptorSets(device: P, info: P, made: P);
@@ -212,6 +215,13 @@ hooks! {
 
     vkGetDeviceProcAddr(device: P, name: *const c_char) -> vk::PFN_vkVoidFunction => real {
         Some(wrapped(CStr::from_ptr(name), real(device, name)?))
+    }
+    vkCreateShaderModule(
+        device: P, info: *const vk::ShaderModuleCreateInfo<'_>, allocator: P, made: P
+    ) -> vk::Result => real {
+        let words = std::slice::from_raw_parts((*info).p_code, (*info).code_size / 4);
+        driver(|driver| driver.shaders.push(words.into()));
+        fault("vkCreateShaderModule").unwrap_or_else(|| real(device, info, allocator, made))
     }
     // A command buffer has ended even if that failed.
     vkEndCommandBuffer(commands: P) -> vk::Result => real {
@@ -298,13 +308,11 @@ unsafe fn pose(driver: &Driver, properties: &mut vk::PhysicalDeviceProperties2<'
         limits.min_storage_buffer_offset_alignment = 256;
         limits.non_coherent_atom_size = 256;
     }
-    let Some(has_wide) = driver.tied_rounding else { return };
-    macro_rules! tie {
-        ($next:ident, $($kind:ident),*) => {$(
+    macro_rules! change {
+        ($next:ident as $($kind:ident)|*, $it:ident => $body:block) => {$(
             if (*$next).s_type == <vk::$kind as vk::TaggedStructure>::STRUCTURE_TYPE {
-                let controls = &mut *$next.cast::<vk::$kind>();
-                controls.rounding_mode_independence = vk::ShaderFloatControlsIndependence::NONE;
-                controls.shader_rounding_mode_rte_float64 = has_wide.into();
+                let $it = &mut *$next.cast::<vk::$kind>();
+                $body
             }
         )*};
     }
@@ -312,7 +320,17 @@ unsafe fn pose(driver: &Driver, properties: &mut vk::PhysicalDeviceProperties2<'
     while !next.is_null() {
         // SAFETY: the caller's promise, and a structure's tag gives its type.
         unsafe {
-            tie!(next, PhysicalDeviceVulkan12Properties, PhysicalDeviceFloatControlsProperties);
+            if let Some(has_wide) = driver.tied_rounding {
+                change!(next as PhysicalDeviceVulkan12Properties | PhysicalDeviceFloatControlsProperties, it => {
+                    it.rounding_mode_independence = vk::ShaderFloatControlsIndependence::NONE;
+                    it.shader_rounding_mode_rte_float64 = has_wide.into();
+                });
+            }
+            if driver.is_moltenvk {
+                change!(next as PhysicalDeviceVulkan12Properties | PhysicalDeviceDriverProperties, it => {
+                    it.driver_id = vk::DriverId::MOLTENVK;
+                });
+            }
             next = (*next).p_next;
         }
     }

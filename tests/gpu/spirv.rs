@@ -14,6 +14,7 @@ use noiseloom_compiler::{Passes, Target};
 use noiseloom_shader::passes::barriers::Hazards;
 use noiseloom_shader::passes::text::source;
 use noiseloom_shader::passes::{Work, passes};
+use noiseloom_shader::spirv::fenced;
 use noiseloom_vk::commands::Command as Step;
 use noiseloom_vk::{Batch, FloatControls, Goal, Job, Part, Rounding, Shape, Slot, compile};
 
@@ -39,8 +40,12 @@ pub fn sources(stack: &Stack, work: Work) -> Vec<String> {
 /// The disassembly of a shader that `spirv-val` accepts.
 fn validated(module: &[u32]) -> String {
     let controls = FloatControls { round_to_even: Rounding::EveryWidth, preserve_specials: true };
+    disassembly(&controls.declared_in(module))
+}
+
+/// [`validated`], of a shader as a device is given it.
+pub fn disassembly(words: &[u32]) -> String {
     let mut file = tempfile::NamedTempFile::new().unwrap();
-    let words = controls.declared_in(module);
     file.write_all(&words.iter().flat_map(|word| word.to_le_bytes()).collect::<Vec<_>>()).unwrap();
     let run = |tool: &str, flags: &[&str]| {
         let output = Command::new(tool).args(flags).arg(file.path()).output();
@@ -110,6 +115,10 @@ fn every_shader_is_valid_and_no_float_operation_may_be_contracted() {
 
     let operations: usize = modules.iter().map(|module| assert_exact(module)).sum();
     assert!(operations > 5000, "{operations}");
+    // The shorter ones have every kind of pass.
+    for module in modules.iter().filter(|module| module.len() < 30_000) {
+        assert!(!validated(&fenced(module)).contains("NoContraction"));
+    }
 }
 
 #[test]

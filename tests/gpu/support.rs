@@ -115,15 +115,3 @@ pub fn assert_refused<T>(result: Result<T, noiseloom::Error>, cause: &str) {
     let message = result.err().unwrap_or_else(|| panic!("not refused: {cause}")).to_string();
     assert!(message.contains(cause), "{message:?} does not say {cause:?}");
 }
-
-/// The SPIR-V that Khronos's compiler makes of a compute shader.
-pub fn glslang(source: &str) -> Vec<u32> {
-    let folder = tempfile::tempdir().unwrap();
-    let [text, module] = ["a.comp", "a.spv"].map(|name| folder.path().join(name));
-    std::fs::write(&text, source).unwrap();
-    let mut command = std::process::Command::new("glslangValidator");
-    let output = command.arg("-V").arg(&text).arg("-o").arg(&module).output();
-    let output = output.expect("run scripts/install-test-deps");
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stdout));
-    std::fs::read(module).unwrap().as_chunks().0.iter().copied().map(u32::from_le_bytes).collect()
-}

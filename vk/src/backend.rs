@@ -4,6 +4,8 @@ use std::fmt::Debug;
 use std::ops::Range;
 use std::sync::Arc;
 
+use noiseloom_shader::spirv;
+
 use crate::batch::{AREA_ALIGNMENT, MAX_OUTPUT_BYTES};
 use crate::{FloatControls, GpuError, WorkspaceSize};
 
@@ -31,13 +33,30 @@ pub struct Limits {
     offset_alignment: u64,
     /// What shaders can declare.
     pub float_controls: FloatControls,
+    /// Whether the driver translates shaders to Metal.
+    is_on_metal: bool,
 }
 
 impl Limits {
-    pub(crate) fn new(max_range: u32, min_alignment: u64, float_controls: FloatControls) -> Self {
+    pub(crate) fn new(
+        max_range: u32,
+        min_alignment: u64,
+        float_controls: FloatControls,
+        is_moltenvk: bool,
+    ) -> Self {
         // Some drivers hold byte offsets in signed integers.
         let storage_range = u64::from(max_range).min(1 << 31) / AREA_ALIGNMENT * AREA_ALIGNMENT;
-        Self { storage_range, offset_alignment: min_alignment.max(4), float_controls }
+        // Before Vulkan 1.2 a driver need not give its name.
+        let is_on_metal = is_moltenvk || cfg!(target_vendor = "apple");
+        Self { storage_range, offset_alignment: min_alignment.max(4), float_controls, is_on_metal }
+    }
+
+    /// A compiled shader as this device must be given it.
+    pub fn adapted(self, module: &[u32]) -> Vec<u32> {
+        match self.is_on_metal {
+            true => self.float_controls.declared_in(&spirv::fenced(module)),
+            false => self.float_controls.declared_in(module),
+        }
     }
 
     pub(crate) fn check_workspace(self, size: WorkspaceSize) -> Result<(), GpuError> {

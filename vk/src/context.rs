@@ -9,7 +9,7 @@ use vulkano::Version;
 use vulkano::descriptor_set::layout::{
     DescriptorSetLayout, DescriptorSetLayoutBinding, DescriptorSetLayoutCreateInfo, DescriptorType,
 };
-use vulkano::device::physical::ShaderFloatControlsIndependence;
+use vulkano::device::physical::{DriverId, ShaderFloatControlsIndependence};
 use vulkano::device::{Device, DeviceOwned};
 use vulkano::pipeline::compute::ComputePipelineCreateInfo;
 use vulkano::pipeline::layout::{PipelineLayoutCreateInfo, PushConstantRange};
@@ -110,7 +110,8 @@ impl Backend for Context {
             preserve_specials: offers(properties.shader_signed_zero_inf_nan_preserve_float32),
         };
         let alignment = properties.min_storage_buffer_offset_alignment.as_devicesize();
-        Limits::new(properties.max_storage_buffer_range, alignment, float_controls)
+        let is_moltenvk = properties.driver_id == Some(DriverId::MoltenVK);
+        Limits::new(properties.max_storage_buffer_range, alignment, float_controls, is_moltenvk)
     }
 
     fn pipeline(&self, module: &[u32]) -> Result<Arc<ComputePipeline>, GpuError> {

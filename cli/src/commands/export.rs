@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use noiseloom::Stack;
+use noiseloom::{ShaderLanguage, Stack};
 
 use crate::area::Dimensions;
 use crate::backend::vulkan;
@@ -12,20 +12,23 @@ use crate::{Result, messages, output};
 #[derive(Clone, Copy)]
 enum Format {
     Artifact,
-    Glsl,
+    Text(ShaderLanguage),
     Spirv,
 }
 
 #[derive(clap::Args)]
 #[command(mut_arg("output", |arg| arg.help("The one output to export [default: all]")))]
 pub struct Args {
-    /// The file to write: .noiseloom for an artifact, .glsl for functions, .spv for a compute shader
-    /// (the last two are 2D with --plane)
+    /// The file to write: .noiseloom for an artifact, .glsl, .wgsl or .hlsl for functions, .spv for a
+    /// compute shader (a shader is 2D with --plane)
     #[arg(short = 'o', value_name = "FILE")]
     file: PathBuf,
-    /// What the names in a .glsl file start with [default: stack]
+    /// What the names in a .glsl, .wgsl or .hlsl file start with [default: stack]
     #[arg(long, value_name = "NAME")]
     prefix: Option<String>,
+    /// Add a compute shader that fills a region to the functions of such a file
+    #[arg(long)]
+    compute: bool,
     /// Export two outputs for terrain: --output or the first as the density, and this as the material
     #[arg(long, value_name = "NAME")]
     material: Option<String>,
@@ -35,15 +38,22 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result {
-        let formats =
-            [("noiseloom", Format::Artifact), ("glsl", Format::Glsl), ("spv", Format::Spirv)];
+        let formats = [
+            ("noiseloom", Format::Artifact),
+            ("glsl", Format::Text(ShaderLanguage::Glsl)),
+            ("wgsl", Format::Text(ShaderLanguage::Wgsl)),
+            ("hlsl", Format::Text(ShaderLanguage::Hlsl)),
+            ("spv", Format::Spirv),
+        ];
         let format = output::format_of(&self.file, &formats)?;
-        if self.prefix.is_some() && !matches!(format, Format::Glsl) {
-            return Err("--prefix needs a .glsl file".into());
+        for (flag, is_given) in [("--prefix", self.prefix.is_some()), ("--compute", self.compute)] {
+            if is_given && !matches!(format, Format::Text(_)) {
+                return Err(format!("{flag} needs a .glsl, .wgsl or .hlsl file").into());
+            }
         }
         self.source.check_destination(&self.file)?;
         let dimensions = match (format, self.source.plane) {
-            (Format::Glsl | Format::Spirv, Some(_)) => Dimensions::Two,
+            (Format::Text(_) | Format::Spirv, Some(_)) => Dimensions::Two,
             (Format::Artifact, _) | (_, None) => Dimensions::Three,
         };
         let stack = match self.material.as_deref() {
@@ -71,8 +81,15 @@ impl Args {
             (self.prefix.as_deref().unwrap_or("stack"), self.source.plane.is_some());
         match format {
             Format::Artifact => vulkan::artifact(stack),
-            Format::Glsl if is_flat => Ok(stack.to_glsl::<2>(prefix)?.into()),
-            Format::Glsl => Ok(stack.to_glsl::<3>(prefix)?.into()),
+            Format::Text(language) => {
+                let text = match (self.compute, is_flat) {
+                    (false, true) => stack.to_shader::<2>(language, prefix),
+                    (false, false) => stack.to_shader::<3>(language, prefix),
+                    (true, true) => stack.to_compute_shader::<2>(language, prefix),
+                    (true, false) => stack.to_compute_shader::<3>(language, prefix),
+                };
+                Ok(text?.into())
+            }
             Format::Spirv => vulkan::spirv(stack, is_flat),
         }
     }

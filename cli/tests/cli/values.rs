@@ -151,6 +151,22 @@ fn export_writes_the_glsl_of_the_library() {
 }
 
 #[test]
+fn export_writes_each_language_as_functions_or_as_a_compute_shader() {
+    let folder = Folder::new();
+    let stack = folder.stack("climate.toml");
+    for (extension, language) in [
+        ("glsl", ShaderLanguage::Glsl),
+        ("wgsl", ShaderLanguage::Wgsl),
+        ("hlsl", ShaderLanguage::Hlsl),
+    ] {
+        let file = |flags| folder.make(&format!("export climate.toml {flags} -o a.{extension}"));
+        assert!(file("--prefix sky") == stack.to_shader::<3>(language, "sky").unwrap().as_bytes());
+        let whole = stack.with_plane(Plane::Xz).to_compute_shader::<2>(language, "stack").unwrap();
+        assert!(file("--compute --plane xz") == whole.as_bytes());
+    }
+}
+
+#[test]
 fn export_takes_any_two_outputs_as_the_density_and_the_material() {
     let folder = Folder::new();
     for (flags, pair) in [

@@ -5,16 +5,19 @@
 //! statements of its block and of blocks inside that can read. Only a loop's state ever changes.
 //!
 //! [`trace`] builds functions from Rust code that computes with [`Float`], [`Integer`] and [`Flag`],
-//! and [`glsl`] prints them.
+//! and [`print`](mod@print) writes them in a [`ShaderLanguage`].
 
 mod bundle;
-pub mod glsl;
+mod expression;
 mod lanes;
+mod language;
+pub mod print;
 mod prune;
 pub mod trace;
 
 pub(crate) use bundle::{Bundle, bundle};
 pub use lanes::{Flag, Float, Integer, Quad};
+pub use language::{Number, ShaderLanguage};
 
 /// The type of a [`Local`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -150,8 +153,8 @@ pub struct Function {
 pub enum Parameters {
     /// Those of a function that other traced ones call.
     Locals(Vec<Local>),
-    /// The declarations of an *entry*, which the text around the module calls. It reads them as
-    /// [`Host`] variables, and returns an array of its results, which have one type.
+    /// The declarations, in GLSL, of an *entry*, which the text around the module calls. It reads them
+    /// as [`Host`] variables, and gives an array of its results, which have one type.
     Entry(&'static str),
 }
 

@@ -3,7 +3,8 @@
 use noiseloom_compiler::CompileError;
 use noiseloom_compiler::program::Program;
 
-use crate::ir::glsl::{self, literal, table_name};
+use crate::ir::ShaderLanguage::Glsl;
+use crate::ir::print::{self, table_name};
 use crate::values::Library;
 
 pub const HOST: &str = include_str!("../glsl/host.glsl");
@@ -40,13 +41,13 @@ pub fn hosted_with(
     // Invocations that index a constant array differently take turns; in shared memory they don't.
     for (index, table) in module.tables.iter().enumerate() {
         if table.len() > MAX_SHARED_ENTRIES {
-            arrays += &glsl::table(index, table);
+            arrays += &print::table(index, table, Glsl);
             continue;
         }
         let name = table_name(index);
         arrays += &format!("shared float {name}[{}];\n", table.len());
         for (index, &entry) in table.iter().enumerate() {
-            fill += &format!(" {name}[{index}] = {};", literal(entry));
+            fill += &format!(" {name}[{index}] = {};", Glsl.literal(entry));
         }
     }
     let (coarse, more) = (if library.coarse.is_empty() { "" } else { COARSE }, more.concat());
@@ -55,7 +56,7 @@ pub fn hosted_with(
         library.hoisted_octaves,
         if library.has_pyramids { PYRAMID } else { "" },
         include_str!("../glsl/home.glsl"),
-        glsl::functions(&module),
+        print::functions(&module, Glsl),
         include_str!("../glsl/set_up.glsl"),
     ))
 }

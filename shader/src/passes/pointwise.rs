@@ -11,7 +11,8 @@ use super::compaction::{RUNS, SCAN, bricks_of, constants};
 use super::hosting::{HOST, hoisting, hosted};
 use super::records::{self, MeshPlace, PlotPlace, Sowing};
 use super::{PassKind, Work, formulas};
-use crate::ir::{glsl, trace};
+use crate::ir::ShaderLanguage::Glsl;
+use crate::ir::{print, trace};
 use crate::values::Skips;
 
 /// The functions that `define` traces, and with a program also `nl_stage` and `set_up`.
@@ -20,7 +21,7 @@ fn traced(
     define: impl FnOnce(),
 ) -> Result<String, CompileError> {
     let Some((program, schedule)) = program else {
-        return Ok(glsl::functions(&trace::module(define).expect("the formulas are short")));
+        return Ok(print::functions(&trace::module(define).expect("the formulas are short"), Glsl));
     };
     let (library, results) = (hoisting(program), program.code.outputs.len());
     let values = hosted(library, || {

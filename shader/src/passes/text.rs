@@ -14,7 +14,8 @@ use super::records::{
     self, BRICK_GROUP, Constants, LevelBox, Region, SAMPLES_PER_INVOCATION, Share, WIDE_GROUP,
 };
 use super::{PassKind, Work, formulas, pointwise};
-use crate::ir::glsl::{self, literal};
+use crate::ir::ShaderLanguage::Glsl;
+use crate::ir::print;
 use crate::values::culling::{define_classify, define_output_bounds, substituted};
 use crate::values::{Library, PRELUDE, Skips};
 
@@ -157,9 +158,9 @@ fn level(library: Library<'_>, dimensions: usize) -> Result<String, CompileError
     let defines = format!(
         "#define SAMPLES {SAMPLES_PER_INVOCATION}\n#define PARENTS {}\n#define MEAN {}\n",
         1 << dimensions,
-        literal(MEAN),
+        Glsl.literal(MEAN),
     );
-    Ok([&defines, HOST, PYRAMID, &glsl::functions(&module), LEVEL].concat())
+    Ok([&defines, HOST, PYRAMID, &print::functions(&module, Glsl), LEVEL].concat())
 }
 
 fn stage(library: Library<'_>, stage: &Stage) -> Result<String, CompileError> {

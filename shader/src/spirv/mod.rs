@@ -3,6 +3,8 @@
 //! naga departs from GLSL in two ways that it does not report. It takes the sizes of an array of
 //! arrays in the opposite order, and `&&` and `||` evaluate both sides. No shader may rely on either.
 
+mod fences;
+mod instructions;
 mod patch;
 
 use std::collections::BTreeMap;
@@ -13,6 +15,8 @@ use naga::back::spv::{self, WriterFlags, ZeroInitializeWorkgroupMemoryMode};
 use naga::front::glsl::Frontend;
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 use noiseloom_graph::{Fingerprint, Hasher};
+
+pub use fences::fenced;
 
 /// What GLSL has and naga lacks.
 const BUILT_INS: &str = include_str!("built_ins.glsl");

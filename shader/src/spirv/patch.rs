@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use spirv::{Decoration, GlslStd450Op, Op, StorageClass};
 
-const HEADER_WORDS: usize = 5;
+use super::instructions::{Instruction, all_of, parsed, written};
 
 /// The functions of `built_ins.glsl` that stand for an instruction.
 const STAND_INS: [(&str, Op); 6] = [
@@ -16,36 +16,14 @@ const STAND_INS: [(&str, Op); 6] = [
     ("op_control_barrier", Op::ControlBarrier),
 ];
 
-/// In one that has a result, the first two operands are its type and its id.
-struct Instruction {
-    op: Op,
-    operands: Vec<u32>,
-}
-
 pub fn patched(module: &[u32]) -> Vec<u32> {
-    let (header, mut rest) = module.split_at(HEADER_WORDS);
-    let mut code = Vec::new();
-    while let Some(&first) = rest.first() {
-        let op = Op::from_u32(first & 0xffff).expect("naga writes known instructions");
-        code.push(Instruction { op, operands: rest[1..first as usize >> 16].into() });
-        rest = &rest[first as usize >> 16..];
-    }
+    let (header, mut code) = parsed(module).expect("naga writes known instructions");
     replace_stand_ins(&mut code);
     unclamp_conversions(&mut code);
     use_buffer_blocks(&mut code);
     drop_names_of_locals(&mut code);
     forbid_contraction(&mut code);
-
-    let mut words = header.to_vec();
-    for Instruction { op, operands } in code {
-        words.push((1 + operands.len() as u32) << 16 | op as u32);
-        words.extend(operands);
-    }
-    words
-}
-
-fn all_of(code: &[Instruction], op: Op) -> impl Iterator<Item = &[u32]> {
-    code.iter().filter(move |it| it.op == op).map(|it| &it.operands[..])
+    written(header, code)
 }
 
 fn is_text(words: &[u32], text: &str) -> bool {

@@ -16,7 +16,7 @@ use noiseloom_kernels::position::{altitude, coordinate_value};
 use super::conditions::Conditions;
 use super::order::{Group, groups};
 use super::{Library, Position, buffer_operands, coarse, datum, position};
-use crate::ir::glsl::MASKED_SITES;
+use crate::ir::print::MASKED_SITES;
 use crate::ir::trace::{self, Wanted};
 use crate::ir::{Flag, Float, Host, Integer};
 

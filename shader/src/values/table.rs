@@ -30,7 +30,7 @@ use noiseloom_kernels::seed::Seed;
 use noiseloom_kernels::tile::Period;
 
 use super::limits;
-use crate::ir::{Float, Host, Integer, Quad};
+use crate::ir::{Float, Host, Integer, Number, Quad, ShaderLanguage};
 
 const OCTAVE_QUADS: usize = size_of::<OctaveRecord<i32>>().div_ceil(16);
 const LEVEL_QUADS: usize = size_of::<Level<f32>>().div_ceil(16);
@@ -167,22 +167,26 @@ pub(crate) fn at_spacing(instance: &Instance<'_>, spacing: f64) -> (Vec<u32>, us
     (words, detail_start)
 }
 
-/// The GLSL that defines an array of whole quads.
-pub(crate) fn constant(name: &str, mut words: Vec<u32>) -> Result<String, CompileError> {
+/// The definition of an array of whole quads.
+pub(crate) fn constant(
+    name: &str,
+    mut words: Vec<u32>,
+    language: ShaderLanguage,
+) -> Result<String, CompileError> {
     // An instruction of SPIR-V has at most 65,535 words, and compilers do not check that.
-    const MAX_QUADS: usize = 65_000;
+    // Chromium takes half as many elements in an array of WGSL.
     limits::check(
         "rows in an exported table, where an octave takes 14 and two values of data take 1",
         words.len() / 4,
-        MAX_QUADS,
+        language.choose([65_000, 32_000, 65_000]),
     )?;
-    // GLSL has no empty arrays.
+    // No language has empty arrays.
     words.resize(words.len().max(4), 0);
+    let element = language.vector(Number::Unsigned, 4);
     let quads = words.chunks(4).map(|quad| {
-        format!("\n    uvec4({})", list(quad.iter().map(|word| format!("{word:#x}u"))))
+        format!("\n    {element}({})", list(quad.iter().map(|word| format!("{word:#x}u"))))
     });
-    let array = format!("uvec4[{}]", quads.len());
-    Ok(format!("{array} {name} = {array}({});\n", list(quads)))
+    Ok(language.table(&element, name, &Vec::from_iter(quads)))
 }
 
 /// Appends the detail words.

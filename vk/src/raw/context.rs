@@ -108,11 +108,15 @@ unsafe fn limits(instance: &ash::Instance, host: &Device<'_>) -> Result<Limits, 
     }
 
     let mut offered = vk::PhysicalDeviceFloatControlsProperties::default();
+    let mut driver = vk::PhysicalDeviceDriverProperties::default();
     if version >= vk::API_VERSION_1_2
         || host.extensions.contains(&ash::khr::shader_float_controls::NAME)
     {
         let mut properties = vk::PhysicalDeviceProperties2::default().push_next(&mut offered);
-        // SAFETY: the version has this call, and the version or the extension has this structure.
+        if version >= vk::API_VERSION_1_2 {
+            properties = properties.push_next(&mut driver);
+        }
+        // SAFETY: the version has this call, and the version or the extension has each structure.
         unsafe { instance.get_physical_device_properties2(physical, &mut properties) };
     }
     let float_controls = FloatControls {
@@ -128,7 +132,8 @@ unsafe fn limits(instance: &ash::Instance, host: &Device<'_>) -> Result<Limits, 
         preserve_specials: offered.shader_signed_zero_inf_nan_preserve_float32 == vk::TRUE,
     };
     let alignment = limits.min_storage_buffer_offset_alignment;
-    Ok(Limits::new(limits.max_storage_buffer_range, alignment, float_controls))
+    let is_moltenvk = driver.driver_id == vk::DriverId::MOLTENVK;
+    Ok(Limits::new(limits.max_storage_buffer_range, alignment, float_controls, is_moltenvk))
 }
 
 /// A compute pipeline of ours.
