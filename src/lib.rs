@@ -166,12 +166,17 @@ mod manual {
     struct FastNoiseLite;
     #[doc = include_str!("../docs/olsen.md")]
     struct Olsen;
+    #[doc = include_str!("../docs/shaders.md")]
+    struct Shaders;
     #[cfg(feature = "vulkan")]
     #[doc = include_str!("../docs/vulkan.md")]
     struct Vulkan;
     #[cfg(feature = "vulkan")]
-    #[doc = include_str!("../docs/embedding.md")]
-    struct Embedding;
+    #[doc = include_str!("../docs/raw-vulkan.md")]
+    struct RawVulkan;
+    #[cfg(feature = "vulkan")]
+    #[doc = include_str!("../docs/artifacts.md")]
+    struct Artifacts;
     #[cfg(feature = "vulkan")]
     #[doc = include_str!("../docs/determinism.md")]
     struct Determinism;

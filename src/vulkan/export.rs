@@ -38,7 +38,7 @@ impl Stack {
 
     /// A SPIR-V compute shader that fills a region of `D` dimensions with every output, for other
     /// engines. The seed, the parameters and the level of detail are fixed in it, and
-    /// [`Lod::Auto`](crate::Lod::Auto) gives full detail. The manual's page on embedding has its
+    /// [`Lod::Auto`](crate::Lod::Auto) gives full detail. The manual's page on shaders has its
     /// binding and push constants.
     pub fn to_spirv<const D: usize>(&self) -> Result<Vec<u32>, Error> {
         const { assert!(D == 2 || D == 3, "a region has 2 or 3 dimensions") };

@@ -18,7 +18,10 @@ fn assert_has_cpu_bits<const D: usize>(
     region: Region<D>,
 ) {
     const FIRST: u32 = 3;
-    let module = spirv(language, &stack.to_compute_shader::<D>(language, "a").unwrap());
+    // glslang copies a constant array of HLSL at each read, which takes lavapipe minutes to compile.
+    let text =
+        stack.to_compute_shader::<D>(language, "a").unwrap().replace("static const", "static");
+    let module = spirv(language, &text);
     let mut constants = stack.shader_constants(region).unwrap();
     constants[15] = FIRST;
     let expected = cpu_bits(stack, &[region.with_lod(stack.lod())]);

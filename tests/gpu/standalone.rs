@@ -1,4 +1,4 @@
-//! The exported compute shader, run as `docs/embedding.md` says and with nothing else of ours.
+//! The exported compute shader, run as `docs/shaders.md` says and with nothing else of ours.
 
 use noiseloom::prelude::*;
 

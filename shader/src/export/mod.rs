@@ -14,9 +14,10 @@ use noiseloom_compiler::request::Instance;
 use noiseloom_compiler::schedule::Schedule;
 use noiseloom_graph::Param;
 
-use crate::ir::{Number, ShaderLanguage, Type, print};
+use crate::ir::{Number, ShaderLanguage, print};
+use crate::values::baked::Baked;
 use crate::values::limits::{self, MAX_MEMBERS};
-use crate::values::{Library, PRELUDE, Skips, table};
+use crate::values::{Library, PRELUDE, Skips};
 use interface::Interface;
 pub(crate) use interface::in_world;
 
@@ -75,8 +76,12 @@ impl Export<'_> {
         let Self { language, is_compute, .. } = *self;
         let program = self.instance.program;
         limits::check("parameters in a shader", self.params.len(), MAX_MEMBERS)?;
+        let octaves = program.code.fields.iter().flat_map(|field| &field.octaves);
+        let origins: Vec<_> = octaves.map(|octave| octave.bias).collect();
+        let baked =
+            Baked::new(&Instance { origins: &origins, ..self.instance }, self.spacing, language)?;
         let (mut library, schedule) = (Library::new(program), Schedule::new(program, false));
-        library.table.derives_seeds = true;
+        (library.table.baked, library.table.derives_seeds) = (Some(&baked), true);
         let module = library.module(|| {
             library.define_stage(schedule.last_stage(), Skips::ByValueAnd(&[]));
             entries::define_in_range();
@@ -89,7 +94,7 @@ impl Export<'_> {
         let arrays = module.tables.iter().enumerate();
         let private = [
             language.choose([PRELUDE, include_str!("prelude.wgsl"), include_str!("prelude.hlsl")]),
-            &self.tables()?,
+            &self.settings(),
             &arrays.map(|(index, it)| print::table(index, it, language)).collect::<String>(),
             &print::functions(&module, language),
         ]
@@ -116,34 +121,15 @@ impl Export<'_> {
         ))
     }
 
-    fn tables(&self) -> Result<String, CompileError> {
-        let (program, language) = (self.instance.program, self.language);
-        let octaves = program.code.fields.iter().flat_map(|field| &field.octaves);
-        let origins: Vec<_> = octaves.map(|octave| octave.bias).collect();
-        let (words, detail_start) =
-            table::at_spacing(&Instance { origins: &origins, ..self.instance }, self.spacing);
-        let mut seeds = Vec::new();
-        table::write_own_seeds(&program.code, &mut seeds);
-
-        let [int, float, quad] =
-            [Type::Int, Type::Float, Type::Quad].map(|it| language.name_of(it));
-        let mut text = format!(
-            "\n{}{}{}{}",
-            table::constant("nl_table", words, language)?,
-            table::constant("nl_seeds", seeds, language)?,
-            language.global(&language.typed(language.vector(Number::Int, 2), "nl_seed")),
-            language.global(&language.typed_array(float, "nl_params", self.params.len().max(1))),
+    /// The seed and the parameters of the call that is running.
+    fn settings(&self) -> String {
+        let language = self.language;
+        let seed = language.typed(language.vector(Number::Int, 2), "nl_seed");
+        let params = language.typed_array(
+            language.scalar(Number::Float),
+            "nl_params",
+            self.params.len().max(1),
         );
-        for (name, array, start) in
-            [("stack", "table", 0), ("detail", "table", detail_start), ("seeds", "seeds", 0)]
-        {
-            let head = language.head(
-                Some(quad),
-                &format!("nl_{name}_quad"),
-                &language.typed(int, "index"),
-            );
-            text += &format!("{head} {{ return {quad}(nl_{array}[{start} + index]); }}\n");
-        }
-        Ok(text)
+        format!("\n{}{}", language.global(&seed), language.global(&params))
     }
 }

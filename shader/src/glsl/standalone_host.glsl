@@ -26,11 +26,3 @@ nl_Position position_of(uvec3 index) {
     nl_Position at = grid_position(ORIGIN(1), ORIGIN(0), STEP(1), STEP(0), index);
     return nl_Position(TO_WORLD(at.whole), TO_WORLD(at.fraction));
 }
-
-ivec4 nl_stack_quad(int index) {
-    return ivec4(table[index]);
-}
-
-ivec4 nl_detail_quad(int index) {
-    return ivec4(table[DETAIL_START + index]);
-}

@@ -93,6 +93,9 @@ pub fn expression(
         }
         Operation::Component(index) => format!("{}[{index}]", a()),
         Operation::Gather(table) => format!("{}[{}]", table_name(table), a()),
+        Operation::GatherQuad(table) => {
+            format!("{}(nl_quads_{table}[{}])", language.name_of(kind), a())
+        }
         Operation::Host(Host::Variable(name)) => format!("{}({name})", language.name_of(kind)),
         Operation::Host(Host::Element(name, index)) => format!("{name}[{index}]"),
         Operation::Host(Host::Indexed(name)) => format!("{name}[{}]", a()),

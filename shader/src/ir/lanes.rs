@@ -61,6 +61,11 @@ impl Host {
 }
 
 impl Quad {
+    /// A row of a constant table. The index must be inside it.
+    pub fn gather(rows: &[[u32; 4]], index: Integer) -> Self {
+        operation(Operation::GatherQuad(trace::quad_table(rows)), &[index.0])
+    }
+
     pub fn components(self) -> [Integer; 4] {
         array::from_fn(|index| operation(Operation::Component(index), &[self.0]))
     }

@@ -78,6 +78,8 @@ pub enum Operation {
     Component(usize),
     /// The `Float` at an `Int`, in the module's table with this index.
     Gather(usize),
+    /// The `Quad` at an `Int`, in the module's table of quads with this index.
+    GatherQuad(usize),
     /// What the shader around the module provides.
     Host(Host),
 }
@@ -164,6 +166,8 @@ pub struct Module {
     pub functions: Vec<Function>,
     /// What [`Operation::Gather`] reads.
     pub tables: Vec<Vec<f32>>,
+    /// What [`Operation::GatherQuad`] reads.
+    pub quad_tables: Vec<Vec<[u32; 4]>>,
 }
 
 /// How long some code is. The body of a loop counts once.

@@ -26,9 +26,19 @@ pub fn table(index: usize, entries: &[f32], language: ShaderLanguage) -> String 
     language.table(language.name_of(Type::Float), &table_name(index), &numbers)
 }
 
-/// The definitions of its functions.
+fn quad_table(index: usize, rows: &[[u32; 4]], language: ShaderLanguage) -> String {
+    let element = language.vector(Number::Unsigned, 4);
+    let row = |row: &[u32; 4]| {
+        format!("\n    {element}({})", list(row.map(|word| format!("{word:#x}u"))))
+    };
+    language.table(&element, &format!("nl_quads_{index}"), &Vec::from_iter(rows.iter().map(row)))
+}
+
+/// The definitions of its tables of quads and of its functions.
 pub fn functions(module: &Module, language: ShaderLanguage) -> String {
-    let mut printer = Printer { module, language, text: String::new(), depth: 0 };
+    let tables = module.quad_tables.iter().enumerate();
+    let text = tables.map(|(index, rows)| quad_table(index, rows, language)).collect();
+    let mut printer = Printer { module, language, text, depth: 0 };
     module.functions.iter().for_each(|function| printer.function(function));
     printer.text
 }

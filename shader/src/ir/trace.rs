@@ -101,6 +101,16 @@ pub(super) fn table(entries: &[f32]) -> usize {
     })
 }
 
+/// The index of a table with these quads.
+pub(super) fn quad_table(rows: &[[u32; 4]]) -> usize {
+    TRACER.with_borrow_mut(|Tracer { module: Module { quad_tables, .. }, .. }| {
+        quad_tables.iter().position(|known| known == rows).unwrap_or_else(|| {
+            quad_tables.push(rows.into());
+            quad_tables.len() - 1
+        })
+    })
+}
+
 fn block(results: impl FnOnce() -> Vec<Local>) -> Body {
     TRACER.with_borrow_mut(|tracer| tracer.scopes.push(Scope::default()));
     let results = results();

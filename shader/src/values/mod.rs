@@ -3,12 +3,13 @@
 //! Every global name starts with `nl_`. The text around the functions has [`PRELUDE`], an array for
 //! each of the module's tables, and these:
 //!
-//! - `ivec4 nl_stack_quad(int)` and `ivec4 nl_detail_quad(int)`, which read the table;
+//! - `ivec4 nl_stack_quad(int)` and `ivec4 nl_detail_quad(int)`, which read the table, unless it is [`baked`];
 //! - `float nl_load(int buffer, int x, int y, int z)`, if a stage reads buffers;
 //! - `ivec4 nl_extremes(int buffer, int x, int y, int z)`, if such a stage is bounded;
 //! - `nl_Position nl_home`, `ivec4 nl_home_cells[]` and `ivec4 nl_home_offsets[]`, if octaves are
 //!   hoisted.
 
+pub(crate) mod baked;
 mod coarse;
 mod conditions;
 pub(crate) mod culling;
@@ -81,7 +82,7 @@ pub struct Library<'a> {
 impl<'a> Library<'a> {
     /// With nothing hoisted or kept.
     pub fn new(program: &'a Program) -> Self {
-        let table = Reader { code: &program.code, derives_seeds: false };
+        let table = Reader { code: &program.code, baked: None, derives_seeds: false };
         Self { program, table, hoisted_octaves: 0, has_pyramids: false, coarse: &[] }
     }
 

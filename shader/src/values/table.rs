@@ -12,8 +12,6 @@
 use std::num::Wrapping;
 use std::ops::Range;
 
-use noiseloom_compiler::CompileError;
-use noiseloom_compiler::explain::list;
 use noiseloom_compiler::program::Code;
 use noiseloom_compiler::program::Detail;
 use noiseloom_compiler::program::field::{CellFinder, Repetition, lattice_origin};
@@ -29,8 +27,8 @@ use noiseloom_kernels::position::{Fixed, Stride, WideCoordinate};
 use noiseloom_kernels::seed::Seed;
 use noiseloom_kernels::tile::Period;
 
-use super::limits;
-use crate::ir::{Float, Host, Integer, Number, Quad, ShaderLanguage};
+use super::baked::Baked;
+use crate::ir::{Float, Host, Integer, Quad};
 
 const OCTAVE_QUADS: usize = size_of::<OctaveRecord<i32>>().div_ceil(16);
 const LEVEL_QUADS: usize = size_of::<Level<f32>>().div_ceil(16);
@@ -146,7 +144,7 @@ pub fn write_stack(instance: &Instance<'_>, words: &mut Vec<u32>) {
 
 /// Appends a quad for each octave and each level: the seed that combines with the stack's, and the
 /// level's index.
-pub fn write_own_seeds(code: &Code, words: &mut Vec<u32>) {
+pub(super) fn write_own_seeds(code: &Code, words: &mut Vec<u32>) {
     let octaves =
         code.fields.iter().flat_map(|field| &field.octaves).map(|octave| (octave.seed, 0));
     let levels = code
@@ -156,37 +154,6 @@ pub fn write_own_seeds(code: &Code, words: &mut Vec<u32>) {
     for (seed, level) in octaves.chain(levels) {
         append(words, [seed as u32, (seed >> 32) as u32, level as u32]);
     }
-}
-
-/// The stack words followed by the detail words of one spacing, and the quad where those start.
-pub(crate) fn at_spacing(instance: &Instance<'_>, spacing: f64) -> (Vec<u32>, usize) {
-    let (program, mut words) = (instance.program, Vec::new());
-    write_stack(instance, &mut words);
-    let detail_start = words.len() / 4;
-    write_detail(&program.code, &program.detail_at(spacing), &mut words);
-    (words, detail_start)
-}
-
-/// The definition of an array of whole quads.
-pub(crate) fn constant(
-    name: &str,
-    mut words: Vec<u32>,
-    language: ShaderLanguage,
-) -> Result<String, CompileError> {
-    // An instruction of SPIR-V has at most 65,535 words, and compilers do not check that.
-    // Chromium takes half as many elements in an array of WGSL.
-    limits::check(
-        "rows in an exported table, where an octave takes 14 and two values of data take 1",
-        words.len() / 4,
-        language.choose([65_000, 32_000, 65_000]),
-    )?;
-    // No language has empty arrays.
-    words.resize(words.len().max(4), 0);
-    let element = language.vector(Number::Unsigned, 4);
-    let quads = words.chunks(4).map(|quad| {
-        format!("\n    {element}({})", list(quad.iter().map(|word| format!("{word:#x}u"))))
-    });
-    Ok(language.table(&element, name, &Vec::from_iter(quads)))
 }
 
 /// Appends the detail words.
@@ -206,10 +173,31 @@ pub fn write_detail(code: &Code, detail: &Detail, words: &mut Vec<u32>) {
     append(words, detail.layers.iter().map(|&presence| presence.to_bits()));
 }
 
-/// The functions of the host that give a quad of each part of the table.
-const STACK: Host = Host::Function("nl_stack_quad");
-const DETAIL: Host = Host::Function("nl_detail_quad");
-const SEEDS: Host = Host::Function("nl_seeds_quad");
+/// A part of the table.
+#[derive(Clone, Copy)]
+pub(super) enum Part {
+    Stack,
+    Detail,
+    /// What [`write_own_seeds`] writes. Only a baked table has it.
+    Seeds,
+}
+
+/// Records of one kind, end to end.
+#[derive(Clone, Copy)]
+pub(super) struct Records {
+    pub part: Part,
+    /// The first quad of the first.
+    pub start: usize,
+    /// The length of each.
+    pub quads: usize,
+    pub count: usize,
+}
+
+impl Part {
+    fn records(self, start: usize, quads: usize, count: usize) -> Records {
+        Records { part: self, start, quads, count }
+    }
+}
 
 /// A source's levels at one level of detail.
 #[derive(Clone, Copy)]
@@ -228,12 +216,50 @@ pub(crate) struct ActiveLevels {
 #[derive(Clone, Copy)]
 pub(crate) struct Reader<'a> {
     pub code: &'a Code,
-    /// Whether the table knows neither seed nor parameters. They are then `ivec2 nl_seed` and
-    /// `float nl_params[]`, and `nl_seeds_quad` reads what [`write_own_seeds`] wrote.
+    /// The table itself, unless the host has it.
+    pub baked: Option<&'a Baked>,
+    /// Whether a baked table knows neither seed nor parameters. They are then `ivec2 nl_seed` and
+    /// `float nl_params[]`.
     pub derives_seeds: bool,
 }
 
 impl Reader<'_> {
+    /// The quads of the record with this index.
+    fn quads(self, records: Records, index: Integer) -> impl Iterator<Item = [Integer; 4]> {
+        let Records { part, start, quads, .. } = records;
+        let plus = |index: Integer, by| if by == 0 { index } else { index + Integer::index(by) };
+        (0..quads).map(move |quad| {
+            let function = match (self.baked, part) {
+                (Some(baked), _) => return baked.quad(records, index, quad),
+                (None, Part::Stack) => "nl_stack_quad",
+                (None, Part::Detail) => "nl_detail_quad",
+                (None, Part::Seeds) => unreachable!("only a baked table derives seeds"),
+            };
+            let scaled = if quads == 1 { index } else { index * Integer::index(quads) };
+            Host::Function(function).read::<Quad>(&[plus(scaled, start + quad)]).components()
+        })
+    }
+
+    fn words(self, records: Records, index: Integer) -> impl Iterator<Item = Integer> {
+        self.quads(records, index).flatten()
+    }
+
+    /// One of `count` records of a quad each.
+    fn quad(self, part: Part, start: usize, count: usize, index: Integer) -> [Integer; 4] {
+        self.quads(part.records(start, 1, count), index).next().expect("the record has a quad")
+    }
+
+    /// Word `index` after quad `start`.
+    fn float(self, part: Part, start: usize, index: usize) -> Float {
+        Float::from_bits(self.quad(part, start + index / 4, 1, Integer::splat(0))[index % 4])
+    }
+
+    /// Entry `index` of [`write_own_seeds`], among `count` that follow `start`.
+    fn own_seed(self, start: usize, count: usize, index: Integer) -> (Seed<Integer>, Integer) {
+        let [low, high, level, _] = self.quad(Part::Seeds, start, count, index);
+        (Seed { low, high }, level)
+    }
+
     pub fn octave(self, octave: Integer) -> OctaveRecord<Integer> {
         let mut record = OctaveRecord {
             ratio: Integer::splat(0),
@@ -242,11 +268,12 @@ impl Reader<'_> {
             offset: [Fixed::splat(0); 3],
             tile: [[Integer::splat(0); 4]; 3],
         };
-        let words = words(STACK, octave * Integer::index(OCTAVE_QUADS));
+        let count = self.code.octave_count();
+        let words = self.words(Part::Stack.records(0, OCTAVE_QUADS, count), octave);
         record.members().zip(words).for_each(|(member, word)| *member = word);
         if self.derives_seeds {
             let bias = record.origin;
-            record.origin = lattice_origin(bias, own_seed(octave).0, stack_seed());
+            record.origin = lattice_origin(bias, self.own_seed(0, count, octave).0, stack_seed());
             for (axis, [.., start]) in record.tile.iter_mut().enumerate() {
                 *start = record.origin[axis].scatter_from::<Float>(bias[axis]).0;
             }
@@ -257,20 +284,21 @@ impl Reader<'_> {
     pub fn param(self, index: usize) -> Float {
         match self.derives_seeds {
             true => Host::Element("nl_params", index).read(&[]),
-            false => float(STACK, self.after_data(usize::MAX), index),
+            false => self.float(Part::Stack, self.after_data(usize::MAX), index),
         }
     }
 
     /// A field's [`Map::local`](noiseloom_compiler::program::field::Map::local).
     pub fn map(self, field: Integer) -> [[Float; 6]; 3] {
-        let start = Integer::index(self.first_map()) + field * Integer::index(MAP_QUADS);
-        let columns = Vec::from_iter(words(STACK, start).take(18).map(Float::from_bits));
+        let maps = Part::Stack.records(self.first_map(), MAP_QUADS, self.code.fields.len());
+        let columns = Vec::from_iter(self.words(maps, field).take(18).map(Float::from_bits));
         std::array::from_fn(|row| std::array::from_fn(|input| columns[3 * input + row]))
     }
 
     /// A word of the graph's grid of data with this index.
     pub fn data(self, grid: usize, word: Integer) -> Float {
-        let [a, b, c, d] = quad(STACK, Integer::index(self.after_data(grid)) + word.shift_right(2));
+        let (start, end) = (self.after_data(grid), self.after_data(grid + 1));
+        let [a, b, c, d] = self.quad(Part::Stack, start, end - start, word.shift_right(2));
         let is_clear = |bit| (word & Integer::splat(bit)).equal(Integer::splat(0));
         let pair = |even, odd| Integer::select(is_clear(1), even, odd);
         Float::from_bits(Integer::select(is_clear(2), pair(a, b), pair(c, d)))
@@ -291,7 +319,8 @@ impl Reader<'_> {
         if self.derives_seeds {
             return self.code.sources[source].seed(stack_seed());
         }
-        let [low, high, ..] = quad(STACK, Integer::index(self.after_levels() + source));
+        let [low, high, ..] =
+            self.quad(Part::Stack, self.after_levels() + source, 1, Integer::splat(0));
         Seed { low, high }
     }
 
@@ -309,38 +338,40 @@ impl Reader<'_> {
         let (int, float) = (Integer::splat(0), Float::splat(0.0));
         let mut record =
             Level { salts: [int; 4], last: [int; 4], half_worth: float, width: int, scale: float };
-        let octaves = self.code.octave_count();
-        let start = Integer::index(octaves * OCTAVE_QUADS) + level * Integer::index(LEVEL_QUADS);
-        let ((integers, floats), mut words) = (level_members(&mut record), words(STACK, start));
+        let (octaves, count) = (self.code.octave_count(), self.code.level_count());
+        let levels = Part::Stack.records(octaves * OCTAVE_QUADS, LEVEL_QUADS, count);
+        let ((integers, floats), mut words) =
+            (level_members(&mut record), self.words(levels, level));
         integers.zip(&mut words).for_each(|(member, word)| *member = word);
         floats.into_iter().zip(words).for_each(|(member, word)| *member = Float::from_bits(word));
         if self.derives_seeds {
-            let (own, index) = own_seed(Integer::index(octaves) + level);
+            let (own, index) = self.own_seed(octaves, count, level);
             record.salts = level_salts(stack_seed().combine(own), index);
         }
         record
     }
 
     pub fn source(self, source: Integer) -> ActiveLevels {
-        let [count, whole, rest @ ..] = quad(DETAIL, Integer::index(self.after_octaves()) + source);
+        let [count, whole, rest @ ..] =
+            self.quad(Part::Detail, self.after_octaves(), self.code.sources.len(), source);
         let [presence, reach] = rest.map(Float::from_bits);
         ActiveLevels { count, whole, presence, reach }
     }
 
     /// A field's active octaves as indices into the program's, and the total before them.
     pub fn field(self, field: Integer) -> (Range<Integer>, Float) {
-        let [first, end, start, _] = quad(DETAIL, field);
+        let [first, end, start, _] = self.quad(Part::Detail, 0, self.code.fields.len(), field);
         (first..end, Float::from_bits(start))
     }
 
     pub fn leeway(self, field: usize) -> Float {
-        float(DETAIL, field, 3)
+        self.float(Part::Detail, field, 3)
     }
 
     pub fn coefficients(self, octave: Integer) -> Coefficients<Float> {
         let mut coefficients = Coefficients::default().splat();
-        let first = Integer::index(self.code.fields.len());
-        let words = words(DETAIL, first + octave * Integer::index(COEFFICIENT_QUADS));
+        let (first, count) = (self.code.fields.len(), self.code.octave_count());
+        let words = self.words(Part::Detail.records(first, COEFFICIENT_QUADS, count), octave);
         for (member, word) in coefficient_members(&mut coefficients).into_iter().zip(words) {
             *member = Float::from_bits(word);
         }
@@ -348,7 +379,7 @@ impl Reader<'_> {
     }
 
     pub fn presence(self, layer: usize) -> Float {
-        float(DETAIL, self.after_octaves() + self.code.sources.len(), layer)
+        self.float(Part::Detail, self.after_octaves() + self.code.sources.len(), layer)
     }
 
     /// The first quad of the detail words that is not a field's or an octave's.
@@ -357,39 +388,7 @@ impl Reader<'_> {
     }
 }
 
-fn quad(part: Host, index: Integer) -> [Integer; 4] {
-    part.read::<Quad>(&[index]).components()
-}
-
-/// The words of a part of the table, from quad `start` on.
-fn words(part: Host, start: Integer) -> impl Iterator<Item = Integer> {
-    (0..).flat_map(move |index| quad(part, start + Integer::index(index)))
-}
-
-/// Word `index` after quad `start` of a part of the table.
-fn float(part: Host, start: usize, index: usize) -> Float {
-    Float::from_bits(quad(part, Integer::index(start + index / 4))[index % 4])
-}
-
 fn stack_seed() -> Seed<Integer> {
     let [low, high] = Host::elements("nl_seed");
     Seed { low, high }
-}
-
-/// An entry of [`write_own_seeds`].
-fn own_seed(entry: Integer) -> (Seed<Integer>, Integer) {
-    let [low, high, level, _] = quad(SEEDS, entry);
-    (Seed { low, high }, level)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_table_that_spirv_cannot_hold_is_refused() {
-        assert!(constant("table", vec![0; 4 * 65_000]).is_ok());
-        let refusal = constant("table", vec![0; 4 * 65_001]).unwrap_err();
-        assert!(refusal.to_string().contains("exported table"), "{refusal}");
-    }
 }
