@@ -11,7 +11,9 @@ fn root() -> &'static Path {
 fn files(folder: &Path, extension: &str) -> Vec<PathBuf> {
     let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
     let below = |path: PathBuf| match path.is_dir() {
-        true if path.ends_with("target") || path.ends_with(".git") => Vec::new(),
+        true if ["target", ".git", "node_modules"].iter().any(|it| path.ends_with(it)) => {
+            Vec::new()
+        }
         true => files(&path, extension),
         false => Vec::from_iter(path.extension().is_some_and(|it| it == extension).then_some(path)),
     };
