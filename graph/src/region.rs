@@ -163,8 +163,9 @@ impl<const D: usize> Region<D> {
         }))
     }
 
-    /// Every constructor ends here, so a valid placement has all its samples inside the world.
-    fn shifted(self, first: [i64; D], size: [u32; D]) -> Self {
+    /// Like [`subregion`](Self::subregion), where `first` may also lie before this region.
+    // Every constructor ends here, so a valid placement has all its samples inside the world.
+    pub fn shifted(self, first: [i64; D], size: [u32; D]) -> Self {
         let placement = self.placement.and_then(|Placement { mut origin, step }| {
             if size.iter().fold(1, |len: u64, &size| len.saturating_mul(size.into()))
                 > MAX_REGION_SAMPLES

@@ -15,6 +15,15 @@ fn samples_run_x_fastest() {
 }
 
 #[test]
+fn a_shift_by_whole_chunks_is_that_chunk_and_one_out_of_the_world_is_refused() {
+    let grid = Region2::new([0.0; 2], [1; 2], 0.1);
+    assert_eq!(grid.shifted([-96, 64], [32; 2]), Region2::chunk([-3, 2], 32, 0.1));
+    for first in [i64::MIN, i64::MAX] {
+        assert!(matches!(grid.shifted([first, 0], [32; 2]).check(), Err(RegionError::Position(_))));
+    }
+}
+
+#[test]
 fn chunks_aprons_and_subregions_meet_exactly_at_step_0_1() {
     for index in [-600_000_000, -1, 0, 7, 600_000_000] {
         let [here, next] = [index, index + 1].map(|index| Region2::chunk([index, -3], 32, 0.1));

@@ -77,6 +77,20 @@ impl MeshRegion {
         Self { coarser, ..self }
     }
 
+    /// Whether the neighbour that lies -1, 0 or 1 chunks away along x, y and z is coarser. Any
+    /// other chunk is no neighbour.
+    ///
+    /// ```
+    /// use noiseloom::{MeshRegion, Region3};
+    ///
+    /// let chunk = MeshRegion::new(Region3::chunk([0; 3], 16, 1.0)).with_coarser(|[x, _, _]| x == 1);
+    /// assert!(chunk.is_coarser([1, -1, 0]));
+    /// assert!(!chunk.is_coarser([0, 1, 0]) && !chunk.is_coarser([4, 0, 0]));
+    /// ```
+    pub fn is_coarser(&self, way: [i32; 3]) -> bool {
+        way.iter().all(|part| (-1..=1).contains(part)) && self.coarser & neighbour_bit(way) != 0
+    }
+
     /// The region.
     pub fn region(&self) -> Region3 {
         self.region
