@@ -1,11 +1,9 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2034,SC2154
 # What the checks of the C and the C# interface share. Source common.sh first.
 
-# Builds the tests of bindings/c as scripts/test does, so that after it nothing is compiled again.
-# Any arguments go to `cargo test`.
+# Goes through scripts/test, so that nothing is compiled again after that has run.
 test_c_crate() {
-    CARGO_TARGET_DIR=$root/target cargo test --quiet --locked --workspace --all-features \
-        --exclude noiseloom-benches --exclude noiseloom-hashes --test header --test values "$@"
+    CARGO_TARGET_DIR=$root/target "$root/scripts/test" --quiet --test header --test values "$@"
 }
 
 # Sets `libraries` to a folder with both libraries. NOISELOOM_PREBUILT may name one.
