@@ -3,9 +3,10 @@
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
 
-use noiseloom::Stack;
+use noiseloom::{ShaderLanguage, Stack};
 
 use crate::argument::{given, giving, in_dimensions, text};
+use crate::region::NoiseloomRegion;
 use crate::stack::NoiseloomStack;
 use crate::status::{Failure, NoiseloomStatus, Result, free};
 
@@ -31,7 +32,7 @@ pub type NoiseloomShaderLanguage = u32;
 pub const NOISELOOM_SHADER_LANGUAGE_GLSL: NoiseloomShaderLanguage = 0;
 /// WGSL.
 pub const NOISELOOM_SHADER_LANGUAGE_WGSL: NoiseloomShaderLanguage = 1;
-/// HLSL.
+/// HLSL of shader model 5 or later.
 pub const NOISELOOM_SHADER_LANGUAGE_HLSL: NoiseloomShaderLanguage = 2;
 
 fn export(
@@ -49,8 +50,17 @@ fn export(
     })
 }
 
+fn read_language(language: NoiseloomShaderLanguage) -> Result<ShaderLanguage> {
+    match language {
+        NOISELOOM_SHADER_LANGUAGE_GLSL => Ok(ShaderLanguage::Glsl),
+        NOISELOOM_SHADER_LANGUAGE_WGSL => Ok(ShaderLanguage::Wgsl),
+        NOISELOOM_SHADER_LANGUAGE_HLSL => Ok(ShaderLanguage::Hlsl),
+        other => Err(Failure::constant("language", "NoiseloomShaderLanguage", other)),
+    }
+}
+
 /// Functions for your own shader that give every output at a position of 2 or 3 dimensions. Each
-/// global name starts with `prefix`. docs/embedding.md lists them.
+/// global name starts with `prefix`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn noiseloom_export_shader(
     stack: Option<&NoiseloomStack>,
@@ -61,17 +71,54 @@ pub unsafe extern "C" fn noiseloom_export_shader(
 ) -> NoiseloomStatus {
     export(stack, out, |stack| {
         // SAFETY: the caller's promise.
-        let prefix = unsafe { text(prefix, "prefix") }?;
-        match language {
-            NOISELOOM_SHADER_LANGUAGE_GLSL => (),
-            other => return Err(Failure::constant("language", "NoiseloomShaderLanguage", other)),
-        };
-        in_dimensions!(dimensions, |D| Ok(stack.to_glsl::<D>(prefix)?.into()))
+        let (language, prefix) = (read_language(language)?, unsafe { text(prefix, "prefix") }?);
+        in_dimensions!(dimensions, |D| Ok(stack.to_shader::<D>(language, prefix)?.into()))
     })
 }
 
-/// A SPIR-V compute shader that fills a region of 2 or 3 dimensions with every output.
-/// docs/embedding.md has its binding and push constants.
+/// The functions of noiseloom_export_shader, and a compute shader `main` that fills a region with
+/// every output. Binding 0 is a storage buffer for the values, and binding 1 a uniform buffer for
+/// the NoiseloomShaderConstants. A workgroup covers 16 by 8 samples.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn noiseloom_export_compute_shader(
+    stack: Option<&NoiseloomStack>,
+    language: NoiseloomShaderLanguage,
+    dimensions: u32,
+    prefix: *const c_char,
+    out: Option<&mut MaybeUninit<Box<NoiseloomBytes>>>,
+) -> NoiseloomStatus {
+    export(stack, out, |stack| {
+        // SAFETY: the caller's promise.
+        let (language, prefix) = (read_language(language)?, unsafe { text(prefix, "prefix") }?);
+        in_dimensions!(dimensions, |D| Ok(stack.to_compute_shader::<D>(language, prefix)?.into()))
+    })
+}
+
+/// What tells an exported compute shader which region to fill.
+#[repr(C)]
+pub struct NoiseloomShaderConstants {
+    /// The last is the index in the buffer of the first value, which starts as 0.
+    pub words: [u32; 16],
+}
+
+/// The constants for a region. It refuses one that noiseloom_fill would, as a shader checks nothing.
+#[unsafe(no_mangle)]
+pub extern "C" fn noiseloom_shader_constants(
+    stack: Option<&NoiseloomStack>,
+    region: Option<&NoiseloomRegion>,
+    out: Option<&mut MaybeUninit<NoiseloomShaderConstants>>,
+) -> NoiseloomStatus {
+    giving(out, || {
+        let (stack, region) = (NoiseloomStack::given(stack)?, given(region, "region")?);
+        let words = in_dimensions!(region.dimensions, |D| Ok(
+            stack.shader_constants::<D>(region.read()?)?
+        ))?;
+        Ok(NoiseloomShaderConstants { words })
+    })
+}
+
+/// A SPIR-V compute shader that fills a region of 2 or 3 dimensions with every output. Binding 0
+/// is a storage buffer for the values, and its push constants are the NoiseloomShaderConstants.
 #[unsafe(no_mangle)]
 pub extern "C" fn noiseloom_export_spirv(
     stack: Option<&NoiseloomStack>,

@@ -88,6 +88,11 @@ static void exporting(void) {
 
     check_shader(NOISELOOM_SHADER_LANGUAGE_GLSL, 2, "hill_at(vec2 position");
     check_shader(NOISELOOM_SHADER_LANGUAGE_GLSL, 3, "hill_at(vec3 position");
+    check_shader(NOISELOOM_SHADER_LANGUAGE_WGSL, 3, "fn hill_at(");
+    check_shader(NOISELOOM_SHADER_LANGUAGE_HLSL, 3, "hill_at(float3 position");
+    OK(noiseloom_export_compute_shader(world, NOISELOOM_SHADER_LANGUAGE_WGSL, 2, "hill", &text));
+    CHECK(strstr((const char *)view_of(text).bytes, "@compute"));
+    noiseloom_bytes_free(text);
 }
 
 enum { THREADS = 8 };

@@ -110,6 +110,12 @@ static void stacks(const NoiseloomStack *world) {
     add_field(stack, first);
     end_and_free("artifact", stack);
 
+    NoiseloomShaderConstants constants;
+    NoiseloomRegion behind = cube(-2);
+    OK(noiseloom_shader_constants(world, &behind, &constants));
+    ADD(constants.words, 16);
+    end("shader constants");
+
     stack = build(world);
     CHANGE(stack, lod, &(NoiseloomLod){NOISELOOM_LOD_MODE_SPACING, 8});
     CHANGE(stack, data, "grid", (float[]){-1, 0.5f, 0.25f, 1}, 4);

@@ -81,6 +81,8 @@ fn stacks(lines: &mut Lines, world: &Stack) -> Result<(), Error> {
     let artifact = std::fs::read(folder().join("../../../tests/released/1.0/exported.noiseloom"));
     lines.field(&Stack::from_artifact(&artifact.unwrap())?, cube(0)).end("artifact");
 
+    lines.add(&world.shader_constants(cube(-2))?).end("shader constants");
+
     let noise = Noise::perlin().frequency(0.125).fbm(2).lod(false);
     let grid = Data::new("grid", [2, 2]).spacing([16.0; 3]);
     let blend =

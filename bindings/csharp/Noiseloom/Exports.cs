@@ -35,6 +35,17 @@ namespace Noiseloom
         public string ToShader(NoiseShaderLanguage language, int dimensions, string prefix) => Utf8.GetString(
             Exported(Native.noiseloom_export_shader(this, language, dimensions, CString(prefix, nameof(prefix)), out IntPtr made), made));
 
+        /// <summary>The functions of <see cref="ToShader"/>, and a compute shader "main" that fills a region with every output.</summary>
+        public string ToComputeShader(NoiseShaderLanguage language, int dimensions, string prefix) => Utf8.GetString(
+            Exported(Native.noiseloom_export_compute_shader(this, language, dimensions, CString(prefix, nameof(prefix)), out IntPtr made), made));
+
+        /// <summary>The 16 words that tell an exported compute shader which region to fill.</summary>
+        public uint[] ShaderConstants(in Region region)
+        {
+            Check(Native.noiseloom_shader_constants(this, region, out NativeShaderConstants constants));
+            return new ReadOnlySpan<uint>(constants.Words, sizeof(NativeShaderConstants) / sizeof(uint)).ToArray();
+        }
+
         /// <summary>A SPIR-V compute shader that fills a region of 2 or 3 dimensions with every output.</summary>
         public byte[] ToSpirv(int dimensions) => Exported(Native.noiseloom_export_spirv(this, dimensions, out IntPtr made), made);
 

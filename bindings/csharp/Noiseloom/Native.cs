@@ -143,6 +143,12 @@ namespace Noiseloom
         internal static extern NoiseloomStatus noiseloom_export_shader(
             NoiseStack stack, NoiseShaderLanguage language, int dimensions, byte[] prefix, out IntPtr result);
         [DllImport(Library, CallingConvention = C, ExactSpelling = true)]
+        internal static extern NoiseloomStatus noiseloom_export_compute_shader(
+            NoiseStack stack, NoiseShaderLanguage language, int dimensions, byte[] prefix, out IntPtr result);
+        [DllImport(Library, CallingConvention = C, ExactSpelling = true)]
+        internal static extern NoiseloomStatus noiseloom_shader_constants(
+            NoiseStack stack, in Region region, out NativeShaderConstants result);
+        [DllImport(Library, CallingConvention = C, ExactSpelling = true)]
         internal static extern NoiseloomStatus noiseloom_export_spirv(NoiseStack stack, int dimensions, out IntPtr result);
         [DllImport(Library, CallingConvention = C, ExactSpelling = true)]
         internal static extern NoiseloomStatus noiseloom_export_text(NoiseStack stack, out IntPtr result);

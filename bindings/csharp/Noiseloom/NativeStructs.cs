@@ -1,4 +1,4 @@
-// The structs of noiseloom.h that hold pointers, and so stay inside the wrapper.
+// The structs of noiseloom.h that stay inside the wrapper.
 #nullable enable
 #pragma warning disable CS0649 // The library writes the fields that nothing here assigns.
 using System;
@@ -148,6 +148,11 @@ namespace Noiseloom
     {
         public byte* Bytes;
         public nuint Length;
+    }
+
+    internal unsafe struct NativeShaderConstants
+    {
+        public fixed uint Words[16];
     }
 
     internal unsafe struct NativeVkDevice

@@ -43,6 +43,8 @@ namespace Noiseloom.Tests
                 Assert(copy.Sample(1, 2, 3) == world.Sample(1, 2, 3), "a copy differs");
             Assert(BitConverter.ToUInt32(world.ToSpirv(2)) == 0x07230203, "SPIR-V");
             Assert(world.ToShader(NoiseShaderLanguage.Glsl, 3, "hill").Contains("hill_at(vec3 position"), "GLSL");
+            Assert(world.ToShader(NoiseShaderLanguage.Wgsl, 2, "hill").Contains("fn hill_at("), "WGSL");
+            Assert(world.ToComputeShader(NoiseShaderLanguage.Hlsl, 3, "hill").Contains("numthreads"), "HLSL");
 
             uint[] words = Values.Words(world.Terrain(BrickTerrain.FromDensity(), Cube(0)));
             Bricks stored = Bricks.FromBytes(MemoryMarshal.AsBytes(words.AsSpan()), 16, 1);

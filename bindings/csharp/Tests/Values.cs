@@ -60,6 +60,8 @@ namespace Noiseloom.Tests
             var imports = new Dictionary<string, string> { ["lib/wörld.toml"] = File.ReadAllText("world.toml") };
             Field("imported", NoiseStack.FromText(text, imports), Cube(1));
             Field("artifact", NoiseStack.FromArtifact(File.ReadAllBytes("../../../tests/released/1.0/exported.noiseloom")), Cube(0));
+            Add(world.ShaderConstants(Cube(-2)));
+            End("shader constants");
 
             NoiseNode noise = NoiseNode.Build("noise", ("basis", "perlin"), ("frequency", 0.125), ("fractal", "fbm"), ("octaves", 2), ("lod", false));
             NoiseNode grid = NoiseNode.Build("data", ("name", "grid"), ("size", NodeValue.List(2, 2)), ("spacing", 16f));
