@@ -25,8 +25,7 @@ static void require(int holds, const char *what) {
     exit(1);
 }
 
-static VkBool32 complain(VkDebugUtilsMessageSeverityFlagBitsEXT severity,
-                         VkDebugUtilsMessageTypeFlagsEXT type,
+static VkBool32 complain(VkDebugUtilsMessageSeverityFlagBitsEXT severity, VkDebugUtilsMessageTypeFlagsEXT type,
                          const VkDebugUtilsMessengerCallbackDataEXT *data, void *user) {
     (void)severity, (void)type, (void)user;
     require(0, data->pMessage);
@@ -47,7 +46,8 @@ static void open_instance(uint32_t version) {
     VK(vkCreateInstance(&info, NULL, &instance));
     VkDebugUtilsMessengerCreateInfoEXT listener = {
         .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,
-        .messageSeverity = VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT | VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
+        .messageSeverity =
+            VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT | VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
         .messageType = VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT,
         .pfnUserCallback = complain,
     };
@@ -65,16 +65,21 @@ void engine_open(NoiseloomVkDevice *out) {
     VkDeviceCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
         .queueCreateInfoCount = 1,
-        .pQueueCreateInfos = &(VkDeviceQueueCreateInfo){.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, .queueCount = 1, .pQueuePriorities = &(float){1}},
+        .pQueueCreateInfos = &(VkDeviceQueueCreateInfo){.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
+                                                        .queueCount = 1,
+                                                        .pQueuePriorities = &(float){1}},
         .enabledExtensionCount = 1,
         .ppEnabledExtensionNames = extensions,
     };
     VK(vkCreateDevice(physical, &info, NULL, &device));
     vkGetDeviceQueue(device, 0, 0, &queue);
-    VK(vkCreateCommandPool(device, &(VkCommandPoolCreateInfo){.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO}, NULL, &pool));
-    VkCommandBufferAllocateInfo one = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, .commandPool = pool, .commandBufferCount = 1};
+    VK(vkCreateCommandPool(device, &(VkCommandPoolCreateInfo){.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO},
+                           NULL, &pool));
+    VkCommandBufferAllocateInfo one = {
+        .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, .commandPool = pool, .commandBufferCount = 1};
     VK(vkAllocateCommandBuffers(device, &one, &commands));
-    *out = (NoiseloomVkDevice){(PFN_vkVoidFunction)vkGetInstanceProcAddr, instance, physical, device, VK_API_VERSION_1_1, extensions, 1};
+    *out = (NoiseloomVkDevice){
+        (PFN_vkVoidFunction)vkGetInstanceProcAddr, instance, physical, device, VK_API_VERSION_1_1, extensions, 1};
 }
 
 static uint32_t host_memory_among(uint32_t types) {
@@ -94,12 +99,14 @@ void *engine_buffer(uint64_t size, NoiseloomVkBuffer *out) {
     VkBufferCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
         .size = size,
-        .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT | VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT,
+        .usage =
+            VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT | VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT,
     };
     VK(vkCreateBuffer(device, &info, NULL, buffer));
     VkMemoryRequirements needs;
     vkGetBufferMemoryRequirements(device, *buffer, &needs);
-    VkMemoryAllocateInfo allocation = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, NULL, needs.size, host_memory_among(needs.memoryTypeBits)};
+    VkMemoryAllocateInfo allocation = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, NULL, needs.size,
+                                       host_memory_among(needs.memoryTypeBits)};
     VK(vkAllocateMemory(device, &allocation, NULL, memory));
     VK(vkBindBufferMemory(device, *buffer, *memory, 0));
     void *mapped;
@@ -110,7 +117,8 @@ void *engine_buffer(uint64_t size, NoiseloomVkBuffer *out) {
 
 void *engine_begin(void) {
     VK(vkResetCommandPool(device, pool, 0));
-    VK(vkBeginCommandBuffer(commands, &(VkCommandBufferBeginInfo){.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO}));
+    VK(vkBeginCommandBuffer(commands,
+                            &(VkCommandBufferBeginInfo){.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO}));
     return commands;
 }
 

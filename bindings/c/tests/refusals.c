@@ -44,8 +44,10 @@ static void loading(void) {
     REFUSED(BAD_UTF8, "`text`", noiseloom_stack_from_text("\xff\xfev\0", 4, NULL, 0, &out.stack));
     REFUSED(BAD_FILE, "line 2", noiseloom_stack_from_text("version = 1\n[", 13, NULL, 0, &out.stack));
     const char *importer = "version = 1\noutput = 'w.density'\nimports.w = 'world.toml'";
-    REFUSED(BAD_FILE, "not among the imports", noiseloom_stack_from_text(importer, strlen(importer), NULL, 0, &out.stack));
-    REFUSED(BAD_UTF8, "`imports.text`", noiseloom_stack_from_text("", 0, &(NoiseloomImport){"a", "\xc3", 1}, 1, &out.stack));
+    REFUSED(BAD_FILE, "not among the imports",
+            noiseloom_stack_from_text(importer, strlen(importer), NULL, 0, &out.stack));
+    REFUSED(BAD_UTF8, "`imports.text`",
+            noiseloom_stack_from_text("", 0, &(NoiseloomImport){"a", "\xc3", 1}, 1, &out.stack));
     NULL_IS_REFUSED("bytes", noiseloom_stack_from_artifact(NULL, 9, &out.stack));
     REFUSED(BAD_FILE, "not a Noiseloom artifact", noiseloom_stack_from_artifact(NULL, 0, &out.stack));
 }
@@ -70,9 +72,7 @@ static void settings(void) {
     REFUSED(BAD_ARGUMENT, "2 or 3", noiseloom_export_spirv(world, 4, &out.bytes));
 }
 
-static NoiseloomStatus noise_with(NoiseloomValue value) {
-    return noiseloom_node_new("noise", &value, 1, &out.node);
-}
+static NoiseloomStatus noise_with(NoiseloomValue value) { return noiseloom_node_new("noise", &value, 1, &out.node); }
 
 static void building(void) {
     NULL_IS_REFUSED("type_name", noiseloom_node_new(NULL, NULL, 0, &out.node));
@@ -89,7 +89,8 @@ static void building(void) {
     REFUSED(BAD_ARGUMENT, "8 deep", noise_with(circle));
     // Each level has 100 times the one below, so they stand for 10^10 numbers.
     static NoiseloomValue levels[5][100];
-    for (int at = 100; at < 500; at++) levels[at / 100][at % 100] = noiseloom_value_list("a", levels[at / 100 - 1], 100);
+    for (int at = 100; at < 500; at++)
+        levels[at / 100][at % 100] = noiseloom_value_list("a", levels[at / 100 - 1], 100);
     REFUSED(BAD_ARGUMENT, "1048576 values", noise_with(noiseloom_value_list("a", levels[4], 100)));
 
     REFUSED(BAD_GRAPH, "no output", noiseloom_node_from_stack(world, "absent", &out.node));
@@ -101,7 +102,8 @@ static void regions(void) {
     NULL_IS_REFUSED("stack", noiseloom_fill(NULL, &region, out.values, CUBE_CELLS));
     NULL_IS_REFUSED("region", noiseloom_fill(world, NULL, out.values, CUBE_CELLS));
     NULL_IS_REFUSED("values", noiseloom_fill(world, &region, NULL, CUBE_CELLS));
-    REFUSED(BUFFER_TOO_SMALL, "room for 4095 elements, but needs 4096", noiseloom_fill(world, &region, out.values, CUBE_CELLS - 1));
+    REFUSED(BUFFER_TOO_SMALL, "room for 4095 elements, but needs 4096",
+            noiseloom_fill(world, &region, out.values, CUBE_CELLS - 1));
     REFUSED(BAD_ARGUMENT, "no memory holds", noiseloom_fill(world, &region, out.values, SIZE_MAX / 2));
     REFUSED(BAD_ARGUMENT, "aligned", noiseloom_fill(world, &region, (float *)((uintptr_t)out.values + 1), CUBE_CELLS));
     REFUSED(BUFFER_TOO_SMALL, "needs 12288", noiseloom_fill_outputs(world, &region, 1, out.values, CUBE_CELLS));
@@ -129,7 +131,8 @@ static void regions(void) {
         REFUSED(BAD_ARGUMENT, cause, noiseloom_fill_ids8(world, pair, 2, 3, out.ids, CUBE_CELLS, NULL, 0));
         REFUSED(BAD_ARGUMENT, cause, noiseloom_bricks_new(world, &terrain, pair, 2, out.bricks));
         REFUSED(BAD_ARGUMENT, cause, noiseloom_mesh_new(world, chunks, 2, out.meshes));
-        REFUSED(BAD_ARGUMENT, cause, noiseloom_scattered_new(world, &(NoiseloomScatter){.spacing = 2}, pair, 2, out.scattered));
+        REFUSED(BAD_ARGUMENT, cause,
+                noiseloom_scattered_new(world, &(NoiseloomScatter){.spacing = 2}, pair, 2, out.scattered));
     }
     REFUSED(BAD_ARGUMENT, "no memory holds", noiseloom_fill_outputs(world, &region, SIZE_MAX / 8, out.values, 1));
     REFUSED(BAD_ARGUMENT, "outside", noiseloom_region_chunk(3, INT32_MAX, 0, 0, 32, 1, 0, &out.region));
@@ -142,10 +145,14 @@ static void points(void) {
     NULL_IS_REFUSED("out", noiseloom_sample2(world, 0, 0, NULL));
     REFUSED(BAD_ARGUMENT, "inf", noiseloom_sample3(world, 0, INFINITY, 0, out.values));
     NULL_IS_REFUSED("points", noiseloom_fill_points(world, NULL, out.values, 2));
-    NULL_IS_REFUSED("points.doubles", noiseloom_fill_points(world, &(NoiseloomPoints){3, 2, NULL, NULL}, out.values, 2));
-    REFUSED(BAD_ARGUMENT, "both", noiseloom_fill_points(world, &(NoiseloomPoints){3, 2, doubles, out.values}, out.values, 2));
-    REFUSED(BAD_ARGUMENT, "no memory holds", noiseloom_fill_points(world, &(NoiseloomPoints){3, SIZE_MAX / 16, doubles, NULL}, out.values, 2));
-    REFUSED(BAD_ARGUMENT, "overlaps", noiseloom_fill_points(world, &(NoiseloomPoints){2, 2, NULL, out.values}, out.values + 3, 2));
+    NULL_IS_REFUSED("points.doubles",
+                    noiseloom_fill_points(world, &(NoiseloomPoints){3, 2, NULL, NULL}, out.values, 2));
+    REFUSED(BAD_ARGUMENT, "both",
+            noiseloom_fill_points(world, &(NoiseloomPoints){3, 2, doubles, out.values}, out.values, 2));
+    REFUSED(BAD_ARGUMENT, "no memory holds",
+            noiseloom_fill_points(world, &(NoiseloomPoints){3, SIZE_MAX / 16, doubles, NULL}, out.values, 2));
+    REFUSED(BAD_ARGUMENT, "overlaps",
+            noiseloom_fill_points(world, &(NoiseloomPoints){2, 2, NULL, out.values}, out.values + 3, 2));
     REFUSED(BUFFER_TOO_SMALL, "needs 2", noiseloom_fill_points(world, &two, out.values, 1));
     REFUSED(BUFFER_TOO_SMALL, "needs 6", noiseloom_fill_points_outputs(world, &two, NULL, 0, out.values, 5));
     NoiseloomPointParam short_list = {"lift", (float[]){1}, 1}, shared = {"lift", out.values, 2};
@@ -162,7 +169,8 @@ static void points(void) {
 
 static void chunks(void) {
     REFUSED(BUFFER_TOO_SMALL, "`ids`", noiseloom_fill_ids16(world, &region, 1, 3, out.wide, 1, NULL, 0));
-    REFUSED(BUFFER_TOO_SMALL, "`sections`", noiseloom_fill_ids8(world, &region, 1, 3, out.ids, CUBE_CELLS, out.sections, 0));
+    REFUSED(BUFFER_TOO_SMALL, "`sections`",
+            noiseloom_fill_ids8(world, &region, 1, 3, out.ids, CUBE_CELLS, out.sections, 0));
     NULL_IS_REFUSED("sections", noiseloom_fill_ids8(world, &region, 1, 3, out.ids, CUBE_CELLS, NULL, 1));
     REFUSED(BAD_ARGUMENT, "not 257", noiseloom_fill_ids8(world, &region, 1, 257, out.ids, CUBE_CELLS, NULL, 0));
 
@@ -179,18 +187,22 @@ static void chunks(void) {
     terrain.palette = out.ids, terrain.palette_count = (size_t)1 << 30;
     REFUSED(BAD_ARGUMENT, "255 materials", noiseloom_terrain_bounds(world, &terrain, &region, &out.bounds));
 
-    REFUSED(BAD_ARGUMENT, "no neighbour", noiseloom_mesh_new(world, &(NoiseloomMeshRegion){region, 1 << 13}, 1, out.meshes));
-    REFUSED(BAD_ARGUMENT, "no neighbour", noiseloom_mesh_new(world, &(NoiseloomMeshRegion){region, 1 << 27}, 1, out.meshes));
+    REFUSED(BAD_ARGUMENT, "no neighbour",
+            noiseloom_mesh_new(world, &(NoiseloomMeshRegion){region, 1 << 13}, 1, out.meshes));
+    REFUSED(BAD_ARGUMENT, "no neighbour",
+            noiseloom_mesh_new(world, &(NoiseloomMeshRegion){region, 1 << 27}, 1, out.meshes));
     NoiseloomRings rings = {.step = 1, .side = 8, .levels = 1, .reach = 1};
     REFUSED(BUFFER_TOO_SMALL, "needs 216", noiseloom_rings(&rings, out.chunks, 2, &out.count));
 
     NoiseloomScattered *scattered;
-    REFUSED(BAD_UTF8, "`scatter.density`", noiseloom_scattered_new(world, &(NoiseloomScatter){2, 0, "\xff"}, &region, 1, out.scattered));
+    REFUSED(BAD_UTF8, "`scatter.density`",
+            noiseloom_scattered_new(world, &(NoiseloomScatter){2, 0, "\xff"}, &region, 1, out.scattered));
     OK(noiseloom_scattered_new(world, &(NoiseloomScatter){.spacing = 2}, &region, 1, &scattered));
     REFUSED(BUFFER_TOO_SMALL, "`points`", noiseloom_scattered_copy(scattered, out.points, 1, NULL, 0));
     REFUSED(BUFFER_TOO_SMALL, "`values`", noiseloom_scattered_copy(scattered, out.points, 256, out.values, 1));
     noiseloom_scattered_free(scattered);
-    NULL_IS_REFUSED("device.get_instance_proc_addr", noiseloom_vk_producer_new(&(NoiseloomVkDevice){0}, world, &out.producer));
+    NULL_IS_REFUSED("device.get_instance_proc_addr",
+                    noiseloom_vk_producer_new(&(NoiseloomVkDevice){0}, world, &out.producer));
 }
 
 // A request for nothing is no fault, and neither is freeing nothing.

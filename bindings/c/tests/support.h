@@ -11,27 +11,25 @@
 
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 
-#define CHECK(condition)                                                                           \
-    do {                                                                                           \
-        if (!(condition)) {                                                                        \
-            fprintf(stderr, "%s:%d: %s\nlast error: %s\n", __FILE__, __LINE__, #condition,         \
-                    noiseloom_last_error());                                                       \
-            exit(1);                                                                               \
-        }                                                                                          \
+#define CHECK(condition)                                                                                            \
+    do {                                                                                                            \
+        if (!(condition)) {                                                                                         \
+            fprintf(stderr, "%s:%d: %s\nlast error: %s\n", __FILE__, __LINE__, #condition, noiseloom_last_error()); \
+            exit(1);                                                                                                \
+        }                                                                                                           \
     } while (0)
 
 #define OK(call) CHECK((call) == NOISELOOM_STATUS_OK)
 
 // The call fails with this code, and with these words in its message.
-#define REFUSED(code, words, call)                                                                 \
-    CHECK((call) == NOISELOOM_STATUS_##code && strstr(noiseloom_last_error(), words))
+#define REFUSED(code, words, call) CHECK((call) == NOISELOOM_STATUS_##code && strstr(noiseloom_last_error(), words))
 
 // Replaces a stack by what a noiseloom_stack_with_ function makes of it.
-#define CHANGE(stack, setting, ...)                                                                \
-    do {                                                                                           \
-        NoiseloomStack *before = stack;                                                            \
-        OK(noiseloom_stack_with_##setting(before, __VA_ARGS__, &stack));                           \
-        noiseloom_stack_free(before);                                                              \
+#define CHANGE(stack, setting, ...)                                      \
+    do {                                                                 \
+        NoiseloomStack *before = stack;                                  \
+        OK(noiseloom_stack_with_##setting(before, __VA_ARGS__, &stack)); \
+        noiseloom_stack_free(before);                                    \
     } while (0)
 
 static inline NoiseloomStack *load_world(void) {
@@ -42,8 +40,7 @@ static inline NoiseloomStack *load_world(void) {
 
 // A chunk of 16 cells that the surface of world.toml crosses.
 static inline NoiseloomRegion cube(int x) {
-    return (NoiseloomRegion){
-        .dimensions = 3, .size = {16, 16, 16}, .origin = {16.0 * x, -8, 0}, .step = {1, 1, 1}};
+    return (NoiseloomRegion){.dimensions = 3, .size = {16, 16, 16}, .origin = {16.0 * x, -8, 0}, .step = {1, 1, 1}};
 }
 
 enum { CUBE_CELLS = 16 * 16 * 16 };

@@ -54,17 +54,14 @@ static NoiseloomStack *build(const NoiseloomStack *world) {
     };
     OK(noiseloom_node_new("noise", of_noise, COUNT(of_noise), &noise));
     NoiseloomValue size[] = {noiseloom_value_whole(NULL, 2), noiseloom_value_whole(NULL, 2)};
-    NoiseloomValue of_grid[] = {noiseloom_value_text("name", "grid"),
-                                noiseloom_value_list("size", size, 2),
+    NoiseloomValue of_grid[] = {noiseloom_value_text("name", "grid"), noiseloom_value_list("size", size, 2),
                                 noiseloom_value_number("spacing", 16)};
     OK(noiseloom_node_new("data", of_grid, COUNT(of_grid), &grid));
     OK(noiseloom_node_from_stack(world, "forest", &forest));
 
     NoiseloomValue first = noiseloom_value_node("source", noise);
-    NoiseloomValue second[] = {noiseloom_value_node("source", grid),
-                               noiseloom_value_node("amplitude", forest)};
-    NoiseloomValue tables[] = {noiseloom_value_table(NULL, &first, 1),
-                               noiseloom_value_table(NULL, second, 2)};
+    NoiseloomValue second[] = {noiseloom_value_node("source", grid), noiseloom_value_node("amplitude", forest)};
+    NoiseloomValue tables[] = {noiseloom_value_table(NULL, &first, 1), noiseloom_value_table(NULL, second, 2)};
     NoiseloomValue layers = noiseloom_value_list("layers", tables, 2);
     OK(noiseloom_node_new("layers", &layers, 1, &blend));
     noiseloom_node_free(noise);

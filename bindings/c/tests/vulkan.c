@@ -94,7 +94,8 @@ static void refusals(NoiseloomVkBatch bricks) {
     REFUSED(NULL_POINTER, "`commands`", noiseloom_vk_record(producer, NULL, workspace, output, status, &bricks));
     REFUSED(NULL_POINTER, "`status`", noiseloom_vk_record(producer, commands, workspace, output, NULL, &bricks));
     REFUSED(NULL_POINTER, "`terrain`", noiseloom_vk_record(producer, commands, workspace, output, status, &bare));
-    REFUSED(BAD_ARGUMENT, "no NoiseloomVkWork", noiseloom_vk_record(producer, commands, workspace, output, status, &unknown));
+    REFUSED(BAD_ARGUMENT, "no NoiseloomVkWork",
+            noiseloom_vk_record(producer, commands, workspace, output, status, &unknown));
     REFUSED(BUFFER_TOO_SMALL, "needs", noiseloom_vk_record(producer, commands, workspace, output, status, &far));
     beyond.offset = UINT64_MAX - 3;
     CHECK(noiseloom_vk_record(producer, commands, workspace, output, status, &far) != NOISELOOM_STATUS_OK);
