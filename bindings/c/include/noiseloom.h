@@ -177,6 +177,12 @@ typedef struct NoiseloomCatalogue {
 // A language of shaders.
 typedef uint32_t NoiseloomShaderLanguage;
 
+// What tells an exported compute shader which region to fill.
+typedef struct NoiseloomShaderConstants {
+    // The last is the index in the buffer of the first value, which starts as 0.
+    uint32_t words[16];
+} NoiseloomShaderConstants;
+
 // What bytes hold. The pointer lives as long as their handle.
 typedef struct NoiseloomBytesView {
     // Aligned to 4 bytes. A zero follows the last byte, so text can be used as it is.
@@ -535,7 +541,7 @@ typedef struct NoiseloomVkScatterStatus {
 // WGSL.
 #define NOISELOOM_SHADER_LANGUAGE_WGSL 1
 
-// HLSL.
+// HLSL of shader model 5 or later.
 #define NOISELOOM_SHADER_LANGUAGE_HLSL 2
 
 // `number`. As an input, it is a constant.
@@ -700,15 +706,29 @@ void noiseloom_bricks_free(struct NoiseloomBricks *bricks);
 NoiseloomStatus noiseloom_catalogue(struct NoiseloomCatalogue *out);
 
 // Functions for your own shader that give every output at a position of 2 or 3 dimensions. Each
-// global name starts with `prefix`. docs/embedding.md lists them.
+// global name starts with `prefix`.
 NoiseloomStatus noiseloom_export_shader(const struct NoiseloomStack *stack,
                                         NoiseloomShaderLanguage language,
                                         uint32_t dimensions,
                                         const char *prefix,
                                         struct NoiseloomBytes **out);
 
-// A SPIR-V compute shader that fills a region of 2 or 3 dimensions with every output.
-// docs/embedding.md has its binding and push constants.
+// The functions of noiseloom_export_shader, and a compute shader `main` that fills a region with
+// every output. Binding 0 is a storage buffer for the values, and binding 1 a uniform buffer for
+// the NoiseloomShaderConstants. A workgroup covers 16 by 8 samples.
+NoiseloomStatus noiseloom_export_compute_shader(const struct NoiseloomStack *stack,
+                                                NoiseloomShaderLanguage language,
+                                                uint32_t dimensions,
+                                                const char *prefix,
+                                                struct NoiseloomBytes **out);
+
+// The constants for a region. It refuses one that noiseloom_fill would, as a shader checks nothing.
+NoiseloomStatus noiseloom_shader_constants(const struct NoiseloomStack *stack,
+                                           const struct NoiseloomRegion *region,
+                                           struct NoiseloomShaderConstants *out);
+
+// A SPIR-V compute shader that fills a region of 2 or 3 dimensions with every output. Binding 0
+// is a storage buffer for the values, and its push constants are the NoiseloomShaderConstants.
 NoiseloomStatus noiseloom_export_spirv(const struct NoiseloomStack *stack,
                                        uint32_t dimensions,
                                        struct NoiseloomBytes **out);
