@@ -33,11 +33,12 @@ type Handle = *mut c_void;
 /// A closure that calls the library's function of this name, which takes the argument types.
 macro_rules! function {
     ($library:expr, $name:ident($($argument:ident: $type:ty),+) $(-> $status:ty)?) => {{
+        type Function = unsafe extern "C" fn($($type),+) $(-> $status)?;
         // SAFETY: the types are those of the header.
-        let function: unsafe extern "C" fn($($type),+) $(-> $status)? =
-            *unsafe { $library.get(stringify!($name).as_bytes()) }.unwrap();
-        // SAFETY: each caller passes live handles, and buffers with their lengths.
+        let symbol = unsafe { $library.get::<Function>(stringify!($name).as_bytes()) };
+        let function = *symbol.unwrap();
         move |$($argument: $type),+| {
+            // SAFETY: each caller passes live handles, and buffers with their lengths.
             let _status = unsafe { function($($argument),+) };
             $(assert!(_status == <$status>::default());)?
         }

@@ -165,9 +165,10 @@ pub unsafe extern "C" fn noiseloom_stack_with_param(
     value: f32,
     out: Option<&mut MaybeUninit<Box<NoiseloomStack>>>,
 ) -> NoiseloomStatus {
-    // SAFETY: the caller's promise.
     derive(stack, out, |stack| {
-        Ok(stack.with_param(unsafe { argument::text(name, "name") }?, value)?)
+        // SAFETY: the caller's promise.
+        let name = unsafe { argument::text(name, "name") }?;
+        Ok(stack.with_param(name, value)?)
     })
 }
 
