@@ -1,7 +1,8 @@
 //! The time of a call into the shared library, over that of the same request made in Rust.
 //!
-//! The two take turns, and the figure is the median of the ratios of many short rounds. Both run
-//! on one thread, and Rust builds its region for each call, as the library must.
+//! The two take turns, and each counts with its first decile of many short rounds, which other
+//! programs rarely disturb. Both run on one thread, and Rust builds its region for each call, as
+//! the library must.
 
 #![expect(unsafe_code, reason = "it loads and calls the C interface")]
 
@@ -21,8 +22,8 @@ use noiseloom_c::region::NoiseloomRegion;
 use noiseloom_c::scatter::NoiseloomScatter;
 use noiseloom_c::stack::NOISELOOM_THREADS_ONE;
 
-const ROUNDS: usize = 201;
-const ROUND: Duration = Duration::from_millis(1);
+const ROUNDS: usize = 400;
+const ROUND: Duration = Duration::from_micros(200);
 
 /// The cheapest noise shows the cost of a call most.
 const ONE_OCTAVE: &str = "version = 1\noutput = 'n'\nnodes.n = { type = 'noise', basis = 'value' }";
@@ -54,18 +55,17 @@ fn time(calls: u32, work: &mut impl FnMut(f64)) -> f64 {
 /// Each side gets the x of its request.
 fn compare<R>(name: &str, mut rust: impl FnMut(f64) -> R, mut c: impl FnMut(f64)) {
     let mut rust = |x| drop(black_box(rust(x)));
-    // The first call compiles.
-    time(1, &mut rust);
-    time(1, &mut c);
-    let calls = (ROUND.as_secs_f64() / time(20, &mut rust)).ceil() as u32;
-    let mut rounds = Vec::from_iter((0..ROUNDS).map(|_| {
-        let [a, b] = [time(calls, &mut rust), time(calls, &mut c)];
-        let [b, a] = [b + time(calls, &mut c), a + time(calls, &mut rust)];
-        (b / a, a / 2.0)
-    }));
-    rounds.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let (ratio, seconds) = rounds[ROUNDS / 2];
-    println!("{name:<34} {:>12.0} {ratio:>9.3}", seconds * 1e9);
+    let fastest = (0..20).map(|_| time(4, &mut rust)).fold(f64::MAX, f64::min);
+    let calls = (ROUND.as_secs_f64() / fastest).ceil() as u32;
+    // Each copy of the code first takes the caches back from the other.
+    let rounds = (0..ROUNDS).map(|_| {
+        let in_rust = (time(calls.div_ceil(4), &mut rust), time(calls, &mut rust)).1;
+        (in_rust, (time(calls.div_ceil(4), &mut c), time(calls, &mut c)).1)
+    });
+    let times: [Vec<f64>; 2] = rounds.unzip().into();
+    let [in_rust, in_c] =
+        times.map(|mut times| *times.select_nth_unstable_by(ROUNDS / 10, f64::total_cmp).1);
+    println!("{name:<34} {:>12.0} {:>9.3}", in_rust * 1e9, in_c / in_rust);
 }
 
 fn load(library: &Library, text: &str) -> (Stack, Handle) {

@@ -106,13 +106,6 @@ pub fn parts<T>(mut rest: &mut [T], lengths: impl Iterator<Item = usize>) -> Vec
     lengths.map_while(|length| rest.split_off_mut(..length)).collect()
 }
 
-/// Moves each result of a batch into a handle of its own.
-pub fn hand_out<T>(out: &mut [MaybeUninit<Box<T>>], results: impl Iterator<Item = T>) {
-    for (place, result) in out.iter_mut().zip(results) {
-        place.write(Box::new(result));
-    }
-}
-
 /// Bytes as text.
 pub fn utf8<'a>(bytes: &'a [u8], name: &str) -> Result<&'a str> {
     str::from_utf8(bytes).map_err(|error| {

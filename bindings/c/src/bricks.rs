@@ -5,7 +5,8 @@ use std::ptr;
 
 use noiseloom::{Bricks, ChunkState, Terrain, TerrainError};
 
-use crate::argument::{array, buffer, given, giving, hand_out};
+use crate::argument::{array, buffer, given, giving};
+use crate::few::Few;
 use crate::info::NoiseloomBounds;
 use crate::region::NoiseloomRegion;
 use crate::stack::NoiseloomStack;
@@ -153,9 +154,9 @@ pub unsafe extern "C" fn noiseloom_bricks_new(
         let (stack, terrain) = (NoiseloomStack::given(stack)?, NoiseloomTerrain::read(terrain)?);
         let regions = NoiseloomRegion::read_all(array(regions, count, "regions")?)?;
         let out = buffer((out, count), count, "out")?;
-        let mut chunks = Vec::from_iter(regions.iter().map(|_| Bricks::default()));
+        let mut chunks = Few::of(&regions, |_| Bricks::default());
         stack.fill_terrain(&mut chunks, &terrain, &regions)?;
-        hand_out(out, chunks.into_iter().map(NoiseloomBricks));
+        chunks.hand_out(out, NoiseloomBricks);
         Ok(())
     })
 }

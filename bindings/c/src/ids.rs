@@ -3,6 +3,7 @@
 use noiseloom::{BlockId, Region3, Sections};
 
 use crate::argument::{array, buffer, check_apart, parts, total};
+use crate::few::Few;
 use crate::region::NoiseloomRegion;
 use crate::stack::NoiseloomStack;
 use crate::status::{NoiseloomStatus, Result, guard};
@@ -39,7 +40,10 @@ unsafe fn fill<T: BlockId>(
         check_apart((sections.0, wanted.min(sections.1), "sections"), ids, "ids")?;
         (regions, ids, buffer(sections, wanted, "sections")?)
     };
-    let mut ids = parts(ids, regions.iter().map(Region3::len));
+    let mut ids = match *regions {
+        [_] => Few::One([ids]),
+        _ => Few::Many(parts(ids, regions.iter().map(Region3::len))),
+    };
     let found = stack.fill_ids_batch(&mut ids, palette, &regions)?;
     for (place, id) in sections.iter_mut().zip(found.iter().flat_map(Sections::iter)) {
         *place = id.map_or(NOISELOOM_SECTION_MIXED, Into::into);

@@ -12,6 +12,7 @@ mod argument;
 pub mod bricks;
 pub mod catalogue;
 pub mod export;
+mod few;
 pub mod fields;
 pub mod ids;
 pub mod info;

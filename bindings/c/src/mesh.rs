@@ -4,8 +4,9 @@ use std::mem::MaybeUninit;
 
 use noiseloom::{Mesh, MeshRegion, RingChunk, Rings};
 
-use crate::argument::{array, buffer, given, giving, hand_out};
+use crate::argument::{array, buffer, given, giving};
 use crate::bricks::NoiseloomChunkState;
+use crate::few::Few;
 use crate::region::NoiseloomRegion;
 use crate::stack::NoiseloomStack;
 use crate::status::{Failure, NoiseloomStatus, Result, free, guard};
@@ -46,7 +47,8 @@ impl NoiseloomMeshRegion {
             let message = format!("`coarser` is {coarser:#x}, which has a bit of no neighbour");
             return Err(Failure::argument(message));
         }
-        Ok(MeshRegion::new(region.read()?).with_coarser(|way| coarser & bit(way) != 0))
+        let region = MeshRegion::new(region.read()?);
+        Ok(if coarser == 0 { region } else { region.with_coarser(|way| coarser & bit(way) != 0) })
     }
 }
 
@@ -85,10 +87,11 @@ pub unsafe extern "C" fn noiseloom_mesh_new(
     // SAFETY: the caller's promise.
     guard(|| unsafe {
         let (stack, regions) = (NoiseloomStack::given(stack)?, array(regions, count, "regions")?);
-        let regions = regions.iter().map(NoiseloomMeshRegion::read).collect::<Result<Vec<_>>>()?;
-        let (out, mut meshes) = (buffer((out, count), count, "out")?, vec![Mesh::default(); count]);
+        let regions = Few::read(regions, NoiseloomMeshRegion::read)?;
+        let out = buffer((out, count), count, "out")?;
+        let mut meshes = Few::of(&regions, |_| Mesh::default());
         stack.fill_meshes(&mut meshes, &regions)?;
-        hand_out(out, meshes.into_iter().map(NoiseloomMesh));
+        meshes.hand_out(out, NoiseloomMesh);
         Ok(())
     })
 }

@@ -5,6 +5,7 @@ use std::mem::MaybeUninit;
 use noiseloom::{Ground, Hit, Ray};
 
 use crate::argument::{array, buffer, given};
+use crate::few::Few;
 use crate::stack::NoiseloomStack;
 use crate::status::{NoiseloomStatus, guard};
 
@@ -101,7 +102,7 @@ pub unsafe extern "C" fn noiseloom_raycast(
     // SAFETY: the caller's promise. The rays are copied before the hits are lent.
     guard(|| unsafe {
         let stack = NoiseloomStack::given(stack)?;
-        let rays = Vec::from_iter(array(rays, count, "rays")?.iter().map(NoiseloomRay::read));
+        let rays = Few::of(array(rays, count, "rays")?, NoiseloomRay::read);
         write(buffer((hits, capacity), count, "hits")?, stack.raycast_batch(&rays)?);
         Ok(())
     })
@@ -121,7 +122,7 @@ pub unsafe extern "C" fn noiseloom_ground(
     // SAFETY: the caller's promise. The points are copied before the hits are lent.
     guard(|| unsafe {
         let (stack, ground) = (NoiseloomStack::given(stack)?, given(ground, "ground")?.read());
-        let points = array::<[f64; 3]>(points.cast(), count, "points")?.to_vec();
+        let points = Few::of(array::<[f64; 3]>(points.cast(), count, "points")?, |&point| point);
         write(buffer((hits, capacity), count, "hits")?, stack.ground_batch(&ground, &points)?);
         Ok(())
     })

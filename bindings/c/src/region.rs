@@ -6,6 +6,7 @@ use std::mem::MaybeUninit;
 use noiseloom::{Lod, Region, Region3};
 
 use crate::argument::{giving, in_dimensions};
+use crate::few::Few;
 use crate::status::{Failure, NoiseloomStatus, Result};
 
 /// Whether octaves that are too fine for the spacing of the samples fade to their mean.
@@ -100,8 +101,8 @@ impl NoiseloomRegion {
         Ok(self.lod.read()?.map_or(region, |lod| region.with_lod(lod)))
     }
 
-    pub(crate) fn read_all<const D: usize>(regions: &[Self]) -> Result<Vec<Region<D>>> {
-        regions.iter().map(Self::read).collect()
+    pub(crate) fn read_all<const D: usize>(regions: &[Self]) -> Result<Few<Region<D>>> {
+        Few::read(regions, Self::read)
     }
 
     /// Those of the first region of a batch, which the others must share.

@@ -5,7 +5,8 @@ use std::mem::MaybeUninit;
 
 use noiseloom::{Scatter, ScatteredPoints, Stack};
 
-use crate::argument::{array, buffer, check_apart, given, giving, hand_out, in_dimensions, text};
+use crate::argument::{array, buffer, check_apart, given, giving, in_dimensions, text};
+use crate::few::Few;
 use crate::region::NoiseloomRegion;
 use crate::stack::NoiseloomStack;
 use crate::status::{NoiseloomStatus, Result, free, guard};
@@ -101,13 +102,10 @@ fn scatter_over<const D: usize>(
 where
     Points: From<ScatteredPoints<D>>,
 {
-    let mut found = vec![ScatteredPoints::default(); regions.len()];
+    let mut found = Few::of(regions, |_| ScatteredPoints::default());
     stack.fill_scatter(&mut found, scatter, &NoiseloomRegion::read_all::<D>(regions)?)?;
     let value_count = stack.output_names().len() - usize::from(D == 3);
-    hand_out(
-        out,
-        found.into_iter().map(|it| NoiseloomScattered { points: it.into(), value_count }),
-    );
+    found.hand_out(out, |it| NoiseloomScattered { points: it.into(), value_count });
     Ok(())
 }
 
