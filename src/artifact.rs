@@ -164,7 +164,21 @@ impl Stack {
         Ok(if plane == stack.plane() { stack } else { stack.with_plane(plane) })
     }
 
-    #[cfg(feature = "vulkan")]
+    /// An artifact with no cache of shaders, which is quick to write and needs no feature. It has
+    /// the same values, and compiles its own shaders if it runs on Vulkan.
+    ///
+    /// ```
+    /// use noiseloom::prelude::*;
+    ///
+    /// let stack = Noise::perlin().compile()?.with_seed(7);
+    /// let copy = Stack::from_artifact(&stack.to_artifact_without_shaders()?)?;
+    /// assert_eq!(copy.sample([1.5, 2.5])?, stack.sample([1.5, 2.5])?);
+    /// # Ok::<(), noiseloom::Error>(())
+    /// ```
+    pub fn to_artifact_without_shaders(&self) -> Result<Vec<u8>, Error> {
+        self.artifact_with(&StoredShaders::default())
+    }
+
     pub(crate) fn artifact_with(&self, shaders: &StoredShaders) -> Result<Vec<u8>, Error> {
         let params = self.graph().params().iter().map(|param| self.param(param.name()));
         let settings = Settings {

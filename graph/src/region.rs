@@ -79,6 +79,27 @@ impl<const D: usize> Region<D> {
         Self { size, placement, lod: None }.shifted([0; D], size)
     }
 
+    /// The region with an exact origin and exact steps, in units of 2^-32, as
+    /// [`to_fixed`](Self::to_fixed) gives them. An `f64` has too few digits to store every region.
+    ///
+    /// ```
+    /// # use noiseloom_graph::Region2;
+    /// let far = Region2::chunk([300_000_001, -7], 33, 0.1);
+    /// let (origin, steps) = far.to_fixed()?;
+    /// assert_eq!(Region2::from_fixed(origin, far.size(), steps), far);
+    /// assert_ne!(Region2::with_steps(far.origin()?, far.size(), far.steps()?), far);
+    /// assert!(Region2::from_fixed(origin, far.size(), [1, 0]).check().is_err());
+    /// # Ok::<(), noiseloom_graph::RegionError>(())
+    /// ```
+    pub fn from_fixed(origin: [i64; D], size: [u32; D], steps: [i64; D]) -> Self {
+        const { assert!(D == 2 || D == 3, "a region has 2 or 3 dimensions") };
+        let placement = match steps.into_iter().find(|&step| step < 1) {
+            Some(step) => Err(RegionError::Step(from_fixed(step))),
+            None => Ok(Placement { origin, step: steps }),
+        };
+        Self { size, placement, lod: None }.shifted([0; D], size)
+    }
+
     /// The square or cube of `side` samples whose origin is `index * side * step`.
     pub fn chunk(index: [i32; D], side: u32, step: f64) -> Self {
         Self::chunk_at_level(index, side, step, 0)
@@ -127,6 +148,11 @@ impl<const D: usize> Region<D> {
     /// The step along each axis, as it was rounded.
     pub fn steps(&self) -> Result<[f64; D], RegionError> {
         Ok(self.placement?.step.map(from_fixed))
+    }
+
+    /// The exact origin and steps, in units of 2^-32.
+    pub fn to_fixed(&self) -> Result<([i64; D], [i64; D]), RegionError> {
+        self.placement.map(|Placement { origin, step }| (origin, step))
     }
 
     /// The number of samples along each axis.

@@ -34,6 +34,21 @@ impl Stack {
         Ok(stack)
     }
 
+    /// The values that are bound to the [`Data`](crate::Data) with this name, if any are.
+    ///
+    /// ```
+    /// use noiseloom::prelude::*;
+    ///
+    /// let mask = Data::new("mask", [2, 1]).compile()?;
+    /// assert_eq!(mask.data("mask")?, None);
+    /// assert_eq!(mask.with_data("mask", &[0.5, 1.0])?.data("mask")?, Some(&[0.5, 1.0][..]));
+    /// # Ok::<(), noiseloom::Error>(())
+    /// ```
+    pub fn data(&self, name: &str) -> Result<Option<&[f32]>, Error> {
+        let index = self.graph().data_index(name)?;
+        Ok(self.data[index].as_slice().get(..self.graph().data()[index].count()))
+    }
+
     /// Like [`fill_points_outputs`](Self::fill_points_outputs), where each named parameter has a
     /// value of its own at each point. The first call with a set of names compiles a program for it.
     ///
