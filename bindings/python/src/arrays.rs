@@ -33,7 +33,9 @@ pub fn borrow_out<'py, T: Element>(
     if !(array.is_c_contiguous() && array.is_aligned()) {
         return Err(RequestError::new_err("out must be contiguous in C order, and aligned"));
     }
-    array.try_readwrite().map_err(|error| {
+    // Empty views of one array have one address, and would count as overlapping.
+    let stand_in = array.is_empty().then(|| PyArrayDyn::zeros(out.py(), array.shape(), false));
+    stand_in.as_ref().unwrap_or(array).try_readwrite().map_err(|error| {
         RequestError::new_err(format!("out must be writable, and in use nowhere else: {error}"))
     })
 }

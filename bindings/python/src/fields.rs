@@ -43,15 +43,16 @@ pub fn fill_outputs(
     })
 }
 
-pub fn fill_batch(
-    stack: &Stack,
-    py: Python<'_>,
-    regions: &[Region],
-    outs: &[Bound<'_, PyAny>],
-) -> PyResult<()> {
-    let arrays = regions.iter().zip(outs).map(|(region, out)| borrow_out(out, &region.shape()));
-    let mut arrays = arrays.collect::<PyResult<Vec<_>>>()?;
-    let buffers = &mut slices(&mut arrays)?;
+/// The regions have one shape, and lie along the first axis of `out`.
+pub fn fill_batch(stack: &Stack, regions: &[Region], out: &Bound<'_, PyAny>) -> PyResult<()> {
+    let shape = regions.first().map_or_else(Vec::new, Region::shape);
+    let (py, samples) = (out.py(), shape.iter().product::<usize>());
+    let mut array = borrow_out(out, &[vec![regions.len()], shape].concat())?;
+    let buffers = &mut Vec::from_iter(array.as_slice_mut()?.chunks_mut(samples.max(1)));
+    // Regions with no samples have no chunk.
+    if samples == 0 {
+        buffers.resize_with(regions.len(), Default::default);
+    }
     if let [Region(Grid::Flat(_)), ..] = regions {
         let regions = regions.iter().map(Region::flat).collect::<PyResult<Vec<_>>>()?;
         stack.run(py, |stack| stack.fill_batch(buffers, &regions))

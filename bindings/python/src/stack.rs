@@ -236,13 +236,8 @@ impl Stack {
         fields::fill_outputs(self, region.py(), Area::of(region)?, &outs)
     }
 
-    fn fill_batch(
-        &self,
-        py: Python<'_>,
-        regions: Vec<Region>,
-        outs: Vec<Bound<'_, PyAny>>,
-    ) -> PyResult<()> {
-        fields::fill_batch(self, py, &regions, &outs)
+    fn fill_batch(&self, regions: Vec<Region>, out: &Bound<'_, PyAny>) -> PyResult<()> {
+        fields::fill_batch(self, &regions, out)
     }
 
     fn fill_points(

@@ -22,7 +22,7 @@ def with_everything():
     hills = nl.noise(frequency=0.05, fractal="fbm", octaves=4) * nl.param("gain", 1, 0, 9)
     ramp = nl.data("ramp", (3, 2), spacing=16, high=9)
     stack = (
-        nl.Stack({"height": hills + ramp + nl.z() % 3, "flat": 0})
+        nl.Stack({"height": hills + ramp + nl.x() % 3, "flat": 0})
         .with_seed(2**64 - 1)
         .with_lod("auto")
     )

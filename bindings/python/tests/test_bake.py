@@ -145,10 +145,10 @@ def test_the_command_on_a_scheduler(client, tmp_path, capsys):
     (tmp_path / "a.noiseloom").write_bytes(STACK.with_seed(0).with_lod("off").to_artifact())
     np.save(tmp_path / "ramp.npy", np.arange(6).reshape(2, 3))
     flags = f"--seed {STACK.seed} --set gain=3 --data ramp={tmp_path}/ramp.npy --lod auto"
-    flags += " --size 21x10 --origin -7,3 --step 2.1 --plane xz --chunk 16x16"
+    flags += " --size 21x10 --origin -7,3 --step 2.1 --plane yz --chunk 16x16"
     run(tmp_path / "a.noiseloom", flags, "flat")
-    assert_holds(tmp_path / "flat", STACK.with_param("gain", 3).with_plane("xz"), REGION)
-    assert zarr.open_array(tmp_path / "flat/height").metadata.dimension_names == ("z", "x")
+    assert_holds(tmp_path / "flat", STACK.with_param("gain", 3).with_plane("yz"), REGION)
+    assert zarr.open_array(tmp_path / "flat/height").metadata.dimension_names == ("z", "y")
     assert "2/2" in capsys.readouterr().err
 
     flags = "--output height --projection cube --face nx --level 1 --tile 1,0 --size 5x5 -q"

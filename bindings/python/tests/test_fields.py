@@ -43,6 +43,9 @@ def test_parts_of_a_region_and_of_a_map():
 
 def test_empty_requests():
     assert STACK.fill(nl.Region((0, 0), (0, 3))).shape == (3, 0)
+    views = dict(zip(STACK.output_names, np.empty((2, 3, 0), "f4"), strict=True))
+    assert STACK.fill_outputs(nl.Region((0, 0), (0, 3)), views).keys() == views.keys()
+    assert STACK.fill_batch([nl.Region((0, 0), (0, 3))] * 2).shape == (2, 3, 0)
     assert STACK.fill_points(np.empty((0, 3))).shape == (0,)
 
 

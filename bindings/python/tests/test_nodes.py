@@ -1,5 +1,6 @@
 import inspect
 import runpy
+from pathlib import Path
 
 import noiseloom as nl
 import numpy as np
@@ -64,7 +65,9 @@ def test_every_type_has_a_function_with_all_its_keys():
 def test_the_stubs_are_those_of_the_catalogue():
     script = runpy.run_path(ROOT / "bindings/python/scripts/write_stubs.py")
     for path, text in script["stubs"]().items():
-        assert path.read_text("utf-8") == text, "run bindings/python/scripts/write_stubs.py"
+        installed = Path(nl.__file__).with_name(path.name)
+        assert installed.read_text("utf-8") == text, "run bindings/python/scripts/write_stubs.py"
+    assert Path(nl.__file__).with_name("py.typed").exists()
 
 
 def test_importing_everything_keeps_the_builtins():

@@ -90,9 +90,7 @@ class Requests:
             raise RegionError(f"a batch needs regions of one shape, not of {sorted(shapes)}")
         if out is None:
             out = np.empty((len(regions), *shapes.pop()), np.float32)
-        if len(out) != len(regions):
-            raise RequestError(f"out has room for {len(out)} regions, not for {len(regions)}")
-        self._handle.fill_batch([region._handle for region in regions], list(out))
+        self._handle.fill_batch([region._handle for region in regions], out)
         return out
 
     def fill_points(self, points: ArrayLike, out: Field | None = None) -> Field:

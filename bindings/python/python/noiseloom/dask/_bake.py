@@ -17,6 +17,7 @@ from tqdm import tqdm
 
 from .._regions import Region, SphereRegion
 from .._stack import Stack
+from ._chunks import chunk_region
 from ._store import Layout
 
 # A task opens the store and passes through the scheduler once, for up to this many chunks.
@@ -104,9 +105,7 @@ def _bake_chunks(stack: Stack, layout: Layout, level: int, numbers: range) -> Ba
         missing = [name for name, array in arrays.items() if not _is_whole(array, block)]
         if not missing:
             continue
-        first = np.multiply(block[::-1], layout.chunk)
-        size = np.minimum(layout.chunk, region.size - first)
-        fields = stack.fill_outputs(region.subregion(first.tolist(), size.tolist()))
+        fields = stack.fill_outputs(chunk_region(region, layout.chunk, block))
         for name in missing:
             arrays[name].set_block_selection(block, fields[name])
         computed += 1

@@ -1,9 +1,10 @@
-"""The size of the chunks that a region is cut into."""
+"""The chunks that a region is cut into."""
 
 import math
 from collections.abc import Sequence
 
 from .._numbers import wholes
+from .._regions import Region, SphereRegion
 from ..errors import RequestError
 
 # 4 and 8 MiB of floats, which take far longer to compute than Dask and Zarr take to handle.
@@ -23,3 +24,12 @@ def chunk_size(size: Sequence[int], chunk: Sequence[int] | None) -> tuple[int, .
     if math.prod(sides) > _MOST_SAMPLES:
         raise RequestError(f"a chunk may have at most 2^28 samples, not {sides}")
     return sides
+
+
+def chunk_region(
+    region: Region | SphereRegion, sides: Sequence[int], block: Sequence[int]
+) -> Region | SphereRegion:
+    """The samples of a chunk. `block` is its index in an array, and so has x last."""
+    first = [index * side for index, side in zip(reversed(block), sides, strict=True)]
+    left = [side - start for side, start in zip(region.size, first, strict=True)]
+    return region.subregion(first, list(map(min, sides, left)))
