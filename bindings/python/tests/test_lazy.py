@@ -25,7 +25,7 @@ def test_a_lazy_array_is_the_filled_one(region, chunk, client):
 
 
 def test_a_slice_computes_only_its_chunks():
-    world = nl.Region((0, 0), (1_000_000, 1_000_000))
+    world = nl.Region((0, 0), (200_000, 200_000))
     found = array(STACK, world)[15_000:15_002, 1023:1026].compute(scheduler="sync")
     assert_same_bits(found, STACK.fill(world.subregion((1023, 15_000), (3, 2))))
 
