@@ -6,13 +6,13 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use noiseloom::{Compile, Error, Graph, Loader, Threads};
+use noiseloom::{Compile, Error, Graph, Loader, ShaderLanguage, Threads};
 use numpy::{PyArray1, PyArrayDyn};
 use pyo3::prelude::*;
 
 use crate::arrays::borrow_input;
 use crate::catalogue::Node;
-use crate::error::OrRaise;
+use crate::error::{OrRaise, RequestError};
 use crate::region::{Area, Grid, LodValue, Region, either};
 use crate::{fields, surface, voxels};
 
@@ -99,12 +99,28 @@ impl Stack {
         language: &str,
         prefix: &str,
         is_3d: bool,
+        is_compute: bool,
     ) -> PyResult<String> {
-        let _ = language;
-        self.run(py, |stack| match is_3d {
-            true => stack.to_glsl::<3>(prefix),
-            false => stack.to_glsl::<2>(prefix),
-        })
+        let language = match language {
+            "glsl" => ShaderLanguage::Glsl,
+            "wgsl" => ShaderLanguage::Wgsl,
+            "hlsl" => ShaderLanguage::Hlsl,
+            _ => {
+                let message = format!("the language must be glsl, wgsl or hlsl, not {language:?}");
+                return Err(RequestError::new_err(message));
+            }
+        };
+        let export = match (is_3d, is_compute) {
+            (false, false) => noiseloom::Stack::to_shader::<2>,
+            (true, false) => noiseloom::Stack::to_shader::<3>,
+            (false, true) => noiseloom::Stack::to_compute_shader::<2>,
+            (true, true) => noiseloom::Stack::to_compute_shader::<3>,
+        };
+        self.run(py, |stack| export(stack, language, prefix))
+    }
+
+    fn shader_constants(&self, py: Python<'_>, region: Region) -> PyResult<[u32; 16]> {
+        self.run(py, |stack| either!(region.0, it => stack.shader_constants(it)))
     }
 
     fn node(&self, py: Python<'_>, output: &str) -> PyResult<Node> {

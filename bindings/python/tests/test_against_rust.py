@@ -136,8 +136,10 @@ def test_scatter(name, region, density, flags, cli, tmp_path):
 
 
 @pytest.mark.parametrize("language", ["glsl", "wgsl", "hlsl"])
-@pytest.mark.parametrize(("dimensions", "flags"), [(2, ["--plane", "xy"]), (3, [])])
-def test_shaders(language, dimensions, flags, cli, tmp_path):
+@pytest.mark.parametrize(("dimensions", "compute"), [(2, False), (3, False), (2, True), (3, True)])
+def test_shaders(language, dimensions, compute, cli, tmp_path):
+    flags = ["--plane=xy"] * (dimensions == 2) + ["--compute"] * compute
     path = tmp_path / f"out.{language}"
     cli("export", STACKS / "fbm-value.toml", "--prefix", "hills", *flags, "-o", path)
-    assert load("fbm-value").to_shader(language, "hills", dimensions=dimensions) == path.read_text()
+    text = load("fbm-value").to_shader(language, "hills", dimensions=dimensions, compute=compute)
+    assert text == path.read_text()

@@ -98,6 +98,7 @@ def test_what_a_stack_tells():
     assert (stack.seed, stack.lod, stack.radius) == (0, "off", None)
     assert "nyquist = 4" in stack.to_toml()
     assert "hills" in stack.explain(REGION)
+    assert stack.shader_constants(REGION)[[1, 3, 12, 13]].tolist() == [1, 2, 9, 5]
     low, high = nl.x().compile().bounds(REGION)
     assert 0.9 < low <= 1
     assert 9 <= high < 9.1

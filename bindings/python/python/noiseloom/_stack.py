@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from . import _native
 from ._node import Input, Node, build
@@ -104,11 +104,19 @@ class Stack(Requests):
         prefix: str = "stack",
         *,
         dimensions: Literal[2, 3] = 3,
+        compute: bool = False,
     ) -> str:
-        """Functions for your own shader, whose names start with `prefix`, with the CPU's bits."""
+        """Functions for your own shader, whose names start with `prefix`, with the CPU's bits.
+
+        `compute` gives a whole compute shader, which fills the region of `shader_constants`.
+        """
         if dimensions not in (2, 3):
             raise RequestError(f"a position has 2 or 3 dimensions, not {dimensions!r}")
-        return self._handle.to_shader(language, prefix, dimensions == 3)
+        return self._handle.to_shader(language, prefix, dimensions == 3, compute)
+
+    def shader_constants(self, region: Region) -> NDArray[np.uint32]:
+        """The words that tell an exported compute shader which region to fill."""
+        return np.array(self._handle.shader_constants(region._handle), np.uint32)
 
     def node(self, output: str | None = None) -> Node:
         """An output, or the first, as a node to compose further. A node holds no seed or data."""
