@@ -4,6 +4,7 @@ import argparse
 import re
 import sys
 from collections.abc import Sequence
+from concurrent.futures import CancelledError
 from pathlib import Path
 
 import numpy as np
@@ -150,6 +151,10 @@ def _bake(flags: argparse.Namespace) -> None:
         except KilledWorker as error:
             message = "workers keep dying on one task; if they lack memory, use a smaller --chunk"
             raise RequestError(message) from error
+        except CancelledError as error:
+            raise ConnectionError(
+                "the scheduler stopped the bake; run it again to go on"
+            ) from error
     note(f"Wrote {flags.out}: computed {report.computed} chunks, and kept {report.kept}")
 
 
