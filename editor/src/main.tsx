@@ -1,0 +1,2 @@
+import "@fontsource-variable/inter/wght.css";
+import "./theme.css";
