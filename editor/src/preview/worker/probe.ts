@@ -1,0 +1,67 @@
+// Learns what sort of field a stack is, from a few hundred of its points.
+import { NoiseloomError, type Stack } from "noiseloom";
+import { withCoordinate, type Axis, type Vec3 } from "../space";
+
+/** Evenly spread in a cube from -1 to 1: multiples of three irrational numbers. */
+const SPREAD: readonly Vec3[] = Array.from({ length: 32 }, (_, index) => {
+  const part = (ratio: number): number => (((index + 1) * ratio) % 1) * 2 - 1;
+  return [part(0.8191725134), part(0.6710436067), part(0.5497004779)];
+});
+
+/** A ground is sought within this of y = 0. */
+const ALTITUDE = 2 ** 14;
+/** Features are sought from 2^-4 to 2^25 units wide. */
+const DISTANCES = Array.from({ length: 30 }, (_, index) => 2 ** (index - 4));
+
+function valuesAt(stack: Stack, points: readonly Vec3[]): number[] {
+  return [...stack.fillPoints(points.flat(), 3)];
+}
+
+function mean(values: readonly number[]): number {
+  return values.reduce((sum, value) => sum + value, 0) / values.length;
+}
+
+function solidShare(stack: Stack, y: number, reach: number): number {
+  const points = SPREAD.map(([x, , z]): Vec3 => [x * reach, y, z * reach]);
+  return mean(valuesAt(stack, points).map((value) => Number(value > 0)));
+}
+
+export function variesAlong(stack: Stack, axis: Axis): boolean {
+  const points = [64, 4096].flatMap((reach) => SPREAD.map(([x, y, z]): Vec3 => [x * reach, y * 64, z * reach]));
+  const moved = valuesAt(stack, points.map((point) => withCoordinate(point, axis, point[axis] * -0.7 + 11.3)));
+  return valuesAt(stack, points).some((value, index) => value !== moved[index]);
+}
+
+/** Whether there is only air far above, and much that is solid far below. */
+export function hasGround(stack: Stack): boolean {
+  return solidShare(stack, ALTITUDE, 2 ** 22) === 0 && solidShare(stack, -ALTITUDE, 2 ** 22) > 0.4;
+}
+
+/** About the highest y near the origin at which half is solid. The search runs down, so as to end above any caves. */
+export function groundLevel(stack: Stack): number {
+  let y = ALTITUDE;
+  while (y > -ALTITUDE && solidShare(stack, y, 128) < 0.5) y -= Math.max(8, 2 ** Math.floor(Math.log2(Math.abs(y)) - 2));
+  return y;
+}
+
+/**
+ * The distance along `axis` at which values have become unrelated: they differ by most of what far ones do.
+ * A field that is level, or rises without end, has none.
+ */
+export function featureSize(stack: Stack, axis: Axis, level: number): number | undefined {
+  const changes: number[] = [];
+  for (const distance of DISTANCES) {
+    const points = SPREAD.map(([x, , z]): Vec3 => [x * distance * 24, level, z * distance * 24]);
+    try {
+      const moved = valuesAt(stack, points.map((point) => withCoordinate(point, axis, point[axis] + distance * 1.03)));
+      changes.push(mean(valuesAt(stack, points).map((value, index) => Math.abs(value - (moved[index] ?? 0)))));
+    } catch (error) {
+      // Fine noise does not reach as far as the world does.
+      if (error instanceof NoiseloomError && changes.length > 0) break;
+      throw error;
+    }
+  }
+  const far = changes.toSorted((a, b) => b - a)[2] ?? 0;
+  const index = changes.findIndex((change) => change > far * 0.55);
+  return index < 0 || index >= DISTANCES.length - 4 ? undefined : DISTANCES[index];
+}
