@@ -22,5 +22,5 @@ export default defineConfig(
       ],
     },
   },
-  { files: ["e2e/**"], rules: { "@typescript-eslint/no-non-null-assertion": "off" } },
+  { files: ["e2e/**", "bench/**"], rules: { "@typescript-eslint/no-non-null-assertion": "off" } },
 );

@@ -6,7 +6,10 @@ const site = process.env.EDITOR_DIST ?? "dist";
 const address = `http://127.0.0.1:${port}/`;
 
 export default defineConfig({
-  testDir: "e2e",
+  projects: [
+    { name: "e2e", testDir: "e2e" },
+    { name: "bench", testDir: "bench" },
+  ],
   outputDir: `test-results/${port}`,
   reporter: "list",
   workers: 1,
@@ -21,7 +24,7 @@ export default defineConfig({
     actionTimeout: 30_000,
     launchOptions: {
       executablePath: process.env.CHROMIUM ?? execSync("command -v chromium", { encoding: "utf8" }).trim(),
-      args: ["--disable-quic", "--enable-unsafe-swiftshader"],
+      args: ["--disable-quic", "--use-angle=swiftshader", "--enable-unsafe-swiftshader"],
     },
   },
 });

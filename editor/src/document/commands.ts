@@ -1,0 +1,157 @@
+// What the user can do to the graph. Each command is one step of the history.
+import type { Edit, Position } from "noiseloom";
+import { nodeName, type Port, type Wire } from "../graph/diagram";
+import { layOut } from "../graph/layout";
+import { library } from "./library";
+import { apply, applyNow, enqueue, rewrite } from "./session";
+import { getState, select, setState, tell } from "./state";
+
+/** The type that the palette offers for an entry of `[params]`. */
+export const PARAMETER = "param";
+
+/** Stores the positions that were only laid out, so that the rest stays put once the user places a card. */
+function pin(moved: ReadonlyMap<string, Position> = new Map()): Edit {
+  const { diagram, scope } = getState();
+  const unstored = [...diagram.positions].filter(([name, at]) => diagram.unstored.get(name) === at);
+  return { op: "move", positions: new Map([...unstored, ...moved]), scope };
+}
+
+export function move(positions: ReadonlyMap<string, Position>, gesture?: symbol): void {
+  apply([pin(positions)], gesture);
+}
+
+/** Lays all cards out afresh, and returns where they will stand. */
+export function arrange(): ReadonlyMap<string, Position> {
+  const { cards, wires } = getState().diagram;
+  const positions = layOut(cards, wires);
+  move(positions);
+  return positions;
+}
+
+function connection(from: string, card: string, { joins }: Port): Edit[] {
+  const place = { node: nodeName(card), scope: getState().scope };
+  if (!joins) return [];
+  const { path, replacing, extending, tableKey } = joins;
+  if (tableKey !== undefined) {
+    return [
+      { op: "set", ...place, path, value: { [tableKey]: 0 } },
+      { op: "connect", ...place, path: [...path, tableKey], from },
+    ];
+  }
+  if (extending !== undefined) {
+    // The library puts the name in, as it knows when one needs quotes and whether it makes a cycle.
+    const slot = "new_input_of_this_sum";
+    return [
+      { op: "set", ...place, path, value: `${extending} + ${slot}` },
+      { op: "connect", ...place, path, from, replacing: slot },
+    ];
+  }
+  return [{ op: "connect", ...place, path, from, replacing }];
+}
+
+function disconnection({ to, port, from }: Wire): Edit[] {
+  if (!port.joins) return [];
+  return [{ op: "disconnect", node: nodeName(to), path: port.joins.path, from, scope: getState().scope }];
+}
+
+/** Connects `from` to a port, in place of the wire `moved` if there is one. */
+export function connect(from: string, card: string, port: Port, moved?: Wire): void {
+  const isSamePort = moved?.to === card && moved.port.id === port.id;
+  apply([...connection(from, card, port), ...(moved && !isSamePort ? disconnection(moved) : [])]);
+}
+
+/** The end of a wire that was dropped on the empty canvas. */
+export type LooseEnd = { from: string } | { card: string; port: Port };
+
+export function addNode(type: string, position: Position, end?: LooseEnd): void {
+  enqueue(async () => {
+    const { document, scope, analysis } = getState();
+    const isParameter = type === PARAMETER;
+    const name = await library.call("freeName", document.text, isParameter ? "amount" : type, scope);
+    const edits: Edit[] = [
+      pin(),
+      isParameter
+        ? { op: "param", name, default: 0.5, range: [0, 1], position }
+        : { op: "add", name, type, position, scope, values: type === "data" ? { name } : undefined },
+    ];
+    if (end && "port" in end) edits.push(...connection(name, end.card, end.port));
+    const input = analysis?.types.find((it) => it.name === type)?.keys.find((key) => key.type.kind === "input");
+    if (end && "from" in end && input) edits.push({ op: "connect", from: end.from, node: name, path: [input.name], scope });
+    await applyNow(edits);
+    select([name]);
+  });
+}
+
+/** The selected cards that this file or function defines. */
+function ownSelection(): string[] {
+  const { diagram, selection } = getState();
+  return diagram.cards.filter((card) => card.isOwn && selection.includes(card.name)).map((card) => card.name);
+}
+
+export function remove(wires: readonly Wire[] = [], names = ownSelection()): void {
+  const edits = wires.flatMap(disconnection);
+  if (names.length > 0) edits.push({ op: "remove", names, scope: getState().scope });
+  if (edits.length > 0) apply(edits);
+}
+
+export function rename(name: string, to: string): void {
+  enqueue(async () => {
+    const { diagram, scope, viewed } = getState();
+    const position = diagram.unstored.get(name);
+    await applyNow([{ op: "rename", name, to, scope }]);
+    setState({
+      selection: getState().selection.map((it) => (it === name ? to : it)),
+      viewed: viewed === name && scope === undefined ? to : viewed,
+      diagram: position ? { ...diagram, unstored: new Map(diagram.unstored).set(to, position) } : diagram,
+    });
+  });
+}
+
+export function toggleOutput(name: string): void {
+  const outputs = getState().analysis?.outline.outputs ?? [];
+  apply([{ op: "outputs", names: outputs.includes(name) ? outputs.filter((it) => it !== name) : [...outputs, name] }]);
+}
+
+export function makeFunction(name: string): void {
+  apply([{ op: "function", names: ownSelection(), name }]);
+}
+
+function requireFileScope(): void {
+  if (getState().scope !== undefined) throw new Error("Inside a function, copy and paste nodes in the text pane.");
+}
+
+async function copied(names: string[]): Promise<string> {
+  requireFileScope();
+  return library.call("copy", await library.call("edit", getState().document.text, pin()), names);
+}
+
+async function pasteNow(nodes: string, at?: Position): Promise<void> {
+  requireFileScope();
+  let names: string[] = [];
+  await rewrite(async (text) => {
+    const pasted = await library.call("paste", await library.call("edit", text, pin()), nodes, at);
+    names = pasted.names;
+    if (names.length === 0) throw new Error("The clipboard holds no nodes.");
+    return pasted.text;
+  });
+  select(names);
+}
+
+export function copy(andRemove: boolean): void {
+  const names = ownSelection();
+  if (names.length === 0) return;
+  enqueue(async () => {
+    await navigator.clipboard.writeText(await copied(names));
+    if (andRemove) remove([], names);
+    tell(`${andRemove ? "Cut" : "Copied"} ${names.length === 1 ? names[0] : `${names.length} nodes`}`);
+  });
+}
+
+export function paste(nodes: string, at?: Position): void {
+  enqueue(() => pasteNow(nodes, at));
+}
+
+export function duplicate(): void {
+  const names = ownSelection();
+  if (names.length > 0) enqueue(async () => pasteNow(await copied(names)));
+}

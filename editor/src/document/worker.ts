@@ -1,0 +1,94 @@
+// All that the editor asks of the library, other than pictures. It runs in a worker, since a file may be costly.
+import * as library from "noiseloom";
+import type { NodeType, Outline, Param, Problem } from "noiseloom";
+import { findStacks, gather, needsOf, readStack, type Need } from "../files/gather";
+import type { Attachments } from "./state";
+
+export type Language = "glsl" | "wgsl" | "hlsl" | "rust";
+
+/** What a text holds, and what is wrong with it. */
+export interface Analysis {
+  outline: Outline;
+  /** The outline had too many nodes to draw, and they were left out. */
+  isTooLarge: boolean;
+  types: NodeType[];
+  /** The catalogue's type for a parameter, which in a file is no node. */
+  parameterType?: NodeType;
+  /** With those of imported files. Undefined if the text does not load. */
+  params?: Param[];
+  needs: Need[];
+  problem?: Problem;
+  warnings: Problem[];
+}
+
+const MOST_NODES = 1000;
+const MOST_INPUTS = 8000;
+const MOST_WARNINGS = 100;
+
+function isTooLarge({ nodes, params, functions, imports }: Outline): boolean {
+  const all = [...nodes, ...functions.flatMap((it) => it.nodes)];
+  const inputs = all.flatMap((node) => node.inputs).reduce((sum, input) => sum + Math.max(1, input.reads.length), 0);
+  return all.length + params.length + functions.length + imports.length > MOST_NODES || inputs > MOST_INPUTS;
+}
+
+let parameterType: NodeType | undefined;
+
+function analyse(text: string, files: Attachments): Analysis {
+  const whole = library.outline(text);
+  const tooLarge = isTooLarge(whole);
+  const outline = tooLarge ? { ...whole, nodes: [], params: [], functions: [], imports: [], positions: new Map() } : whole;
+  parameterType ??= library.catalogue().find((type) => type.name === "param");
+  const found = { outline, isTooLarge: tooLarge, types: library.fileTypes(outline), parameterType, needs: needsOf(whole, files) };
+  try {
+    const graph = library.Graph.load(text, { files });
+    const [params, warnings] = [tooLarge ? [] : graph.params, graph.idleSettings().slice(0, MOST_WARNINGS)];
+    graph.free();
+    return { ...found, params, warnings };
+  } catch (error) {
+    if (!(error instanceof library.NoiseloomError)) throw error;
+    return { ...found, problem: error.toJSON(), warnings: [] };
+  }
+}
+
+/** The engine's own values of a curve at these inputs. */
+function sampleCurve(points: number[][], inputs: number[]): Float32Array {
+  const graph = library.Graph.build({ curve: library.node("curve", { value: library.node("x"), points }) });
+  const stack = graph.compile();
+  const values = stack.fillPoints(inputs.flatMap((input) => [input, 0]), 2);
+  stack.free();
+  graph.free();
+  return values;
+}
+
+function exportCode(text: string, files: Attachments, language: Language, dimensions: 2 | 3, output?: string): string {
+  const stack = library.Stack.load(text, { files, outputs: output === undefined ? undefined : [output] });
+  const code = language === "rust" ? stack.toRust() : stack.toShader(language, { dimensions });
+  stack.free();
+  return code;
+}
+
+const { edit, freeName, copy, paste, encodeFile } = library;
+const emptyStack = (): string => library.EMPTY_STACK;
+const calls = {
+  analyse, sampleCurve, exportCode, emptyStack, findStacks, gather, readStack, edit, freeName, copy, paste, encodeFile,
+};
+
+export type Calls = typeof calls;
+export interface Request {
+  id: number;
+  name: keyof Calls;
+  args: unknown[];
+}
+export type Reply = { id: number; result: unknown } | { id: number; error: string };
+
+const ready = library.init();
+
+onmessage = async ({ data: { id, name, args } }: MessageEvent<Request>) => {
+  try {
+    await ready;
+    const result = await (calls[name] as (...args: unknown[]) => unknown)(...args);
+    postMessage({ id, result } satisfies Reply);
+  } catch (error) {
+    postMessage({ id, error: error instanceof Error ? error.message : String(error) } satisfies Reply);
+  }
+};

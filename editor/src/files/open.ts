@@ -1,0 +1,146 @@
+// Opening and saving. Whatever is opened becomes a new draft, and the one before it stays in the browser.
+import { library } from "../document/library";
+import { applyNow, commit, enqueue, show } from "../document/session";
+import { complain, getState, setState, tell, type Document, type StackFile } from "../document/state";
+import { openDialog } from "../shell/dialogs";
+import { claim, keepDrafts, lastDocument, loadDraft, newId, pruneDrafts } from "./drafts";
+import { EXAMPLES, FIRST_EXAMPLE } from "./examples";
+import type { Need, Picked } from "./gather";
+import { filesOfLink, isLink, linkTo } from "./link";
+import { extensionOf, GRID_EXTENSIONS, nameOf, stemOf } from "./paths";
+import { download, pick } from "./transfer";
+
+const LONGEST_NAME = 200;
+
+async function switchTo(next: Document): Promise<void> {
+  const last = getState().document;
+  show(await claim(next));
+  if (last.wasEdited && last.text !== last.savedText) tell(`Your changes to ${last.name} are kept in the gallery.`);
+  // Storage that does not work is reported when the document is written.
+  pruneDrafts().catch(() => undefined);
+}
+
+const openFile = (file: StackFile): Promise<void> => switchTo({ ...file, id: newId(), savedText: file.text, wasEdited: false });
+const openText = (name: string, text: string): Promise<void> => openFile({ name, text, encoding: "utf-8", files: new Map() });
+
+export function openBlank(): void {
+  enqueue(async () => openText("untitled.toml", await library.call("emptyStack")));
+}
+
+function openExampleNow(name: string): Promise<void> {
+  return openText(`${name}.toml`, EXAMPLES.find((it) => it.name === name)?.text ?? "");
+}
+
+export function openExample(name: string): void {
+  enqueue(() => openExampleNow(name));
+}
+
+export function openDraft(id: string): void {
+  enqueue(async () => {
+    if (id === getState().document.id) return;
+    const draft = await loadDraft(id);
+    if (!draft) throw new Error("That draft was removed in another tab.");
+    await switchTo(draft);
+  });
+}
+
+async function openAmong(path: string, picked: Picked): Promise<void> {
+  const stack = await library.call("readStack", path, picked.get(path) ?? new Blob());
+  await openFile({ ...stack, files: await library.call("gather", stack.text, path, picked) });
+}
+
+/** Opens the stack among these files, with the others that it needs. If there is none, they are for the open stack. */
+export function openPicked(picked: Picked): void {
+  if (picked.size === 0) return;
+  enqueue(async () => {
+    const paths = await library.call("findStacks", picked);
+    if (paths.length > 1) return openDialog({ kind: "choose", paths, choose: (path) => enqueue(() => openAmong(path, picked)) });
+    const [only = ""] = picked.keys();
+    const main = paths[0] ?? (picked.size === 1 && !GRID_EXTENSIONS.includes(extensionOf(only)) ? only : undefined);
+    if (main !== undefined) return openAmong(main, picked);
+
+    const { text, files } = getState().document;
+    const gathered = await library.call("gather", text, "", picked, files);
+    if (gathered.size === files.size) throw new Error("That is no stack file or Godot resource, and no grid that this stack lacks.");
+    commit({ files: gathered });
+  });
+}
+
+/** Asks for the file of one import or grid, whatever its name. */
+export async function supply({ kind, name }: Need): Promise<void> {
+  const [chosen] = await pick({ accept: kind === "grid" ? GRID_EXTENSIONS : [".toml"] });
+  if (!chosen) return;
+  const path = kind === "grid" ? name + extensionOf(chosen[0]) : name;
+  enqueue(async () => {
+    const { text, files } = getState().document;
+    const replaced = (it: string): boolean => (kind === "grid" ? stemOf(it) === name && GRID_EXTENSIONS.includes(extensionOf(it)) : it === name);
+    const others = new Map([...files].filter(([it]) => !replaced(it)));
+    const gathered = await library.call("gather", text, "", new Map([[path, chosen[1]]]), others);
+    if (gathered.size === others.size) throw new Error(`A grid is read from ${GRID_EXTENSIONS.join(", ")}, not from ${chosen[0]}.`);
+    commit({ files: gathered });
+  });
+}
+
+/** Asks for a stack file, and imports it under its own name. */
+export async function addImport(): Promise<void> {
+  const picked = await pick({ accept: [".toml"] });
+  const [path] = picked.keys();
+  if (path === undefined) return;
+  enqueue(async () => {
+    const name = stemOf(path).replace(/\W/g, "_").replace(/^(?=\d)/, "_");
+    if (getState().analysis?.outline.imports.some((it) => it.name === name)) throw new Error(`There already is an import "${name}".`);
+    const step = Symbol();
+    await applyNow([{ op: "put", path: ["imports", name], value: nameOf(path) }], step);
+    const { text, files } = getState().document;
+    commit({ files: await library.call("gather", text, "", picked, files) }, step);
+  });
+}
+
+const bytesOf = ({ text, encoding }: StackFile): Promise<Uint8Array> => library.call("encodeFile", { text, encoding });
+
+export function renameFile(wanted: string): void {
+  const name = nameOf(wanted.trim()).slice(0, LONGEST_NAME) || "untitled";
+  setState({ document: { ...getState().document, name: extensionOf(name) === ".toml" ? name : `${name}.toml` } });
+}
+
+export function save(): void {
+  enqueue(async () => {
+    const { document } = getState();
+    download(document.name, new Blob([(await bytesOf(document)) as Uint8Array<ArrayBuffer>]));
+    setState({ document: { ...getState().document, savedText: document.text } });
+  });
+}
+
+export function share(): void {
+  enqueue(async () => {
+    const { document } = getState();
+    openDialog({ kind: "link", link: await linkTo([[document.name, await bytesOf(document)], ...document.files]) });
+  });
+}
+
+/** Opens the link in the address, and takes it out of there so that a reload keeps the edits that follow. */
+async function openLink(): Promise<void> {
+  const { hash } = location;
+  if (!isLink(hash)) return;
+  try {
+    const files = await filesOfLink(hash);
+    const [main = ""] = files.keys();
+    await openAmong(main, files);
+    // A link names its own file, and must not get to choose what kind of file is saved.
+    renameFile(getState().document.name);
+  } finally {
+    history.replaceState(null, "", location.pathname + location.search);
+  }
+}
+
+/** Opens the first document: that of a link, the last one, or an example. */
+export function start(): void {
+  keepDrafts();
+  addEventListener("hashchange", () => enqueue(openLink));
+  enqueue(async () => {
+    await openLink().catch(complain);
+    if (getState().document.id) return;
+    const last = await lastDocument().catch(() => undefined);
+    await (last ? switchTo(last) : openExampleNow(FIRST_EXAMPLE));
+  });
+}
