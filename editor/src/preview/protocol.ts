@@ -48,7 +48,7 @@ export interface Geometry {
 /** A position, a normal, a colour, and a number that cuts the surface away where it falls below 0. */
 export const VERTEX_LENGTH = 10;
 
-interface Surface {
+export interface Surface {
   node: string;
   section: Section;
   camera: Camera;

@@ -49,7 +49,7 @@ export function StyleRow({ look: { mode, style, relief }, choose }: Props): Reac
         <Sun /> Shade
       </button>
       <label className="preview-slider">
-        Relief
+        <span>Relief</span>
         <input type="range" min={-3} max={3} step={0.1} disabled={!hasRelief} value={relief} onChange={(event) => choose({ relief: event.target.valueAsNumber })} />
       </label>
     </div>
@@ -75,7 +75,7 @@ export function SectionRow({ look: { section }, choose, survey, camera }: Props 
         <Layers2 /> Slice
       </button>
       <label className="preview-slider">
-        Depth
+        <span>Depth</span>
         <input
           type="range"
           min={home - SLICE_REACH * step}

@@ -77,7 +77,7 @@ export class SceneView extends View {
 
   private shape(): string {
     const { section, camera, style } = this.subject;
-    return keyOf(section, camera.get(), this.kind === "mesh" || style);
+    return keyOf(section, camera.get(), style);
   }
 
   protected *tasks(revision: Revision): Iterable<Task> {

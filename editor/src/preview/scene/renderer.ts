@@ -8,7 +8,7 @@ export interface Orbit {
   zoom: number;
 }
 
-export const FIRST_ORBIT: Orbit = { turn: 0.6, tilt: 0.6, zoom: 0.97 };
+export const FIRST_ORBIT: Orbit = { turn: 0.6, tilt: 0.6, zoom: 0.95 };
 
 const VERTEX_SHADER = `#version 300 es
 layout(location = 0) in vec3 position;

@@ -11,13 +11,19 @@ export interface Vertex {
   solid?: number;
 }
 
+/** A surface, and values from all over it for the histogram. */
+export interface Built {
+  geometry: Geometry;
+  values: Float32Array;
+}
+
 /** Collects the triangles of a 3D view. */
 export class Builder {
   private readonly vertices: number[] = [];
   private readonly indices: number[] = [];
   private radius = 0;
 
-  get vertexCount(): number {
+  private get vertexCount(): number {
     return this.vertices.length / VERTEX_LENGTH;
   }
 
@@ -26,8 +32,8 @@ export class Builder {
     if (solid > 0) this.radius = Math.max(this.radius, Math.sqrt(x * x + y * y + z * z));
   }
 
-  addIndices(indices: Iterable<number>, first: number): void {
-    for (const index of indices) this.indices.push(first + index);
+  addIndices(indices: Iterable<number>): void {
+    for (const index of indices) this.indices.push(index);
   }
 
   /** A sheet of `columns` by `rows` vertices, less its cells that are cut away in full. */

@@ -2,13 +2,10 @@
 import type { Stack } from "noiseloom";
 import { colorer, mix } from "../colormaps";
 import { seaLevelOf } from "../paint";
-import type { Geometry, Job } from "../protocol";
+import type { Surface } from "../protocol";
 import { clamp, directionOf, gridAround, padded, type Vec3 } from "../space";
-import { Builder } from "./builder";
+import { Builder, type Built } from "./builder";
 import { sampleGrid, withSpacing } from "./sample";
-
-type Surface = Omit<Job<"heightfield">, "kind">;
-type Built = { geometry: Geometry; values: Float32Array };
 
 /** The block's width, in pixels of the map. */
 const WIDTH = 512;

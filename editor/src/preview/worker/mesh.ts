@@ -1,21 +1,45 @@
 // The library's mesh of a density, with the sides of its box closed where they cut the ground.
 import type { Stack } from "noiseloom";
-import { mix, type Color } from "../colormaps";
-import type { Geometry, Job } from "../protocol";
+import { colorer, mix, type Color } from "../colormaps";
+import type { Surface } from "../protocol";
 import { clamp, nearestPowerOfTwo, withCoordinate, type Vec3 } from "../space";
-import { Builder } from "./builder";
+import { Builder, type Built } from "./builder";
+import { withSpacing } from "./sample";
 
 /** The box's width in pixels of the map, and its height as a share of that. */
 const [WIDTH, HEIGHT] = [256, 0.75];
-const [LOW_GRASS, HIGH_GRASS, ROCK, TOPSOIL, BEDROCK] = [0x4f9145, 0xa3c46c, 0x958b7e, 0x96785a, 0x5c4b40];
+const [LOW_GRASS, HIGH_GRASS, ROCK, CAVE, TOPSOIL, BEDROCK] = [0x47803f, 0x93b465, 0x958b7e, 0x3a332f, 0x96785a, 0x5c4b40];
 
-/** Grass where the ground is level and rock where it is steep. `altitude` runs from -1 to 1. */
-function groundColor(levelness: number, altitude: number): Color {
-  const grass = mix(LOW_GRASS, HIGH_GRASS, clamp(altitude + 0.4, 0, 1));
-  return mix(ROCK, grass, clamp((levelness - 0.55) * 5, 0, 1));
+function vectorsOf(array: Float32Array, unit = 1): Vec3[] {
+  const part = (at: number): number => (array[at] ?? 0) / unit;
+  return Array.from({ length: array.length / 3 }, (_, index) => [part(index * 3), part(index * 3 + 1), part(index * 3 + 2)]);
 }
 
-export function mesh(stack: Stack, { section, camera, detail }: Omit<Job<"mesh">, "kind">): { geometry: Geometry; values: Float32Array } {
+/** Grass where the ground is level, rock where it is steep, and shade under a roof. Positions count cells. */
+function groundColors(positions: Vec3[], normals: Vec3[], [width, height]: Vec3): Color[] {
+  // Vertices on upright edges lie exactly above each other.
+  const roofs = new Float32Array((width + 2) ** 2);
+  const columnAt = (x: number, z: number): number => x + z * (width + 2);
+  for (const [x, y, z] of positions) {
+    if (Number.isInteger(x) && Number.isInteger(z)) roofs[columnAt(x, z)] = Math.max(roofs[columnAt(x, z)] ?? 0, y);
+  }
+  return positions.map(([x, y, z], index) => {
+    const roof = Math.min(roofs[columnAt(Math.floor(x), Math.floor(z))] ?? 0, roofs[columnAt(Math.ceil(x), Math.ceil(z))] ?? 0);
+    const depth = (roof - y) / height;
+    const grass = mix(LOW_GRASS, HIGH_GRASS, clamp((2 * y) / height - 0.6, 0, 1));
+    const levelness = depth > 0.01 ? 0 : (normals[index]?.[1] ?? 0);
+    return mix(mix(ROCK, grass, clamp((levelness - 0.55) * 5, 0, 1)), CAVE, clamp(depth * 8, 0, 1));
+  });
+}
+
+/** A planet's cells are far larger than its hills, so it takes the colours of its map. Positions are from its centre. */
+function planetColors(stack: Stack, positions: Vec3[], { section, style }: Surface): Color[] {
+  const onSphere = positions.flatMap((position) => position.map((part) => (part * section.radius) / Math.hypot(...position)));
+  return Array.from(stack.fillPoints(onSphere, 3), colorer(style.colormap, style.range));
+}
+
+export function mesh(stack: Stack, surface: Surface): Built {
+  const { section, camera, detail } = surface;
   const isPlanet = section.plane === "globe";
   const step = isPlanet ? (section.radius * 2.5) / detail : nearestPowerOfTwo((camera.step * WIDTH) / detail);
   const size: Vec3 = [detail, isPlanet ? detail : detail * HEIGHT, detail];
@@ -27,15 +51,12 @@ export function mesh(stack: Stack, { section, camera, detail }: Omit<Job<"mesh">
 
   const builder = new Builder();
   const { positions, normals, indices } = stack.mesh({ origin, size, step });
-  const vectorAt = (array: Float32Array, at: number, unit = 1): Vec3 =>
-    [(array[at] ?? 0) / unit, (array[at + 1] ?? 0) / unit, (array[at + 2] ?? 0) / unit];
-  for (let at = 0; at < positions.length; at += 3) {
-    const [position, normal] = [place(vectorAt(positions, at, step)), vectorAt(normals, at)];
-    const up = isPlanet ? position : ([0, 1, 0] as const);
-    const levelness = (normal[0] * up[0] + normal[1] * up[1] + normal[2] * up[2]) / Math.hypot(...up);
-    builder.addVertex({ position, normal, color: groundColor(levelness, isPlanet ? 0 : position[1] / HEIGHT) });
+  const [cells, facings] = [vectorsOf(positions, step), vectorsOf(normals)];
+  const colors = isPlanet ? planetColors(withSpacing(stack, step), cells.map(place), surface) : groundColors(cells, facings, size);
+  for (const [index, cell] of cells.entries()) {
+    builder.addVertex({ position: place(cell), normal: facings[index] ?? [0, 1, 0], color: colors[index] ?? ROCK });
   }
-  builder.addIndices(indices, 0);
+  builder.addIndices(indices);
 
   const corners: Vec3 = [size[0] + 1, size[1] + 1, size[2] + 1];
   for (const [axis, across, down] of [[0, 1, 2], [1, 0, 2], [2, 0, 1]] as const) {
@@ -51,6 +72,7 @@ export function mesh(stack: Stack, { section, camera, detail }: Omit<Job<"mesh">
       });
     }
   }
-  const values = stack.fill({ origin, size: size.map((cells) => (cells * 16) / detail), step: (step * detail) / 16, lod: stack.lod === "auto" ? step : stack.lod });
+  const sparse = detail / 32;
+  const values = withSpacing(stack, step).fill({ origin, size: size.map((count) => count / sparse), step: step * sparse });
   return { geometry: builder.finish(), values };
 }

@@ -3,7 +3,7 @@ import { NoiseloomError, type Stack } from "noiseloom";
 import { withCoordinate, type Axis, type Vec3 } from "../space";
 
 /** Evenly spread in a cube from -1 to 1: multiples of three irrational numbers. */
-const SPREAD: readonly Vec3[] = Array.from({ length: 32 }, (_, index) => {
+const SPREAD: readonly Vec3[] = Array.from({ length: 48 }, (_, index) => {
   const part = (ratio: number): number => (((index + 1) * ratio) % 1) * 2 - 1;
   return [part(0.8191725134), part(0.6710436067), part(0.5497004779)];
 });
@@ -32,8 +32,12 @@ export function variesAlong(stack: Stack, axis: Axis): boolean {
   return valuesAt(stack, points).some((value, index) => value !== moved[index]);
 }
 
-/** Whether there is only air far above, and much that is solid far below. */
-export function hasGround(stack: Stack): boolean {
+/** Whether there is only air far above, and much that is solid far below. Above a sphere of some radius is outwards. */
+export function hasGround(stack: Stack, radius: number): boolean {
+  if (radius > 0) {
+    const [inside = 0, outside = 0] = valuesAt(stack, [[0, radius / 2, 0], [0, radius * 1.5, 0]]);
+    return inside > 0 && outside < 0;
+  }
   return solidShare(stack, ALTITUDE, 2 ** 22) === 0 && solidShare(stack, -ALTITUDE, 2 ** 22) > 0.4;
 }
 
@@ -63,5 +67,7 @@ export function featureSize(stack: Stack, axis: Axis, level: number): number | u
   }
   const far = changes.toSorted((a, b) => b - a)[2] ?? 0;
   const index = changes.findIndex((change) => change > far * 0.55);
-  return index < 0 || index >= DISTANCES.length - 4 ? undefined : DISTANCES[index];
+  if (index < 0 || index >= DISTANCES.length - 4) return undefined;
+  const [before, after] = [changes[index - 1] ?? 0, changes[index] ?? 0];
+  return ((DISTANCES[index] ?? 0) / 2) * (1 + (far * 0.55 - before) / (after - before));
 }

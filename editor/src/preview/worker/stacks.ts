@@ -73,7 +73,7 @@ export class Stacks {
     return this.load().graph.outputs[0];
   }
 
-  node(name: string): OutlineNode | undefined {
+  private node(name: string): OutlineNode | undefined {
     return this.load().nodes.get(name);
   }
 

@@ -21,7 +21,7 @@ interface Nature {
 /** The width of the view that is framed, in pixels. */
 const VIEW = 512;
 /** The width of a typical feature in it. */
-const FEATURE = 48;
+const FEATURE = 26;
 /** Samples along a side of the grid that the colours are fitted to. */
 const SIDE = 32;
 /** Values beyond this are taken for world units, and smaller ones for plain noise. */
@@ -32,13 +32,13 @@ export function survey(stacks: Stacks, { node, previous, ofOutput }: Job<"survey
   const [isOutput, anyHint] = [node === stacks.firstOutput(), hintIn(stacks.text)];
   const hint = (anyHint?.output === undefined ? isOutput : anyHint.output === node) ? anyHint : undefined;
   const radius = stack.sphereRadii.length === 1 ? (stack.sphereRadii[0] ?? 0) : 0;
-  const found: Nature = { radius, hasGround: hasGround(stack), varies: ([0, 1, 2] as const).map((axis) => variesAlong(stack, axis)) };
+  const found: Nature = { radius, hasGround: hasGround(stack, radius), varies: ([0, 1, 2] as const).map((axis) => variesAlong(stack, axis)) };
   const nature = keyOf(found, hint?.view);
 
   // Were each edit framed anew, a change of frequency would look like no change.
   const kept = previous?.nature === nature ? previous : undefined;
   const { section, camera } = kept ?? hinted(stack, hint) ?? framed(stack, found, ofOutput);
-  const declared = stacks.node(node)?.values.range === undefined ? undefined : stack.imageRange();
+  const declared = stack.declaredRange();
   const style = styled(stack, { section, camera }, { hint, declared, isOutput, hasGround: found.hasGround, kept: kept?.style });
   const isDensity = found.hasGround && style.colormap !== "ids";
   // A planet's density on its own sphere is the height of its ground.
@@ -73,7 +73,7 @@ function framed(stack: Stack, { radius, hasGround, varies }: Nature, ofOutput: S
   // Beside a ground, caves and overhangs matter more than continents.
   const step = Math.min(nearestPowerOfTwo((size ?? FEATURE) / FEATURE), hasGround ? 1 : Infinity);
   const shared = ofOutput?.section.plane === "globe" ? undefined : ofOutput?.camera;
-  const suits = shared && (size === undefined || (step <= shared.step * 2 && step >= shared.step / 8));
+  const suits = shared && (size === undefined || (step <= shared.step * 2 && size >= shared.step));
   return { section, camera: suits ? shared : withinWorld({ center: shared?.center ?? [0, level, 0], step }) };
 }
 
@@ -101,7 +101,7 @@ function styled(stack: Stack, { section, camera }: Framing, { hint, declared, is
 
   const isCentered = colormap === "terrain" || colormap === "diverging";
   // A density's detail lies near 0, and its far values tell only the altitude.
-  const extent = hasGround ? reach / 8 : reach;
+  const extent = hasGround && section.plane !== "globe" ? reach / 16 : reach;
   const seen: Range = isCentered ? [-extent, extent] : [low, high];
   const fits = ([from, to]: Range, least: number): boolean => {
     const slack = (to - from) / 4;

@@ -5,9 +5,9 @@ import type { Stacks } from "./stacks";
 
 /** Milliseconds that a measurement should last. A browser's clock may count in tenths of one. */
 const LONG_ENOUGH = 3;
-/** The least of so many measurements counts, since other work can only add time. */
-const TRIES = 4;
-/** A difference below this share of the inputs' time cannot be told from chance. */
+/** The least and the most measurements of one stack. */
+const [FEWEST, MOST] = [3, 12];
+/** Times that differ by less than this share cannot be told apart. */
 const CHANCE = 0.04;
 
 /** 4,096 samples: a chunk of a field that has a ground or is sliced, and otherwise a tile of the map. */
@@ -18,22 +18,21 @@ function regionOf({ section, camera, hasGround }: Survey): Region {
   return { origin: camera.center.filter((_, axis) => axis !== axesOf(section).depth), size: [64, 64], step };
 }
 
-/** A function that measures the milliseconds of one fill. */
-function stopwatch(stack: Stack, region: Region): () => number {
+/** The milliseconds of one fill. Other work can only add time, so the least counts, once a second measurement agrees. */
+function timeOf(stack: Stack, region: Region): number {
   const repeats = Math.min(Math.ceil(LONG_ENOUGH / stack.time(region, 1)), 64);
-  return () => stack.time(region, repeats) / repeats;
+  let [least, next] = [Infinity, Infinity];
+  for (let count = 0; count < MOST && (count < FEWEST || next > least * (1 + CHANCE)); count++) {
+    const time = stack.time(region, repeats) / repeats;
+    [least, next] = time < least ? [time, least] : [least, Math.min(next, time)];
+  }
+  return least;
 }
 
 export function ownTime(stacks: Stacks, { node, ofOutput }: Job<"time">): number {
   const { plane } = ofOutput.section;
-  const [region, inputs] = [regionOf(ofOutput), stacks.inputs(node)];
-  const watch = (outputs: string[]): (() => number) =>
-    stopwatch(stacks.of(outputs).with(plane === "globe" ? {} : { plane }), region);
-  const [timeWhole, timeInputs] = [watch([node]), inputs.length > 0 ? watch(inputs) : () => 0];
-  let [whole, before] = [Infinity, Infinity];
-  for (let tried = 0; tried < TRIES; tried++) {
-    whole = Math.min(whole, timeWhole());
-    before = Math.min(before, timeInputs());
-  }
+  const time = (outputs: string[]): number => timeOf(stacks.of(outputs).with(plane === "globe" ? {} : { plane }), regionOf(ofOutput));
+  const inputs = stacks.inputs(node);
+  const [whole, before] = [time([node]), inputs.length > 0 ? time(inputs) : 0];
   return whole > before * (1 + CHANCE) ? whole - before : 0;
 }
