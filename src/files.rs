@@ -1,3 +1,3 @@
 //! Stack files.
 
-pub use noiseloom_graph::{FileError, FilePlace, Loader};
+pub use noiseloom_graph::{ExpressionWord, FileError, FilePlace, Loader};

@@ -34,6 +34,7 @@ mod spline;
 mod syntax;
 mod table;
 mod text;
+mod words;
 mod written;
 
 use std::io;
@@ -43,6 +44,7 @@ use std::sync::LazyLock;
 pub use error::{FileError, FilePlace};
 pub use loader::Loader;
 pub use schema::json_schema;
+pub use words::ExpressionWord;
 pub(crate) use written::Written;
 
 use crate::limits::MAX_FILE_BYTES;
