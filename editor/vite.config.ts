@@ -26,7 +26,14 @@ export default defineConfig({
   plugins: [contentSecurityPolicy],
   resolve: { alias: { noiseloom: fileURLToPath(new URL("../bindings/js/pkg", import.meta.url)) } },
   worker: { format: "es" },
-  build: { target: "es2023", assetsInlineLimit: 0, chunkSizeWarningLimit: 1500, reportCompressedSize: false },
+  build: {
+    target: "es2023",
+    assetsInlineLimit: 0,
+    chunkSizeWarningLimit: 1500,
+    reportCompressedSize: false,
+    // Packages mark their modules with "use client", which means nothing to a static site.
+    rolldownOptions: { checks: { moduleLevelDirective: false } },
+  },
   server: { host: "127.0.0.1", fs: { allow: [".."] } },
   // The browser keeps unsaved work by address, so the port must not wander.
   preview: { host: "127.0.0.1", port: 4173, strictPort: true },

@@ -6,7 +6,7 @@ import { expect } from "./harness";
 export const STACKS = new URL("../../stacks/", import.meta.url);
 
 export const button = (page: Page | Locator, name: string) => page.getByRole("button", { name, exact: true });
-export const field = (page: Page, name: string) => page.getByLabel(name, { exact: true }).and(page.locator(":not([type=range], button)"));
+export const field = (page: Page, name: string) => page.getByLabel(name, { exact: true }).and(page.locator("input:not([type=range]), select, textarea"));
 export const slider = (page: Page, name: string) => page.getByRole("slider", { name, exact: true });
 export const card = (page: Page, name: string) => page.getByTestId(`rf__node-${encodeURIComponent(name)}`);
 export const cards = (page: Page) => page.locator(".react-flow__node");

@@ -1,8 +1,8 @@
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { deflateSync } from "node:zlib";
 import {
-  button, card, cards, choose, downloaded, field, notice, openExample, openText, problem, saved, savedBytes, select, slider,
-  STACKS, textPane, type, wire,
+  button, card, cards, choose, downloaded, field, notice, openText, problem, saved, savedBytes, select, slider,
+  STACKS, start, textPane, type, wire,
 } from "./editor";
 import { expect, test } from "./harness";
 
@@ -14,8 +14,14 @@ const GRID = Buffer.from(new Float32Array([0, 0.25, 0.5, 1]).buffer);
 test("each example opens, and saves unchanged", async ({ page }) => {
   const names = readdirSync(STACKS).map((file) => file.replace(".toml", ""));
   expect(names.length).toBeGreaterThan(20);
+  await start(page);
+  await button(page, "Gallery").click();
+  await expect(page.getByRole("region", { name: "Examples" }).getByRole("button")).toHaveCount(names.length);
   for (const name of names) {
-    await openExample(page, name);
+    // By keys, which unlike a click wait for no frames.
+    await page.keyboard.press("g");
+    await page.locator(`.examples [aria-label="${name}"]`).press("Enter");
+    await expect(field(page, "File name")).toHaveValue(`${name}.toml`);
     await expect(cards(page).first()).toBeVisible();
     await expect(problem(page)).toBeHidden();
     expect(await savedBytes(page), name).toEqual(readFileSync(new URL(`${name}.toml`, STACKS)));
@@ -69,9 +75,9 @@ test("bad files are refused by name, or open as text with their fault", async ({
   await expect(page.getByText("too many nodes to draw")).toBeVisible();
 
   // This one loads, and only compiling finds it past a limit.
-  const nested = ["a", "b", "c"].map((name, at) => `${name} = { type = "fractal", source = "${"nab"[at]}", octaves = 100 }\n`).join("");
+  const nested = ["a", "b", "c"].map((name, at) => `${name} = { type = "fractal", source = "${"nab"[at]}", octaves = 100, lacunarity = 1 }\n`).join("");
   await openText(page, `version = 1\noutput = "c"\n[nodes]\nn = { type = "noise" }\n${nested}`, "nested.toml");
-  await expect(problem(page)).toContainText(/more than|limit/);
+  await expect(problem(page)).toContainText("limit of 16384 octaves");
 });
 
 test("names and comments stay text", async ({ page }) => {
@@ -107,7 +113,7 @@ test("imports and grids open with their file, and travel in its link", async ({ 
   await button(page, "folder/world.toml").click();
   await expect(field(page, "File name")).toHaveValue("world.toml");
   await button(page, "Link").click();
-  const link = await field(page, "Link").and(page.locator("input")).inputValue();
+  const link = await field(page, "Link").inputValue();
 
   const stranger = await browser.newPage();
   await stranger.goto(link);

@@ -72,7 +72,7 @@ export function addNode(type: string, position: Position, end?: LooseEnd): void 
       pin(),
       isParameter
         ? { op: "param", name, default: 0.5, range: [0, 1], position }
-        : { op: "add", name, type, position, scope, values: type === "data" ? { name } : undefined },
+        : { op: "add", name, type, position, scope },
     ];
     if (end && "port" in end) edits.push(...connection(name, end.card, end.port));
     const input = analysis?.types.find((it) => it.name === type)?.keys.find((key) => key.type.kind === "input");
@@ -113,7 +113,7 @@ export function toggleOutput(name: string): void {
 }
 
 export function makeFunction(name: string): void {
-  apply([{ op: "function", names: ownSelection(), name }]);
+  apply([{ op: "function", names: ownSelection(), name, files: getState().document.files }]);
 }
 
 function requireFileScope(): void {

@@ -2,6 +2,7 @@
 import * as library from "noiseloom";
 import type { NodeType, Outline, Param, Problem } from "noiseloom";
 import { findStacks, gather, needsOf, readStack, type Need } from "../files/gather";
+import { GRID_EXTENSIONS } from "../files/paths";
 import type { Attachments } from "./state";
 
 export type Language = "glsl" | "wgsl" | "hlsl" | "rust";
@@ -31,6 +32,15 @@ function isTooLarge({ nodes, params, functions, imports }: Outline): boolean {
   return all.length + params.length + functions.length + imports.length > MOST_NODES || inputs > MOST_INPUTS;
 }
 
+/** A stack loads without its grids, but has no values until they are there. */
+function missingGrid({ nodes }: Outline, needs: Need[]): Problem | undefined {
+  const grid = needs.find((need) => need.kind === "grid" && !need.isMet);
+  if (!grid) return undefined;
+  const node = nodes.find((it) => it.type === "data" && it.values.name === grid.name);
+  const reason = `the grid "${grid.name}" needs a file with its values: ${GRID_EXTENSIONS.join(", ")}`;
+  return { message: reason, reason, node: node?.name, line: node?.line };
+}
+
 let parameterType: NodeType | undefined;
 
 function analyse(text: string, files: Attachments): Analysis {
@@ -43,7 +53,7 @@ function analyse(text: string, files: Attachments): Analysis {
     const graph = library.Graph.load(text, { files });
     const [params, warnings] = [tooLarge ? [] : graph.params, graph.idleSettings().slice(0, MOST_WARNINGS)];
     graph.free();
-    return { ...found, params, warnings };
+    return { ...found, params, warnings, problem: missingGrid(whole, found.needs) };
   } catch (error) {
     if (!(error instanceof library.NoiseloomError)) throw error;
     return { ...found, problem: error.toJSON(), warnings: [] };

@@ -9,10 +9,11 @@ export interface Example {
 
 const texts = import.meta.glob<string>("../../../stacks/*.toml", { query: "?raw", import: "default", eager: true });
 
-export const EXAMPLES: Example[] = Object.entries(texts).map(([path, text]) => ({
-  name: stemOf(path),
-  text,
-  about: /^# (.*?(\.(?=\s)|$))/m.exec(text)?.[1] ?? "",
-}));
+/** Shorter files hold a node or two, and come last. */
+const SHORT = 400;
+
+export const EXAMPLES: Example[] = Object.entries(texts)
+  .map(([path, text]) => ({ name: stemOf(path), text, about: /^# (.*?(\.(?=\s)|$))/m.exec(text)?.[1] ?? "" }))
+  .sort((a, b) => Number(a.text.length < SHORT) - Number(b.text.length < SHORT));
 
 export const FIRST_EXAMPLE = "islands";

@@ -1,22 +1,17 @@
 import { Handle, Position as Side, type NodeProps } from "@xyflow/react";
 import { Eye } from "lucide-react";
 import type { Problem } from "noiseloom";
-import { createContext, memo, use, type CSSProperties, type ReactNode } from "react";
+import { createContext, memo, use, type ReactNode } from "react";
 import { setState, useEditor, viewedNode } from "../document/state";
 import { Thumbnail, TimeShare } from "../preview";
 import type { Card } from "./diagram";
 import { idOf, type FlowNode } from "./flow";
+import { tint } from "./groups";
 
 /** The fault in the file or function that is shown. */
 export const ProblemContext = createContext<Problem | undefined>(undefined);
 /** The cards are too small to read, and show only their names. */
 export const FarContext = createContext(false);
-
-/** A colour of its own for each group of the catalogue, which needs no list of the groups. */
-export function groupColour(group: string): CSSProperties {
-  const hue = [...group].reduce((hash, letter) => (hash * 37 + letter.charCodeAt(0)) % 360, 0);
-  return { "--group": `oklch(0.76 0.12 ${hue})` } as CSSProperties;
-}
 
 function ViewButton({ name }: { name: string }): ReactNode {
   const isViewed = useEditor((state) => viewedNode(state) === name);
@@ -38,9 +33,9 @@ const CardFace = memo(function CardFace({ card }: { card: Card }): ReactNode {
   const [problem, isFar] = [use(ProblemContext), use(FarContext)];
   const fault = problem?.node === card.name ? problem.reason : undefined;
   const className = `card${fault ? " faulty" : ""}${isFar ? " far" : ""}`;
-  if (isFar) return <div className={className} style={groupColour(card.group)}>{card.title}</div>;
+  if (isFar) return <div className={className} style={tint(card.hue)}>{card.title}</div>;
   return (
-    <div className={className} style={groupColour(card.group)}>
+    <div className={className} style={tint(card.hue)}>
       <header title={card.comment || card.title}>
         <b>{card.title}</b>
         {card.isOutput && <span className="tag">out</span>}

@@ -86,7 +86,7 @@ function Canvas(): ReactNode {
   const handlers = useMemo(() => {
     // A drag is one step of the history, and so is a run of arrow keys.
     let gesture = Symbol();
-    let isReconnecting = false;
+    let [isDragging, isReconnecting] = [false, false];
     return {
       onNodesChange(changes: NodeChangeset<FlowNode>): void {
         setNodes((last) => changes.applyTo(last));
@@ -97,12 +97,12 @@ function Canvas(): ReactNode {
           gesture = Symbol();
           select([...chosen]);
         }
-        const moved = changes.getByType("position").flatMap(({ id, position, dragging }) =>
+        const places = changes.getByType("position");
+        const moved = places.flatMap(({ id, position, dragging }) =>
           position && !dragging ? [[nameOfId(id), { x: Math.round(position.x), y: Math.round(position.y) }] as const] : []);
-        if (moved.length > 0) move(new Map(moved), gesture);
+        if (moved.length > 0) move(new Map(moved), isDragging ? undefined : gesture);
+        isDragging = places.length > 0 ? moved.length === 0 : isDragging;
       },
-      onNodeDragStart: () => void (gesture = Symbol()),
-      onSelectionDragStart: () => void (gesture = Symbol()),
       onEdgesChange: (changes: EdgeChangeset<FlowEdge>) => setEdges((last) => changes.applyTo(last)),
       onConnect: (connection: Connection) => onConnect(connection),
       onConnectEnd: (event: MouseEvent | TouchEvent, end: FinalConnectionState) => void (isReconnecting || offerNode(event, end)),

@@ -2,6 +2,7 @@
 import type { Input, NodeType, Outline, OutlineNode, Path, Position, Read, Value } from "noiseloom";
 import type { Analysis } from "../document/worker";
 import { textOf } from "../inspector/values";
+import { huesOf } from "./groups";
 import { layOut, placeAmong } from "./layout";
 
 export interface Port {
@@ -26,7 +27,7 @@ export interface Card {
   title: string;
   kind: "node" | "result" | "parameter" | "argument" | "import" | "outer node";
   type: string;
-  group: string;
+  hue?: number;
   summary: string;
   comment: string;
   ports: Port[];
@@ -67,7 +68,7 @@ const cardOf = (read: Read): string => (read.kind === "import" ? importCard(read
 export function nodesIn(outline: Outline, scope?: string): Map<string, OutlineNode> {
   const owner = outline.functions.find((it) => it.name === scope);
   const nodes = new Map((owner ?? outline).nodes.map((node) => [node.name, node]));
-  return owner?.result ? nodes.set(RESULT, owner.result) : nodes;
+  return owner ? nodes.set(RESULT, owner.result) : nodes;
 }
 
 const labelOf = (path: Path): string => path.slice(-2).map((part) => (typeof part === "number" ? part + 1 : part)).join(" ");
@@ -113,7 +114,8 @@ function summaryOf(node: OutlineNode): string {
   if (node.type === "expr") return textOf(node.values.value);
   const wired = new Set(node.inputs.filter((input) => input.isName).map((input) => input.path[0]));
   const describe = ([key, value]: [string, Value]): string[] => {
-    if (wired.has(key) || typeof value === "object") return [];
+    if (wired.has(key)) return [];
+    if (typeof value === "object" && Object.values(value).some((it) => typeof it === "object")) return [`${Object.keys(value).length} ${key}`];
     return [typeof value === "string" ? value : `${key} ${textOf(value)}`];
   };
   return Object.entries(node.values).flatMap(describe).join(" · ");
@@ -121,12 +123,13 @@ function summaryOf(node: OutlineNode): string {
 
 function sourceCard(name: string, kind: Card["kind"], summary: string, title = name): Card {
   const plain = { comment: "", ports: [], isOwn: false, isOutput: false, hasPicture: false };
-  return { ...plain, name, title, kind, type: kind, group: kind, summary };
+  return { ...plain, name, title, kind, type: kind, summary };
 }
 
 function cardsOf({ outline, types }: Analysis, scope?: string): Card[] {
   const owner = outline.functions.find((it) => it.name === scope);
   const typesByName = new Map(types.map((type) => [type.name, type]));
+  const hues = huesOf(types);
   const nodes = [...nodesIn(outline, scope)].map(([name, node]): Card => {
     const type = typesByName.get(node.type);
     return {
@@ -134,7 +137,7 @@ function cardsOf({ outline, types }: Analysis, scope?: string): Card[] {
       title: name === RESULT ? "value" : name,
       kind: name === RESULT ? "result" : "node",
       type: node.type,
-      group: type?.group ?? "functions",
+      hue: type && hues.get(type.group),
       summary: summaryOf(node).slice(0, LONGEST_LABEL),
       comment: node.comment,
       ports: portsOf(node, type),

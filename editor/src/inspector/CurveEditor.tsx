@@ -14,7 +14,7 @@ interface Props {
   onPoints: (points: Point[], gesture: symbol) => void;
 }
 
-const [WIDTH, HEIGHT, SAMPLES] = [340, 160, 120];
+const [WIDTH, HEIGHT, SAMPLES] = [340, 136, 120];
 const ARROWS: Record<string, Point> = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 
 interface Frame {
@@ -55,6 +55,7 @@ export function CurveEditor({ points: stored, count: [fewest, most], onPoint, on
   const keyGesture = useRef(Symbol());
   const { points, frame } = drag ?? { points: stored, frame: frameOf(stored) };
   const curve = useCurve(points, frame);
+  const outputs = points.map(([, output]) => output);
   const xOf = (input: number): number => ((input - frame.left) / frame.width) * WIDTH;
   const yOf = (output: number): number => HEIGHT - ((output - frame.bottom) / frame.height) * HEIGHT;
   const rounded = ([input, output]: Point): Point => [roundWithin(input, frame.width), roundWithin(output, frame.height)];
@@ -120,9 +121,8 @@ export function CurveEditor({ points: stored, count: [fewest, most], onPoint, on
       <title>Click to add a point, drag to move it, and right-click to remove it</title>
       <path className="axis" d={`M${xOf(0)} 0V${HEIGHT}M0 ${yOf(0)}H${WIDTH}`} />
       <polyline points={curve.map(([input, output]) => `${xOf(input)},${yOf(output)}`).join(" ")} />
-      <text x={5} y={12}>{textOf(roundWithin(frame.bottom + frame.height, frame.height))}</text>
-      <text x={5} y={HEIGHT - 5}>{rounded([frame.left, frame.bottom]).map(textOf).join(", ")}</text>
-      <text x={WIDTH - 5} y={HEIGHT - 5} textAnchor="end">{textOf(roundWithin(frame.left + frame.width, frame.width))}</text>
+      <text x={4} y={yOf(Math.max(...outputs)) + 3}>{textOf(Math.max(...outputs))}</text>
+      <text x={4} y={yOf(Math.min(...outputs)) - 6}>{textOf(Math.min(...outputs))}</text>
       {points.map((point, index) => (
         <circle
           key={index}

@@ -5,8 +5,8 @@ import { remove, rename, toggleOutput } from "../document/commands";
 import { apply, enter } from "../document/session";
 import { complain, setState, showLine, useEditor, viewedNode } from "../document/state";
 import type { Analysis } from "../document/worker";
-import { groupColour } from "../graph/CardNode";
 import { nodeName, type Card } from "../graph/diagram";
+import { tint } from "../graph/groups";
 import { NAME_FIELD } from "../shell/actions";
 import { Help, TextField, ValueField } from "./controls";
 import { Keys, NAMES_LIST, OwnerContext, type Owner } from "./fields";
@@ -15,7 +15,7 @@ import { clamp } from "./values";
 
 function Heading({ card, line, children }: { card: Card; line: number; children?: ReactNode }): ReactNode {
   return (
-    <header style={groupColour(card.group)}>
+    <header style={tint(card.hue)}>
       {card.isOwn
         ? <TextField id={NAME_FIELD} className="name" label="Name" text={card.name} onCommit={(to) => rename(card.name, to.trim())} />
         : <h2>{card.title}</h2>}

@@ -1,5 +1,5 @@
 // Fields and sliders. They know values, and nothing of the document.
-import { Dices } from "lucide-react";
+import { Dice5 } from "lucide-react";
 import type { Value } from "noiseloom";
 import { useRef, useState, type ChangeEvent, type KeyboardEvent, type ReactNode } from "react";
 import { clamp, roundWithin, textOf, valueOf, type Scale } from "./values";
@@ -111,7 +111,7 @@ export function SeedField(props: ValueProps): ReactNode {
   return (
     <>
       <ValueField {...props} />
-      <button className="quiet icon" title="Another seed" aria-label={`Another ${props.label}`} onClick={roll}><Dices /></button>
+      <button className="quiet icon" title="Another seed" aria-label={`Another ${props.label}`} onClick={roll}><Dice5 /></button>
     </>
   );
 }

@@ -4,8 +4,8 @@ import { Fragment, useState, type KeyboardEvent, type ReactNode } from "react";
 import { addNode, PARAMETER, type LooseEnd } from "../document/commands";
 import { getState } from "../document/state";
 import { stemOf } from "../files/paths";
-import { groupColour } from "../graph/CardNode";
 import { reveal } from "../graph/flow";
+import { grouped, huesOf, tint } from "../graph/groups";
 import { Help } from "../inspector/controls";
 import { Dialog } from "./Dialog";
 import { closeDialog } from "./dialogs";
@@ -17,6 +17,7 @@ const IN_STACK = "in this stack";
 interface Entry extends Pick<NodeType, "name" | "group" | "help"> {
   /** More words that find it. */
   words: string;
+  hue?: number;
   choose: () => void;
 }
 
@@ -27,10 +28,10 @@ function entriesFor(position: Position, end?: LooseEnd): Entry[] {
   const { analysis, scope, diagram } = getState();
   const types = [...(analysis?.types ?? []), ...(analysis?.parameterType && scope === undefined ? [analysis.parameterType] : [])];
   const fits = (type: NodeType): boolean => (scope === undefined || type.name !== scope) && (!end || "port" in end || type.keys.some((key) => key.type.kind === "input"));
-  const grouped = [...Map.groupBy(types.filter(fits), (type) => type.group).values()].flat();
+  const [offered, hues] = [[...grouped(types).values()].flat().filter(fits), huesOf(analysis?.types ?? [])];
   const nodes = end ? [] : diagram.cards.filter((card) => card.isOwn);
   return [
-    ...grouped.map((type) => ({ ...type, words: type.name === PARAMETER ? "parameter" : keywordsOf(type), choose: () => addNode(type.name, position, end) })),
+    ...offered.map((type) => ({ ...type, hue: hues.get(type.group), words: type.name === PARAMETER ? "parameter" : keywordsOf(type), choose: () => addNode(type.name, position, end) })),
     ...nodes.map(({ name, type }) => ({ name, group: IN_STACK, help: `Go to this ${type}`, words: "", choose: () => reveal(name) })),
   ];
 }
@@ -86,11 +87,11 @@ export function Palette({ position, end }: { position: Position; end?: LooseEnd 
           const picture = entry.group === IN_STACK || entry.group === "functions" ? undefined : PICTURES.get(entry.name);
           return (
             <Fragment key={`${entry.group} ${entry.name}`}>
-              {query === "" && entry.group !== found[at - 1]?.group && <h3 role="presentation">{entry.group}</h3>}
-              <div id={`entry-${at}`} role="option" aria-label={entry.name} aria-selected={at === active} style={groupColour(entry.group)} onPointerMove={() => setActive(at)} onClick={() => choose(entry)}>
+              {query === "" && entry.group !== found[at - 1]?.group && <h3 role="presentation" style={tint(entry.hue)}>{entry.group}</h3>}
+              <div id={`entry-${at}`} role="option" aria-label={entry.name} aria-selected={at === active} style={tint(entry.hue)} onPointerMove={() => setActive(at)} onClick={() => choose(entry)}>
                 {picture ? <img src={picture} alt="" loading="lazy" /> : <i>{entry.group === IN_STACK ? <LocateFixed /> : <SquareFunction />}</i>}
                 <div><b>{entry.name}</b><p><Help text={entry.help} /></p></div>
-                <span className="card-type">{entry.group}</span>
+                {query !== "" && <span className="card-type">{entry.group}</span>}
               </div>
             </Fragment>
           );
