@@ -1,27 +1,20 @@
 import type { Page } from "@playwright/test";
 import { button, card, drag, field, openText, problem, replaceText, showText, type, view } from "./editor";
 import { expect, test } from "./harness";
-import { colorsOf, complete, example, panel, picture, reading, rendered, watchWorkers } from "./previews";
+import { colorsOf, complete, drawn, example, panel, picture, reading, rendered, watchWorkers } from "./previews";
 
 const level = (value: number | string) => `version = 1\noutput = "out"\n[nodes]\nout = { type = "expr", value = "${value}" }\n`;
 
-/** About 30,000 octaves of cellular noise at each sample: minutes for one picture. */
+/** About 14,000 octaves of cellular noise at each sample: a minute or more for one picture. */
 const COSTLY = `version = 1
 output = "out"
 [nodes]
 cells = { type = "noise", basis = "cellular", fractal = "fbm", octaves = 128, lacunarity = 1.01, gain = 0.99 }
 more = { type = "fractal", source = "cells", octaves = 16, lacunarity = 1.02 }
-out = { type = "fractal", source = "more", octaves = 16, lacunarity = 1.03 }
+out = { type = "fractal", source = "more", octaves = 7, lacunarity = 1.03 }
 `;
 
 const showsValue = (page: Page, value: number) => expect.poll(async () => (await reading(page)).value).toBe(value);
-const drawn = async (page: Page) => colorsOf(page, await pixels(page));
-
-/** The main view's own pixels, without what lies over it. */
-async function pixels(page: Page) {
-  const url = await picture(page).evaluate((canvas: HTMLCanvasElement) => canvas.toDataURL());
-  return Buffer.from(url.split(",")[1]!, "base64");
-}
 
 /** The last tile that the workers computed of a node, with the sample that surrounds it on each side. */
 async function lastTile(page: Page, node: string) {
@@ -89,34 +82,47 @@ test("a map has the command line's colours, and becomes a heightfield", async ({
     await field(page, "Colour map").selectOption(colormap);
     const wanted = await colorsOf(page, rendered("islands", `${region} ${flags}`, "map.png"));
     await expect(async () => {
-      const shown = await drawn(page);
+      const shown = await drawn(picture(page));
       for (const channel of ["red", "green", "blue"] as const) expect(shown[channel]).toBeCloseTo(wanted[channel], 0);
     }).toPass();
   }
   const histogram = panel(page).getByRole("img", { name: /^Histogram/ });
-  expect((await colorsOf(page, await histogram.screenshot())).count).toBeGreaterThan(50);
+  expect((await drawn(histogram)).count).toBeGreaterThan(50);
 
   await button(panel(page), "Heightfield").click();
   await complete(page);
   expect((await colorsOf(page, await picture(page).screenshot())).count).toBeGreaterThan(2000);
 });
 
-test("nodes have thumbnails and shares of the time, and then all is still", async ({ page }) => {
+test("nodes have thumbnails and shares of the time, and only what shows and has changed is computed", async ({ page }) => {
   await openText(page, example("islands"));
   const share = async (name: string) => Number((await card(page, name).locator(".preview-time").textContent())!.replace(/\D/g, ""));
   // Eight octaves against one subtraction: far apart on any machine.
   expect(await share("plates")).toBeGreaterThan(await share("inland"));
-  expect((await colorsOf(page, await card(page, "crests").getByRole("img", { name: "Thumbnail of crests" }).screenshot())).count).toBeGreaterThan(50);
+  expect((await drawn(card(page, "crests").getByRole("img", { name: "Thumbnail of crests" }))).count).toBeGreaterThan(50);
 
-  const tiles = () => page.evaluate(() => traffic.jobs.filter(({ job }) => job.kind === "grid" && job.grid.width === 128).length);
-  const before = await tiles();
-  await drag(page, card(page, "plates").locator("footer"), { x: 0, y: 40 });
+  /** The tiles of the main view and the thumbnails that a change leads to. */
+  const workOf = async (change: () => Promise<void>) => {
+    await page.evaluate(() => (traffic.jobs = []));
+    await change();
+    await page.waitForFunction(() => traffic.busy === 0 && traffic.jobs.some(({ job }) => job.kind === "check"));
+    const widths = await page.evaluate(() => traffic.jobs.map(({ job, values }) => job.kind === "grid" && values && job.grid.width));
+    return { tiles: widths.filter((it) => it === 128).length, thumbnails: widths.filter((it) => it === 64).length };
+  };
+  expect(await workOf(() => drag(page, card(page, "plates").locator("footer"), { x: 0, y: 40 }, 2))).toEqual({ tiles: 0, thumbnails: 0 });
+  expect((await workOf(() => type(page, "stack seed", "5"))).thumbnails).toBe(7);
+
   await view(page, "crests");
   await expect(picture(page)).toHaveAccessibleName("Preview of crests");
-  await complete(page);
-  const ofHeight = await page.evaluate(() => traffic.jobs.filter(({ job }) => job.kind === "grid" && job.grid.width === 128 && job.node === "height").length);
-  expect(ofHeight, "moving a node computes no tile again").toBeLessThanOrEqual(before);
-  await expect.poll(() => page.evaluate(() => traffic.busy)).toBe(0);
+  const graph = (await page.locator(".react-flow").boundingBox())!;
+  await page.mouse.move(graph.x + 20, graph.y + graph.height - 20);
+  await page.mouse.down({ button: "middle" });
+  await page.mouse.move(graph.x + 20 + graph.width, graph.y + graph.height - 20, { steps: 2 });
+  await page.mouse.up({ button: "middle" });
+  await expect(card(page, "plates")).not.toBeInViewport();
+  const unseen = await workOf(() => type(page, "stack seed", "6"));
+  expect(unseen.thumbnails).toBe(0);
+  expect(unseen.tiles).toBeGreaterThan(0);
 });
 
 test("a late result is dropped, and a broken edit keeps the last good preview", async ({ page }) => {

@@ -2,7 +2,7 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
-import type { Page } from "@playwright/test";
+import type { Locator, Page } from "@playwright/test";
 import type { Job, Reply, Request } from "../src/preview/protocol";
 import { middleOf, STACKS } from "./editor";
 import { expect, test } from "./harness";
@@ -32,7 +32,7 @@ export async function reading(page: Page, right = 0, down = 0) {
   return { place: numbers.slice(0, -1), value: Math.fround(numbers.at(-1)!) };
 }
 
-/** The share of a PNG's pixels that are not clear, the number of its colours, and their mean. */
+/** The number of a PNG's colours, and their mean. */
 export function colorsOf(page: Page, png: Buffer) {
   return page.evaluate(async (base64) => {
     const image = await createImageBitmap(new Blob([Uint8Array.from(atob(base64), (it) => it.charCodeAt(0))]));
@@ -41,13 +41,19 @@ export function colorsOf(page: Page, png: Buffer) {
     const all = new Uint32Array(context.getImageData(0, 0, image.width, image.height).data.buffer);
     const pixels = all.filter((pixel) => pixel >>> 24 > 0);
     const mean = (shift: number) => pixels.reduce((sum, pixel) => sum + ((pixel >> shift) & 255), 0) / pixels.length;
-    return { cover: pixels.length / all.length, count: new Set(pixels).size, red: mean(0), green: mean(8), blue: mean(16) };
+    return { count: new Set(pixels).size, red: mean(0), green: mean(8), blue: mean(16) };
   }, png.toString("base64"));
+}
+
+/** The colours of a 2D canvas itself, without what lies over it. */
+export async function drawn(canvas: Locator) {
+  const url = await canvas.evaluate((it: HTMLCanvasElement) => it.toDataURL());
+  return colorsOf(canvas.page(), Buffer.from(url.split(",")[1]!, "base64"));
 }
 
 export interface Traffic {
   /** Each job that a worker was given, with the values of its answer. */
-  jobs: { job: Job; values?: Float32Array; isAnswered: boolean }[];
+  jobs: { job: Job; values?: Float32Array }[];
   /** Workers that are in the middle of a job. */
   busy: number;
   /** While this is set, the next answer with values waits for `release`. */
@@ -73,7 +79,7 @@ export function watchWorkers(page: Page) {
           if (!entry) return;
           this.finish();
           const { values } = ("result" in event.data ? event.data.result : {}) as { values?: Float32Array };
-          Object.assign(entry, { values, isAnswered: true });
+          entry.values = values;
           if (!traffic.holdsNext || !values) return;
           event.stopImmediatePropagation();
           Object.assign(traffic, { holdsNext: false, release: () => this.onmessage?.(event) });
@@ -82,7 +88,7 @@ export function watchWorkers(page: Page) {
 
       override postMessage(request: Request) {
         if ("job" in request) {
-          traffic.jobs.push((this.entry = { job: request.job, isAnswered: false }));
+          traffic.jobs.push((this.entry = { job: request.job }));
           traffic.busy++;
         }
         super.postMessage(request);

@@ -1,6 +1,6 @@
 import { memo, useEffect, useRef, type ReactElement } from "react";
 import type { PreviewEngine } from "./engine";
-import { useEngine } from "./hooks";
+import { useEngine, useSignal } from "./hooks";
 import { paint } from "./paint";
 import { Priority, task, type Task } from "./pool";
 import type { Revision, Survey } from "./protocol";
@@ -47,6 +47,7 @@ class ThumbnailClient {
 /** A small map of a node. It is computed only while it is on the screen. */
 export const Thumbnail = memo(function Thumbnail({ node, className = "" }: { node: string; className?: string }): ReactElement {
   const engine = useEngine();
+  const document = useSignal(engine.document);
   const ref = useRef<HTMLCanvasElement>(null);
   useEffect(() => {
     if (!ref.current) return;
@@ -61,6 +62,6 @@ export const Thumbnail = memo(function Thumbnail({ node, className = "" }: { nod
       observer.disconnect();
       leave?.();
     };
-  }, [engine, node]);
-  return <canvas ref={ref} className={`preview-thumbnail ${className}`} width={SIDE} height={SIDE} role="img" aria-label={`Thumbnail of ${node}`} />;
+  }, [engine, node, document]);
+  return <canvas key={document} ref={ref} className={`preview-thumbnail ${className}`} width={SIDE} height={SIDE} role="img" aria-label={`Thumbnail of ${node}`} />;
 });

@@ -43,7 +43,7 @@ export class PreviewEngine {
   /** `module` is what the binding's `init` gave, if the page has called it. */
   constructor(module: WebAssembly.Module | Promise<WebAssembly.Module> = init()) {
     void Promise.resolve(module).then((compiled) => {
-      this.pool = new Pool(compiled, () => this.wanted(), () => this.wake());
+      this.pool = new Pool(compiled, () => this.wanted(), () => this.wake(), () => this.stop());
       this.wake();
     });
   }
@@ -89,8 +89,9 @@ export class PreviewEngine {
     this.stop();
   }
 
-  /** What the main view shows. */
+  /** What the main view shows, once that is complete or stopped. */
   async exportPng(): Promise<Blob> {
+    while (this.status.state === "working") await this.statuses.change();
     const canvas = this.capture?.();
     const blob = canvas && (await new Promise<Blob | null>((resolve) => canvas.toBlob(resolve)));
     if (!blob) throw new Error("There is no preview to export yet.");

@@ -43,6 +43,8 @@ export class Pool {
     private readonly module: WebAssembly.Module,
     private readonly wanted: () => Iterable<Tasks>,
     private readonly onChange: () => void,
+    /** Called if a worker cannot start, as when the site has gone away. */
+    private readonly onFailure: () => void,
   ) {}
 
   /** Whether the user is waiting for something. Short tasks in the background do not count. */
@@ -108,6 +110,7 @@ export class Pool {
     const worker = new Worker(new URL("./worker/main.ts", import.meta.url), { type: "module" });
     const slot: Slot = { worker, isReady: false };
     worker.onmessage = ({ data }: MessageEvent<Reply>) => this.receive(slot, data);
+    worker.onerror = this.onFailure;
     worker.postMessage({ module: this.module } satisfies Request);
     return slot;
   }

@@ -62,7 +62,11 @@ export interface Surface {
 export interface Jobs {
   /** Loads and compiles the file's outputs. */
   check: { job: object; result: { output: string | undefined; fingerprint: string } };
-  survey: { job: { node: string; previous?: Survey; ofOutput?: Survey }; result: Survey };
+  /** There is no new survey if all that one rests on, its basis, is `known`. */
+  survey: {
+    job: { node: string; previous?: Survey; ofOutput?: Survey; known?: string };
+    result: { basis: string; survey?: Survey };
+  };
   /** The values are those of the padded grid. An identity is the same wherever a node's values are. */
   grid: {
     job: { node: string; section: Section; grid: Grid; known?: string };

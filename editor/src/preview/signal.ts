@@ -11,6 +11,16 @@ export class Signal<T> {
     return () => this.listeners.delete(listener);
   };
 
+  /** Resolves at the next change. */
+  change(): Promise<void> {
+    return new Promise((resolve) => {
+      const leave = this.subscribe(() => {
+        leave();
+        resolve();
+      });
+    });
+  }
+
   set(value: T): void {
     if (Object.is(value, this.value)) return;
     this.value = value;

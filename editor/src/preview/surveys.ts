@@ -13,6 +13,7 @@ interface Entry {
   finding: Signal<Finding>;
   /** The id of the revision that was surveyed. */
   revision: number;
+  basis?: string;
 }
 
 /** The default look of each node, which the main view and the thumbnails share. */
@@ -30,7 +31,7 @@ export class Surveys {
   clear(): void {
     this.epoch++;
     for (const entry of this.entries.values()) {
-      entry.revision = 0;
+      [entry.revision, entry.basis] = [0, undefined];
       entry.finding.set({});
     }
   }
@@ -42,17 +43,18 @@ export class Surveys {
     // Nodes are framed like the output where that suits them, so that their pictures can be compared.
     if (node !== output && this.entry(output).revision === 0) return yield* this.tasks(output, revision, priority);
     const previous = entry.finding.get().survey;
-    const record = (finding: Finding): void => {
+    const ofOutput = node === output ? undefined : this.of(output).get().survey;
+    const record = (finding: Finding, basis?: string): void => {
       if (epoch !== this.epoch) return;
-      entry.revision = revision.id;
+      [entry.revision, entry.basis] = [revision.id, basis];
       if (!isSame(finding, entry.finding.get())) entry.finding.set(finding);
     };
     yield task<"survey">({
       key: `survey ${epoch} ${revision.id} ${node}`,
       priority: previous ? Priority.background : priority,
-      job: { kind: "survey", node, previous, ofOutput: node === output ? undefined : this.of(output).get().survey },
+      job: { kind: "survey", node, previous, ofOutput, known: entry.basis },
       revision,
-      onResult: (survey) => record({ survey }),
+      onResult: ({ survey = previous, basis }) => record({ survey }, basis),
       onProblem: (problem) => record({ survey: previous, problem }),
     });
   }

@@ -45,6 +45,7 @@ export abstract class View {
   /** The canvas's pixels for each of those. */
   protected density = 1;
   private frame?: number;
+  protected isDisposed = false;
   private failure?: string;
   private readonly cleanups: (() => void)[];
   private leaveCamera: () => void;
@@ -71,7 +72,7 @@ export abstract class View {
   /** The pointer's place in pixels from the centre, if it is over the view. */
   abstract point(place: [right: number, down: number] | undefined): void;
   protected abstract tasks(revision: Revision): Iterable<Task>;
-  /** Returns how much of the current picture it could draw. */
+  /** Returns how much of the current picture it could draw, which the canvas then has as `data-picture`. */
   protected abstract draw(): "none" | "coarse" | "full";
   /** Equal while the same tasks would fail again. */
   protected abstract attempt(revision: Revision): string;
@@ -86,18 +87,14 @@ export abstract class View {
   dispose(): void {
     for (const cleanup of [...this.cleanups, this.leaveCamera]) cleanup();
     if (this.frame !== undefined) cancelAnimationFrame(this.frame);
-    // No result that is still under way may ask for another frame.
-    this.frame = 0;
+    this.isDisposed = true;
     this.engine.capture = undefined;
     this.report.reading.set(undefined);
     this.report.remark.set(undefined);
   }
 
-  protected get isDisposed(): boolean {
-    return this.frame === 0;
-  }
-
   protected redraw(): void {
+    if (this.isDisposed) return;
     this.frame ??= requestAnimationFrame(() => {
       this.frame = undefined;
       this.present();
@@ -113,7 +110,9 @@ export abstract class View {
   }
 
   private wanted(revision: Revision): Iterable<Task> {
-    return this.width > 0 && this.height > 0 && this.failure !== this.attempt(revision) ? this.tasks(revision) : [];
+    if (this.failure === this.attempt(revision)) return [];
+    if (this.failure !== undefined) this.report.remark.set((this.failure = undefined));
+    return this.width > 0 && this.height > 0 ? this.tasks(revision) : [];
   }
 
   private present(): void {

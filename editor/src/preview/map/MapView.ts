@@ -7,6 +7,8 @@ import { coarseGridOver, nameOf, Patch, tilesOver, type Window } from "./patch";
 
 /** Tiles that are kept after they have left the view. */
 const SPARE_TILES = 96;
+/** Milliseconds that a tile waits for the others. A frame for each would cost more than the tiles do. */
+const TILE_WAIT = 100;
 
 /** Patches that show the same values. An edit that changes those starts a new picture. */
 interface Picture {
@@ -26,6 +28,7 @@ export class MapView extends View {
   private picture?: Picture;
   private requests = 0;
   private revision?: Revision;
+  private pendingDraw?: ReturnType<typeof setTimeout>;
   private pointer?: [right: number, down: number];
 
   drag({ right, down }: Gesture): void {
@@ -66,7 +69,8 @@ export class MapView extends View {
         onResult: ({ values }) => {
           if (!values || picture !== this.picture) return;
           picture.tiles.set(nameOf(grid), new Patch(grid, values));
-          this.redraw();
+          if (missing.every((each) => picture.tiles.has(nameOf(each)))) this.redraw();
+          else this.pendingDraw ??= setTimeout(() => this.redraw(), TILE_WAIT);
         },
         onProblem: this.onProblem(revision),
       });
@@ -87,7 +91,6 @@ export class MapView extends View {
         const fresh = { identity, slice, revision, order, coarse: new Patch(grid, values) };
         if (shown?.identity === identity && shown.slice === slice) Object.assign(shown, fresh);
         else this.picture = { ...fresh, tiles: new Map() };
-        this.report.remark.set(undefined);
         this.redraw();
       },
       onProblem: this.onProblem(revision),
@@ -110,6 +113,8 @@ export class MapView extends View {
   }
 
   protected draw(): "none" | "coarse" | "full" {
+    clearTimeout(this.pendingDraw);
+    this.pendingDraw = undefined;
     const { picture, canvas } = this;
     const context = canvas.getContext("2d", { willReadFrequently: true });
     if (!picture || !context) return "none";

@@ -24,25 +24,30 @@ export const PreviewPanel = memo(function PreviewPanel({ node }: { node?: string
 });
 
 /** Remembers the cameras and the choices of one document. */
-function DocumentPanel({ node }: { node: string | undefined }): ReactElement {
+function DocumentPanel({ node: wanted }: { node: string | undefined }): ReactElement {
   const engine = useEngine();
   const [report] = useState(() => new Report());
   const [cameras] = useState(() => new Map<string, Signal<Camera>>());
   const [choices, setChoices] = useState<ReadonlyMap<string, Choices>>(new Map());
-  const { survey, problem } = useSignal(engine.surveys.of(node ?? ""));
+  const finding = useSignal(engine.surveys.of(wanted ?? ""));
   useEffect(() => {
-    if (node !== undefined) return engine.serve((revision) => engine.surveys.tasks(node, revision, Priority.firstPicture));
-  }, [engine, node]);
+    if (wanted !== undefined) return engine.serve((revision) => engine.surveys.tasks(wanted, revision, Priority.firstPicture));
+  }, [engine, wanted]);
+  // The last node stays while the next is surveyed, so that the panel does not flash.
+  const [shown, setShown] = useState<{ node: string; survey: Survey }>();
+  if (wanted !== undefined && finding.survey && finding.survey !== shown?.survey) setShown({ node: wanted, survey: finding.survey });
 
-  const notice = <Notice remark={report.remark} problem={survey ? undefined : problem?.message} />;
-  if (node === undefined || !survey) {
+  const problem = finding.survey ? undefined : finding.problem;
+  const notice = <Notice remark={report.remark} problem={problem?.message} />;
+  if (wanted === undefined || !shown || problem) {
     return (
       <>
-        <header className="preview-row"><h2>{node ?? "Preview"}</h2></header>
+        <header className="preview-row"><h2>{wanted ?? "Preview"}</h2></header>
         <div className="preview-stage">{notice}</div>
       </>
     );
   }
+  const { node, survey } = shown;
   // Nodes that are framed alike share a camera, so that they can be compared at one place.
   const framing = keyOf(survey.camera);
   const camera = cameras.get(framing) ?? new Signal(survey.camera);

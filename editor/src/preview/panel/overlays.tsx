@@ -1,6 +1,6 @@
 // What lies over the main view.
 import { Play, Square } from "lucide-react";
-import type { ReactElement } from "react";
+import { useEffect, useState, type ReactElement } from "react";
 import { useEngine, usePreviewStatus, useSignal } from "../hooks";
 import type { Signal } from "../signal";
 import type { Camera } from "../space";
@@ -9,6 +9,16 @@ import { formatFloat, roundLength } from "./numbers";
 
 /** The longest scale bar, in pixels. */
 const BAR = 90;
+
+/** Appears after some milliseconds. Most work ends, and most remarks are overtaken, before anyone could read them. */
+function Late({ delay, children }: { delay: number; children: ReactElement }): ReactElement | null {
+  const [isDue, setIsDue] = useState(false);
+  useEffect(() => {
+    const timer = setTimeout(() => setIsDue(true), delay);
+    return () => clearTimeout(timer);
+  }, [delay]);
+  return isDue ? children : null;
+}
 
 /** Says why the picture is not the document's, and lets long work be stopped. */
 export function Notice({ remark, problem }: { remark: Report["remark"]; problem?: string }): ReactElement | null {
@@ -24,13 +34,20 @@ export function Notice({ remark, problem }: { remark: Report["remark"]; problem?
   }
   if (state === "working") {
     return (
-      <div key="working" className="preview-notice preview-late" role="status">
-        Computing…
-        <button onClick={() => engine.stop()}><Square /> Stop</button>
-      </div>
+      <Late key="working" delay={600}>
+        <div className="preview-notice" role="status">
+          Computing…
+          <button onClick={() => engine.stop()}><Square /> Stop</button>
+        </div>
+      </Late>
     );
   }
-  return text ? <div key="remark" className="preview-notice preview-remark" role="status">{text}</div> : null;
+  if (!text) return null;
+  return (
+    <Late key="remark" delay={150}>
+      <div className="preview-notice preview-remark" role="status">{text}</div>
+    </Late>
+  );
 }
 
 export function ScaleBar({ camera }: { camera: Signal<Camera> }): ReactElement {

@@ -7,7 +7,7 @@ import { mesh } from "./mesh";
 import { sampleGrid } from "./sample";
 import { Stacks } from "./stacks";
 import { still } from "./still";
-import { survey } from "./survey";
+import { basisOf, survey } from "./survey";
 import { ownTime } from "./timing";
 
 const stacks = new Stacks();
@@ -16,8 +16,10 @@ function perform(job: Job): Result {
   switch (job.kind) {
     case "check":
       return stacks.check();
-    case "survey":
-      return survey(stacks, job);
+    case "survey": {
+      const basis = basisOf(stacks, job.node);
+      return { basis, survey: basis === job.known ? undefined : survey(stacks, job) };
+    }
     case "still":
       return still(stacks, job);
     case "ancestry":

@@ -27,6 +27,10 @@ const SIDE = 32;
 /** Values beyond this are taken for world units, and smaller ones for plain noise. */
 const WORLD_UNITS = 12;
 
+export function basisOf(stacks: Stacks, node: string): string {
+  return keyOf(stacks.identity(node), stacks.of([node]).declaredRange(), stacks.firstOutput(), hintIn(stacks.text));
+}
+
 export function survey(stacks: Stacks, { node, previous, ofOutput }: Job<"survey">): Survey {
   const stack = stacks.of([node]);
   const [isOutput, anyHint] = [node === stacks.firstOutput(), hintIn(stacks.text)];
