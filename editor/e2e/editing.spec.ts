@@ -69,7 +69,7 @@ test("every kind of edit is one step of undo and of redo", async ({ page, contex
   await openText(page, HILLS);
   const point = (number: number) => button(page, `Point ${number}`);
   const edits: [string, () => Promise<unknown>, RegExp][] = [
-    ["a field", async () => (await select(page, "hills"), type(page, "seed", "18446744073709551615")), /seed = "18446744073709551615" }   # stays/],
+    ["a field", async () => (await select(page, "hills"), type(page, "seed", "18446744073709551615")), /seed = "18446744073709551615" } {3}# stays/],
     ["a menu", () => field(page, "basis").selectOption("perlin"), /basis = "perlin"/],
     ["a slider", () => drag(page, slider(page, "frequency"), { x: 25, y: 0 }), /frequency = 0\.0[2-9]/],
     ["a rename", async () => (await type(page, "Name", "low hills"), card(page, "low hills").waitFor()), /value = "low hills"/],
@@ -80,7 +80,7 @@ test("every kind of edit is one step of undo and of redo", async ({ page, contex
     ["a new point", async () => drag(page, { ...(await middleOf(point(2))), x: (await middleOf(point(2))).x + 60 }, { x: 5, y: 5 }), /points = \[(\[[^\]]*\](, )?){4}\]/],
     ["a removed point", () => point(2).click({ button: "right" }), /points = \[(\[[^\]]*\](, )?){3}\]/],
     ["a new wire", () => drag(page, outlet(page, "spare"), port(page, "shaped", "value")), /value = "spare"/],
-    ["a removed wire", async () => (await wire(page, "tall", "height").focus(), await press(page, "Enter"), press(page, "Delete")), /"shaped \* 0"/],
+    ["a removed wire", async () => (await wire(page, "tall", "height").click({ force: true }), press(page, "Delete")), /"shaped \* 0"/],
     ["an expression", async () => (await select(page, "height"), type(page, "value", "shaped * 9")), /"shaped \* 9"/],
     ["an output", async () => (await select(page, "low hills"), button(page, "Output").click()), /output = \["height", "low hills"\]/],
     ["a move", () => drag(page, card(page, "tall").locator("footer"), { x: -40, y: 20 }), /^#@ tall/m],
@@ -176,4 +176,14 @@ a = { type = "bumps", size = 3 }
   await button(page, "Back to the stack").click();
   await expect(cards(page)).toHaveCount(1);
   expect(withoutPositions(await saved(page))).toBe(text.replace("grain * size", "grain + size").replace('"noise"', '"noise", basis = "value"'));
+});
+
+test("a graph that is too large to read keeps its wires, and the palette finds its nodes", async ({ page }) => {
+  const chain = Array.from({ length: 40 }, (_, at) => `n${at + 1} = { type = "abs", value = "n${at}" }\n`).join("");
+  await openText(page, `version = 1\noutput = "n40"\n[nodes]\nn0 = { type = "x" }\n${chain}`);
+  await expect(page.locator(".card.far")).toHaveCount(41);
+  await press(page, "a");
+  await type(page, "Search", "n17");
+  await expect(field(page, "Name")).toHaveValue("n17");
+  await expect(page.locator(".react-flow__edge")).toHaveCount(40);
 });

@@ -121,6 +121,7 @@ test("imports and grids open with their file, and travel in its link", async ({ 
   await expect(button(stranger, "map")).not.toHaveClass("missing");
   await expect(problem(stranger)).toBeHidden();
   expect(await saved(stranger)).toBe(WORLD);
+  expect((await downloaded(stranger, () => button(stranger, "Save map.f32").click())).bytes).toEqual(GRID);
   await stranger.close();
 });
 

@@ -20,6 +20,12 @@ export function move(positions: ReadonlyMap<string, Position>, gesture?: symbol)
   apply([pin(positions)], gesture);
 }
 
+export function nudge(right: number, down: number, gesture: symbol): void {
+  const { diagram, selection } = getState();
+  const moved = [...diagram.positions].filter(([name]) => selection.includes(name));
+  if (moved.length > 0) move(new Map(moved.map(([name, { x, y }]) => [name, { x: x + right, y: y + down }])), gesture);
+}
+
 /** Lays all cards out afresh, and returns where they will stand. */
 export function arrange(): ReadonlyMap<string, Position> {
   const { cards, wires } = getState().diagram;
@@ -28,8 +34,10 @@ export function arrange(): ReadonlyMap<string, Position> {
   return positions;
 }
 
-function connection(from: string, card: string, { joins }: Port): Edit[] {
+function connection(from: string, card: string, { joins }: Pick<Port, "joins">): Edit[] {
   const place = { node: nodeName(card), scope: getState().scope };
+  const source = getState().diagram.cards.find((it) => it.name === from);
+  if (source?.kind === "import") throw new Error(`To read a node of this file, type ${source.title}.NAME into the input.`);
   if (!joins) return [];
   const { path, replacing, extending, tableKey } = joins;
   if (tableKey !== undefined) {
@@ -42,22 +50,22 @@ function connection(from: string, card: string, { joins }: Port): Edit[] {
     // The library puts the name in, as it knows when one needs quotes and whether it makes a cycle.
     const slot = "new_input_of_this_sum";
     return [
-      { op: "set", ...place, path, value: `${extending} + ${slot}` },
+      { op: "set", ...place, path, value: `${/[<>=]/.test(extending) ? `(${extending})` : extending} + ${slot}` },
       { op: "connect", ...place, path, from, replacing: slot },
     ];
   }
   return [{ op: "connect", ...place, path, from, replacing }];
 }
 
-function disconnection({ to, port, from }: Wire): Edit[] {
+function disconnection({ to, port }: Wire): Edit[] {
   if (!port.joins) return [];
-  return [{ op: "disconnect", node: nodeName(to), path: port.joins.path, from, scope: getState().scope }];
+  return [{ op: "disconnect", node: nodeName(to), path: port.joins.path, from: port.joins.replacing, scope: getState().scope }];
 }
 
 /** Connects `from` to a port, in place of the wire `moved` if there is one. */
 export function connect(from: string, card: string, port: Port, moved?: Wire): void {
   const isSamePort = moved?.to === card && moved.port.id === port.id;
-  apply([...connection(from, card, port), ...(moved && !isSamePort ? disconnection(moved) : [])]);
+  enqueue(() => applyNow([...connection(from, card, port), ...(moved && !isSamePort ? disconnection(moved) : [])]));
 }
 
 /** The end of a wire that was dropped on the empty canvas. */
@@ -76,7 +84,7 @@ export function addNode(type: string, position: Position, end?: LooseEnd): void 
     ];
     if (end && "port" in end) edits.push(...connection(name, end.card, end.port));
     const input = analysis?.types.find((it) => it.name === type)?.keys.find((key) => key.type.kind === "input");
-    if (end && "from" in end && input) edits.push({ op: "connect", from: end.from, node: name, path: [input.name], scope });
+    if (end && "from" in end && input) edits.push(...connection(end.from, name, { joins: { path: [input.name] } }));
     await applyNow(edits);
     select([name]);
   });

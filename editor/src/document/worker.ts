@@ -34,7 +34,7 @@ function isTooLarge({ nodes, params, functions, imports }: Outline): boolean {
 
 /** A stack loads without its grids, but has no values until they are there. */
 function missingGrid({ nodes }: Outline, needs: Need[]): Problem | undefined {
-  const grid = needs.find((need) => need.kind === "grid" && !need.isMet);
+  const grid = needs.find((need) => need.kind === "grid" && need.file === undefined);
   if (!grid) return undefined;
   const node = nodes.find((it) => it.type === "data" && it.values.name === grid.name);
   const reason = `the grid "${grid.name}" needs a file with its values: ${GRID_EXTENSIONS.join(", ")}`;

@@ -99,15 +99,22 @@ export async function pruneDrafts(): Promise<void> {
 /** From now on, writes each change of the document. */
 export function keepDrafts(): void {
   let seen = getState().document;
+  const remember = (): void => {
+    try {
+      sessionStorage.setItem(LAST_OF_TAB, JSON.stringify({ ...seen, files: undefined, time: Date.now() }));
+    } catch {
+      // The store has the document too, or else the user has been told.
+    }
+  };
   subscribe(() => {
-    if (seen === getState().document) return;
+    const last = seen;
     seen = getState().document;
+    if (seen === last) return;
+    if (seen.id !== last.id) remember();
     void write();
   });
   addEventListener("beforeunload", (event) => {
     if (!isKept() && seen.text !== seen.savedText) event.preventDefault();
   });
-  addEventListener("pagehide", () => {
-    if (seen.id) sessionStorage.setItem(LAST_OF_TAB, JSON.stringify({ ...seen, files: undefined, time: Date.now() }));
-  });
+  addEventListener("pagehide", () => seen.id && remember());
 }

@@ -10,7 +10,8 @@ export type Picked = ReadonlyMap<string, Blob>;
 export interface Need {
   kind: "import" | "grid";
   name: string;
-  isMet: boolean;
+  /** The path of the attachment that meets it. */
+  file?: string;
 }
 
 const MIB = 1 << 20;
@@ -52,13 +53,13 @@ export function needsOf(main: Outline, files: Attachments): Need[] {
   const pending: [string, Outline][] = [["", main]];
   for (const [importer, { imports, data }] of pending) {
     for (const name of data) {
-      needs.set(`grid ${name}`, { kind: "grid", name, isMet: [...files.keys()].some((path) => isGridFile(path, name)) });
+      needs.set(`grid ${name}`, { kind: "grid", name, file: [...files.keys()].find((path) => isGridFile(path, name)) });
     }
     for (const { path } of imports) {
       const name = resolve(importer, path);
       if (needs.has(`import ${name}`)) continue;
       const bytes = files.get(name);
-      needs.set(`import ${name}`, { kind: "import", name, isMet: bytes !== undefined });
+      needs.set(`import ${name}`, { kind: "import", name, file: bytes && name });
       if (bytes) pending.push([name, outlineOf(bytes)]);
     }
   }
@@ -82,7 +83,7 @@ export async function gather(text: string, main: string, picked: Picked, files: 
   const [gathered, stack, used] = [new Map(files), outline(text), new Set<string>()];
   for (let count = -1; count < gathered.size; ) {
     count = gathered.size;
-    for (const need of needsOf(stack, gathered).filter((it) => !it.isMet)) {
+    for (const need of needsOf(stack, gathered).filter((it) => it.file === undefined)) {
       const path = find(need, main, picked);
       const file = path === undefined || used.has(path) ? undefined : picked.get(path);
       if (path === undefined || !file) continue;
@@ -103,7 +104,7 @@ export async function findStacks(picked: Picked): Promise<string[]> {
   for (const [path, file] of picked) {
     if (stacks.length === 1 || !stacks.includes(path) || file.size > LARGEST_STACK) continue;
     for (const it of outlineOf(await bytesOf(path, file, LARGEST_STACK)).imports) {
-      imported.add(find({ kind: "import", name: resolve("", it.path), isMet: false }, path, picked));
+      imported.add(find({ kind: "import", name: resolve("", it.path) }, path, picked));
     }
   }
   const roots = stacks.filter((path) => !imported.has(path));

@@ -67,14 +67,13 @@ export function openPicked(picked: Picked): void {
 }
 
 /** Asks for the file of one import or grid, whatever its name. */
-export async function supply({ kind, name }: Need): Promise<void> {
+export async function supply({ kind, name, file }: Need): Promise<void> {
   const [chosen] = await pick({ accept: kind === "grid" ? GRID_EXTENSIONS : [".toml"] });
   if (!chosen) return;
   const path = kind === "grid" ? name + extensionOf(chosen[0]) : name;
   enqueue(async () => {
     const { text, files } = getState().document;
-    const replaced = (it: string): boolean => (kind === "grid" ? stemOf(it) === name && GRID_EXTENSIONS.includes(extensionOf(it)) : it === name);
-    const others = new Map([...files].filter(([it]) => !replaced(it)));
+    const others = new Map([...files].filter(([it]) => it !== file));
     const gathered = await library.call("gather", text, "", new Map([[path, chosen[1]]]), others);
     if (gathered.size === others.size) throw new Error(`A grid is read from ${GRID_EXTENSIONS.join(", ")}, not from ${chosen[0]}.`);
     commit({ files: gathered });
@@ -109,6 +108,12 @@ export function save(): void {
     download(document.name, new Blob([(await bytesOf(document)) as Uint8Array<ArrayBuffer>]));
     setState({ document: { ...getState().document, savedText: document.text } });
   });
+}
+
+/** Saves an import or a grid, which someone who got the stack by a link has nowhere else. */
+export function saveAttachment(path: string): void {
+  const bytes = getState().document.files.get(path);
+  if (bytes) download(nameOf(path), new Blob([bytes as Uint8Array<ArrayBuffer>]));
 }
 
 export function share(): void {

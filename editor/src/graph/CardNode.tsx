@@ -33,13 +33,13 @@ const CardFace = memo(function CardFace({ card }: { card: Card }): ReactNode {
   const [problem, isFar] = [use(ProblemContext), use(FarContext)];
   const fault = problem?.node === card.name ? problem.reason : undefined;
   const className = `card${fault ? " faulty" : ""}${isFar ? " far" : ""}`;
-  if (isFar) return <div className={className} style={tint(card.hue)}>{card.title}</div>;
+  const isLive = card.hasPicture && !isFar;
   return (
     <div className={className} style={tint(card.hue)}>
       <header title={card.comment || card.title}>
         <b>{card.title}</b>
         {card.isOutput && <span className="tag">out</span>}
-        {card.hasPicture && <ViewButton name={card.name} />}
+        {isLive && <ViewButton name={card.name} />}
         {card.kind !== "result" && <Handle type="source" position={Side.Right} />}
       </header>
       <div className="card-body">
@@ -47,19 +47,21 @@ const CardFace = memo(function CardFace({ card }: { card: Card }): ReactNode {
           {card.ports.map((port) => (
             <li key={port.id} className={port.from === undefined ? "open" : undefined} title={port.label}>
               <Handle id={idOf(port.id)} type="target" position={Side.Left} isConnectable={port.joins !== undefined} />
-              <span>{port.label}</span>
+              {!isFar && <span>{port.label}</span>}
             </li>
           ))}
         </ul>
-        {card.hasPicture && <div className="card-picture"><Thumbnail node={card.name} /></div>}
+        {isLive && <div className="card-picture"><Thumbnail node={card.name} /></div>}
       </div>
-      <footer>
-        <div>
-          <span className="card-type">{card.type}</span>
-          {card.hasPicture && <TimeShare node={card.name} />}
-        </div>
-        <p title={card.summary}>{card.summary}</p>
-      </footer>
+      {!isFar && (
+        <footer>
+          <div>
+            <span className="card-type">{card.type}</span>
+            {isLive && <TimeShare node={card.name} />}
+          </div>
+          <p title={card.summary}>{card.summary}</p>
+        </footer>
+      )}
       {fault && <p className="card-fault">{fault}</p>}
     </div>
   );

@@ -11,11 +11,13 @@ import { CardNode, FarContext, ProblemContext } from "./CardNode";
 import type { Card, Port, Wire } from "./diagram";
 import { bringIntoView, canvas, fit, FIT, flowEdges, flowNodes, LEAST_ZOOM, nameOfId, placeForCard, type FlowEdge, type FlowNode } from "./flow";
 import { CARD_WIDTH, HEAD_HEIGHT, PICTURE_SIDE, PORT_HEIGHT } from "./layout";
+import { WireEdge } from "./WireEdge";
 import "@xyflow/react/base.css";
 import "./graph.css";
 
 const NODE_TYPES = { card: CardNode };
-const FAR_ZOOM = 0.25;
+const EDGE_TYPES = { default: WireEdge };
+const FAR_ZOOM = 0.23;
 const MULTIPLE_KEYS = ["Shift", "Control", "Meta"];
 const SIZES = {
   "--head-height": `${HEAD_HEIGHT}px`,
@@ -68,11 +70,11 @@ function Canvas(): ReactNode {
   const flow = useReactFlow<FlowNode, FlowEdge>();
   useLayoutEffect(() => void (canvas.flow = flow), [flow]);
 
-  // The view fits the canvas, also as that changes size, until the user pans or zooms.
+  // The view fits the canvas, also as that changes width, until the user pans or zooms.
   const [startsFitted] = useState(diagram.cards.length > 0);
   const isFitted = useRef(startsFitted);
-  const size = useViewportStore((view) => `${view.width} ${view.height}`);
-  useEffect(() => void (isFitted.current && fit()), [size]);
+  const width = useViewportStore((view) => view.width);
+  useEffect(() => void (isFitted.current && fit()), [width]);
   const isFar = useViewportStore((view) => view.transform[2] < FAR_ZOOM);
 
   const [selected] = selection;
@@ -121,16 +123,18 @@ function Canvas(): ReactNode {
     <FarContext value={isFar}>
       <ReactFlow
         {...handlers}
-        className={isStale ? "stale" : undefined}
+        className={`${isStale ? "stale" : ""} ${isFar ? "far-away" : ""}`}
         nodes={nodes}
         edges={edges}
         nodeTypes={NODE_TYPES}
+        edgeTypes={EDGE_TYPES}
         nodesDraggable={!isStale}
         nodesConnectable={!isStale}
         fitView={startsFitted}
         fitViewOptions={FIT}
         minZoom={LEAST_ZOOM}
         maxZoom={2}
+        edgesFocusable={false}
         connectionRadius={24}
         deleteKeyCode={null}
         multiSelectionKeyCode={MULTIPLE_KEYS}
@@ -145,6 +149,13 @@ function Canvas(): ReactNode {
   );
 }
 
+/** A field must hand in what was typed before a click selects another node, and Ctrl+C is then for nodes. */
+function leaveFields(): void {
+  const focused = document.activeElement;
+  if (focused instanceof HTMLElement && !focused.closest(".graph")) focused.blur();
+  getSelection()?.removeAllRanges();
+}
+
 export function GraphView(): ReactNode {
   const shown = useEditor(({ analysis, document, scope }) => analysis && `${document.id} ${scope ?? ""}`);
   const scope = useEditor((state) => state.scope);
@@ -157,8 +168,7 @@ export function GraphView(): ReactNode {
       ref={(element) => void (canvas.element = element)}
       onPointerMove={(event) => void (canvas.pointer = { x: event.clientX, y: event.clientY })}
       onPointerLeave={() => void (canvas.pointer = undefined)}
-      // A field must hand in what was typed before a click selects another node.
-      onPointerDownCapture={() => document.activeElement?.closest(".graph") ?? (document.activeElement as HTMLElement | null)?.blur()}
+      onPointerDownCapture={leaveFields}
     >
       <ProblemContext value={fault}>
         {shown && <ReactFlowProvider key={shown}><Canvas /></ReactFlowProvider>}

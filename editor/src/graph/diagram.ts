@@ -71,7 +71,11 @@ export function nodesIn(outline: Outline, scope?: string): Map<string, OutlineNo
   return owner ? nodes.set(RESULT, owner.result) : nodes;
 }
 
-const labelOf = (path: Path): string => path.slice(-2).map((part) => (typeof part === "number" ? part + 1 : part)).join(" ");
+/** "source" for a key, "source 2" in the second layer, and "plains top" in the table of a biome. */
+function labelOf(path: Path): string {
+  const [keys, index] = [path.filter((part) => typeof part === "string"), path.find((part) => typeof part === "number")];
+  return index === undefined ? keys.slice(-2).join(" ") : `${keys.at(-1)} ${index + 1}`;
+}
 
 function portsOfInput({ path, value, isName, reads }: Input, node: OutlineNode): Port[] {
   const id = JSON.stringify(path);
@@ -112,7 +116,7 @@ function portsOf(node: OutlineNode, type?: NodeType): Port[] {
 
 function summaryOf(node: OutlineNode): string {
   if (node.type === "expr") return textOf(node.values.value);
-  const wired = new Set(node.inputs.filter((input) => input.isName).map((input) => input.path[0]));
+  const wired = new Set(node.inputs.filter(({ isName, path }) => isName && path.length === 1).map((input) => input.path[0]));
   const describe = ([key, value]: [string, Value]): string[] => {
     if (wired.has(key)) return [];
     if (typeof value === "object" && Object.values(value).some((it) => typeof it === "object")) return [`${Object.keys(value).length} ${key}`];

@@ -1,4 +1,4 @@
-// Automatic layout. It routes no wires, and so takes time in proportion to the graph even where they are long.
+// Automatic layout in columns. General libraries add a node for each column that each wire passes, which takes seconds.
 import type { Position } from "noiseloom";
 import type { Card, Wire } from "./diagram";
 
@@ -10,8 +10,11 @@ export const PICTURE_SIDE = 60;
 const PADDING = 6;
 const FOOT_HEIGHT = 36;
 
-const COLUMN_PITCH = CARD_WIDTH + 36;
-const GAP = 20;
+export const COLUMN_GAP = 40;
+export const COLUMN_PITCH = CARD_WIDTH + COLUMN_GAP;
+const GAP = 16;
+/** Lanes grow with the square of a graph, so a larger one has none. */
+const MOST_CARDS_WITH_LANES = 100;
 
 export function heightOf({ ports, hasPicture }: Card): number {
   const body = Math.max(ports.length * PORT_HEIGHT, hasPicture ? PICTURE_SIDE : 0);
@@ -65,19 +68,36 @@ export function layOut(cards: Card[], wires: Wire[]): Map<string, Position> {
   const readers = Map.groupBy(wires, (wire) => wire.from);
   const ports = new Map(cards.map((card) => [card.name, card.ports]));
   const positions = new Map<string, Position>();
+  /** The height at which the wires of a card passed the last column. */
+  const lanes = new Map<string, number>();
+
+  /** Where a card's top wants to be, going by the cards that are placed. */
+  const pullOn = (name: string): number | undefined => {
+    const lane = lanes.get(name);
+    if (lane !== undefined) return lane - HEAD_HEIGHT / 2;
+    const pulls = (readers.get(name) ?? []).flatMap(({ to, port }) => {
+      const [reader, siblings] = [positions.get(to), ports.get(to) ?? []];
+      return reader ? [reader.y + (siblings.indexOf(port) - (siblings.length - 1) / 2) * PORT_HEIGHT] : [];
+    });
+    return pulls.length > 0 ? mean(pulls) : undefined;
+  };
+
   const columns = columnsOf(cards, readers);
   columns.forEach((column, depth) => {
-    const wishes = column.map((card) => {
-      const pulls = (readers.get(card.name) ?? []).flatMap(({ to, port }) => {
-        const [reader, siblings] = [positions.get(to), ports.get(to) ?? []];
-        return reader ? [reader.y + (siblings.indexOf(port) - (siblings.length - 1) / 2) * PORT_HEIGHT] : [];
-      });
-      return { name: card.name, top: pulls.length > 0 ? mean(pulls) : 0, height: heightOf(card) };
-    });
-    wishes.sort((a, b) => a.top - b.top);
+    const passing = cards.length > MOST_CARDS_WITH_LANES ? [] : columns.slice(depth + 1).flat();
+    const wishes = [
+      ...column.map((card) => ({ name: card.name, top: pullOn(card.name) ?? 0, height: heightOf(card) })),
+      ...passing.flatMap(({ name }) => {
+        const top = pullOn(name);
+        return top === undefined ? [] : [{ name, top: top + HEAD_HEIGHT / 2, height: 0 }];
+      }),
+    ].sort((a, b) => a.top - b.top);
     const tops = stack(wishes);
-    const x = (columns.length - 1 - depth) * COLUMN_PITCH;
-    wishes.forEach(({ name }, at) => positions.set(name, { x, y: tops[at] ?? 0 }));
+    wishes.forEach(({ name, height }, at) => {
+      const y = tops[at] ?? 0;
+      if (height === 0) lanes.set(name, y);
+      else positions.set(name, { x: (columns.length - 1 - depth) * COLUMN_PITCH, y });
+    });
   });
   return positions;
 }

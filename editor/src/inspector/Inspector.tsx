@@ -1,10 +1,11 @@
-import { Check, FileInput, Flag, Plus, SquareFunction, TriangleAlert } from "lucide-react";
+import { Check, Download, FileInput, Flag, Plus, SquareFunction, TriangleAlert } from "lucide-react";
 import type { OutlineFunction } from "noiseloom";
 import type { ReactNode } from "react";
 import { enter } from "../document/session";
 import { complain, setState, showLine, useEditor, viewedNode } from "../document/state";
 import type { Analysis } from "../document/worker";
-import { addImport, supply } from "../files/open";
+import type { Need } from "../files/gather";
+import { addImport, saveAttachment, supply } from "../files/open";
 import { nodesIn } from "../graph/diagram";
 import { ActionButton } from "../shell/ActionButton";
 import { NodeInspector, ParameterInspector } from "./NodeInspector";
@@ -19,6 +20,18 @@ function Chips({ title, children }: { title: string; children: ReactNode }): Rea
       <span className="row-name">{title}</span>
       <div className="chips">{children}</div>
     </div>
+  );
+}
+
+function NeedChip({ need }: { need: Need }): ReactNode {
+  const { name, file } = need;
+  return (
+    <>
+      <button className={file === undefined ? "missing" : undefined} title="Choose its file" onClick={() => void supply(need).catch(complain)}>
+        {file === undefined ? <FileInput /> : <Check />}{name}
+      </button>
+      {file !== undefined && <button className="quiet icon" title={`Save ${file}`} onClick={() => saveAttachment(file)}><Download /></button>}
+    </>
   );
 }
 
@@ -41,11 +54,7 @@ function FileOverview({ analysis: { outline, needs, warnings } }: { analysis: An
           </Chips>
         )}
         <Chips title="files">
-          {needs.map((need) => (
-            <button key={need.kind + need.name} className={need.isMet ? undefined : "missing"} title="Choose its file" onClick={() => void supply(need).catch(complain)}>
-              {need.isMet ? <Check /> : <FileInput />}{need.name}
-            </button>
-          ))}
+          {needs.map((need) => <NeedChip key={need.kind + need.name} need={need} />)}
           <button className="quiet" onClick={() => void addImport().catch(complain)}><Plus />Import a stack</button>
         </Chips>
         {warnings.map((it, at) => <p key={at} className="warning"><TriangleAlert /><span>{it.message}</span></p>)}

@@ -41,6 +41,9 @@ export function NodeInspector({ card, node, analysis }: { card: Card; node: Outl
     isFormula: node.type === "expr",
     argumentNames: cards.filter((it) => it.kind === "argument").map((it) => it.name),
   };
+  // A node with members has tables in place of its lists.
+  const isReplaced = (key: Key): boolean => node.members.length > 0 && key.default === undefined && ["inputs", "places"].includes(key.type.kind);
+  const keys = type?.keys.filter((key) => Object.hasOwn(node.values, key.name) || !isReplaced(key)) ?? [];
   const readable = cards.filter((it) => it !== card && it.kind !== "import" && it.kind !== "result");
   const help = explained ? `\`${explained.name}\` ${explained.help} Takes ${explained.takes}.${explained.rule ? ` It ${explained.rule}.` : ""}` : type?.help;
   return (
@@ -57,7 +60,7 @@ export function NodeInspector({ card, node, analysis }: { card: Card; node: Outl
         )}
       </Heading>
       <div className="inspector-body" onPointerLeave={() => explain(undefined)}>
-        <OwnerContext value={owner}><Keys path={[]} values={node.values} keys={type?.keys ?? []} /></OwnerContext>
+        <OwnerContext value={owner}><Keys path={[]} values={node.values} keys={keys} /></OwnerContext>
         {node.members.length > 0 && (
           <div className="chips">
             {node.members.map((name) => <button key={name} aria-pressed={viewed === name} onClick={() => setState({ viewed: name })}><Eye />{name}</button>)}

@@ -11,6 +11,7 @@ import { StackControls } from "../inspector/StackControls";
 import logo from "../logo.svg";
 import { PreviewPanel, PreviewProvider } from "../preview";
 import { ActionButton } from "./ActionButton";
+import { Boundary } from "./Boundary";
 import { Notice, ProblemBar } from "./messages";
 import { OpenDialog } from "./OpenDialog";
 import { Pane } from "./Pane";
@@ -79,12 +80,12 @@ function EmptyHint(): ReactNode {
 
 function Preview(): ReactNode {
   const viewed = useEditor((state) => state.viewed);
-  return <div className="preview-box"><PreviewPanel node={viewed} /></div>;
+  return <div className="preview-box"><Boundary><PreviewPanel node={viewed} /></Boundary></div>;
 }
 
 function Text(): ReactNode {
   const id = useEditor((state) => (state.isTextOpen ? state.document.id : undefined));
-  return id !== undefined && <Pane side="left" label="the text"><Suspense><TextPane key={id} /></Suspense></Pane>;
+  return id !== undefined && <Pane side="left" label="the text"><Boundary><Suspense><TextPane key={id} /></Suspense></Boundary></Pane>;
 }
 
 export function App(): ReactNode {
@@ -105,12 +106,12 @@ export function App(): ReactNode {
           <div className="middle">
             <div className="canvas">
               <GraphTools />
-              <GraphView />
+              <Boundary><GraphView /></Boundary>
               <EmptyHint />
               <Notice />
             </div>
             <ProblemBar />
-            <Pane side="bottom" label="the inspector"><Inspector /></Pane>
+            <Pane side="bottom" label="the inspector"><Boundary><Inspector /></Boundary></Pane>
           </div>
           <Pane side="right" label="the preview">
             <Preview />

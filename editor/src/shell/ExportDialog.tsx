@@ -30,13 +30,12 @@ interface Made {
 function useExport(format: Format, dimensions: 2 | 3, output?: string): Made {
   const [made, setMade] = useState<Made>({});
   useEffect(() => {
-    let picture: string | undefined;
     let isWanted = true;
     const compiler = format === "png" ? undefined : new Library();
     const make = async (): Promise<Made> => {
       if (format === "png" || !compiler) {
         const file = await preview.exportPng();
-        return { file, picture: (picture = URL.createObjectURL(file)) };
+        return { file, picture: URL.createObjectURL(file) };
       }
       const { text, files } = getState().document;
       const code = await compiler.call("exportCode", text, files, format, dimensions, output);
@@ -46,7 +45,6 @@ function useExport(format: Format, dimensions: 2 | 3, output?: string): Made {
     return () => {
       isWanted = false;
       compiler?.stop();
-      if (picture) URL.revokeObjectURL(picture);
       setMade({});
     };
   }, [format, dimensions, output]);
@@ -81,7 +79,7 @@ export function ExportDialog(): ReactNode {
         )}
       </div>
       <div className="made">
-        {picture && <img src={picture} alt="What the preview shows" />}
+        {picture && <img src={picture} alt="What the preview shows" onLoad={() => URL.revokeObjectURL(picture)} />}
         {code && <pre tabIndex={0}>{code.slice(0, LONGEST_SHOWN)}{code.length > LONGEST_SHOWN && "\n…"}</pre>}
         {error && <p className="nothing error" role="alert">{error}</p>}
         {!file && !error && <p className="nothing">Working…</p>}

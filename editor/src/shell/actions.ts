@@ -3,7 +3,7 @@ import {
   BoxSelect, ClipboardPaste, Copy, CopyPlus, Eye, FilePlus, FileText, FileUp, FolderOpen, Keyboard, LayoutGrid, Link, Maximize,
   Network, Pencil, Plus, Redo2, Save, Scissors, Share, SquareFunction, Trash2, Undo2, X, type LucideIcon,
 } from "lucide-react";
-import { arrange, copy, duplicate, paste, remove } from "../document/commands";
+import { arrange, copy, duplicate, nudge, paste, remove } from "../document/commands";
 import { enter, travel } from "../document/session";
 import { complain, getState, select, setState, type State } from "../document/state";
 import { openBlank, openPicked, save, share } from "../files/open";
@@ -84,7 +84,19 @@ function keysOf({ key, code, ctrlKey, metaKey, shiftKey, altKey }: KeyboardEvent
   return [(ctrlKey || metaKey) && "Ctrl", altKey && "Alt", shiftKey && /^[A-Z]/.test(name) && "Shift", name].filter(Boolean).join("+");
 }
 
+/** In the graph's units, as far as it moves a card that has the focus. */
+const NUDGE = 5;
+const ARROWS: Record<string, [number, number]> = { ArrowLeft: [-NUDGE, 0], ArrowRight: [NUDGE, 0], ArrowUp: [0, -NUDGE], ArrowDown: [0, NUDGE] };
+
 export function listenToKeys(): void {
+  // A selection that was pasted or added does not have the focus, so the graph does not see these keys.
+  let nudging = Symbol();
+  addEventListener("keydown", (event) => {
+    const arrow = ARROWS[event.key];
+    const isIdle = event.target instanceof Element && event.target.matches("body, .graph-tools *, .graph *");
+    if (arrow && isIdle && !event.defaultPrevented) nudge(...arrow, nudging);
+    else nudging = Symbol();
+  });
   addEventListener("keydown", (event) => {
     const keys = keysOf(event);
     const action = Object.values(ACTIONS).find((it) => it.keys.includes(keys));

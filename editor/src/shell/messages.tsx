@@ -12,7 +12,7 @@ const LONGEST_MESSAGE = 600;
 /** The library's message for what is wrong with the stack, with the ways to its place. */
 export function ProblemBar(): ReactNode {
   const problem = useProblem();
-  const missing = useEditor((state) => state.analysis?.needs.find((need) => !need.isMet));
+  const missing = useEditor((state) => state.analysis?.needs.find((need) => need.file === undefined));
   if (!problem) return undefined;
   const { message, file, line, node, scope } = problem;
   const showNode = (name: string): void => {
