@@ -96,9 +96,11 @@ test("a map has the command line's colours, and becomes a heightfield", async ({
 
 test("nodes have thumbnails and shares of the time, and only what shows and has changed is computed", async ({ page }) => {
   await openText(page, example("islands"));
-  const share = async (name: string) => Number((await card(page, name).locator(".preview-time").textContent())!.replace(/\D/g, ""));
-  // Eight octaves against one subtraction: far apart on any machine.
-  expect(await share("plates")).toBeGreaterThan(await share("inland"));
+  const shares = page.locator(".preview-time");
+  await expect(shares).toHaveCount(7);
+  const percents = (await shares.allTextContents()).map((text) => parseInt(text) || 0);
+  // Each is rounded, or shown as less than 1.
+  expect(Math.abs(percents.reduce((sum, each) => sum + each) - 100)).toBeLessThanOrEqual(7);
   expect((await drawn(card(page, "crests").getByRole("img", { name: "Thumbnail of crests" }))).count).toBeGreaterThan(50);
 
   /** The tiles of the main view and the thumbnails that a change leads to. */

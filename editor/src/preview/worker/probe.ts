@@ -1,6 +1,7 @@
 // Learns what sort of field a stack is, from a few hundred of its points.
 import { NoiseloomError, type Stack } from "noiseloom";
 import { withCoordinate, type Axis, type Vec3 } from "../space";
+import { withSpacing } from "./sample";
 
 /** Evenly spread in a cube from -1 to 1: multiples of three irrational numbers. */
 const SPREAD: readonly Vec3[] = Array.from({ length: 48 }, (_, index) => {
@@ -13,8 +14,14 @@ const ALTITUDE = 2 ** 14;
 /** Features are sought from 2^-4 to 2^25 units wide. */
 const DISTANCES = Array.from({ length: 30 }, (_, index) => 2 ** (index - 4));
 
+/** NaN where the library refuses, since fine noise does not reach as far as the world does. */
 function valuesAt(stack: Stack, points: readonly Vec3[]): number[] {
-  return [...stack.fillPoints(points.flat(), 3)];
+  try {
+    return [...withSpacing(stack, 2 ** -10).fillPoints(points.flat(), 3)];
+  } catch (error) {
+    if (error instanceof NoiseloomError) return points.map(() => NaN);
+    throw error;
+  }
 }
 
 function mean(values: readonly number[]): number {
@@ -23,7 +30,7 @@ function mean(values: readonly number[]): number {
 
 function solidShare(stack: Stack, y: number, reach: number): number {
   const points = SPREAD.map(([x, , z]): Vec3 => [x * reach, y, z * reach]);
-  return mean(valuesAt(stack, points).map((value) => Number(value > 0)));
+  return mean(valuesAt(stack, points).map((value) => Math.max(Math.sign(value), 0)));
 }
 
 export function variesAlong(stack: Stack, axis: Axis): boolean {
@@ -38,7 +45,9 @@ export function hasGround(stack: Stack, radius: number): boolean {
     const [inside = 0, outside = 0] = valuesAt(stack, [[0, radius / 2, 0], [0, radius * 1.5, 0]]);
     return inside > 0 && outside < 0;
   }
-  return solidShare(stack, ALTITUDE, 2 ** 22) === 0 && solidShare(stack, -ALTITUDE, 2 ** 22) > 0.4;
+  // Seen from near, very broad noise could pass for a ground.
+  const reach = Number.isNaN(solidShare(stack, 0, 2 ** 22)) ? ALTITUDE : 2 ** 22;
+  return solidShare(stack, ALTITUDE, reach) === 0 && solidShare(stack, -ALTITUDE, reach) > 0.4;
 }
 
 /** About the highest y near the origin at which half is solid. The search runs down, so as to end above any caves. */
@@ -53,18 +62,11 @@ export function groundLevel(stack: Stack): number {
  * A field that is level, or rises without end, has none.
  */
 export function featureSize(stack: Stack, axis: Axis, level: number): number | undefined {
-  const changes: number[] = [];
-  for (const distance of DISTANCES) {
+  const changes = DISTANCES.map((distance) => {
     const points = SPREAD.map(([x, , z]): Vec3 => [x * distance * 24, level, z * distance * 24]);
-    try {
-      const moved = valuesAt(stack, points.map((point) => withCoordinate(point, axis, point[axis] + distance * 1.03)));
-      changes.push(mean(valuesAt(stack, points).map((value, index) => Math.abs(value - (moved[index] ?? 0)))));
-    } catch (error) {
-      // Fine noise does not reach as far as the world does.
-      if (error instanceof NoiseloomError && changes.length > 0) break;
-      throw error;
-    }
-  }
+    const moved = valuesAt(stack, points.map((point) => withCoordinate(point, axis, point[axis] + distance * 1.03)));
+    return mean(valuesAt(stack, points).map((value, index) => Math.abs(value - (moved[index] ?? 0)))) || 0;
+  });
   const far = changes.toSorted((a, b) => b - a)[2] ?? 0;
   const index = changes.findIndex((change) => change > far * 0.55);
   if (index < 0 || index >= DISTANCES.length - 4) return undefined;

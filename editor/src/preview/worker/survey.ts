@@ -77,7 +77,8 @@ function framed(stack: Stack, { radius, hasGround, varies }: Nature, ofOutput: S
   // Beside a ground, caves and overhangs matter more than continents.
   const step = Math.min(nearestPowerOfTwo((size ?? FEATURE) / FEATURE), hasGround ? 1 : Infinity);
   const shared = ofOutput?.section.plane === "globe" ? undefined : ofOutput?.camera;
-  const suits = shared && (size === undefined || (step <= shared.step * 2 && size >= shared.step));
+  // Rare specks in a ground, such as ore, would be lost in a closer view.
+  const suits = shared && (size === undefined || (step <= shared.step * 2 && (size >= shared.step || ofOutput?.hasGround)));
   return { section, camera: suits ? shared : withinWorld({ center: shared?.center ?? [0, level, 0], step }) };
 }
 
