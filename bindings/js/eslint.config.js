@@ -4,5 +4,7 @@ import typescript from "typescript-eslint";
 
 export default defineConfig(globalIgnores(["pkg"]), js.configs.recommended, typescript.configs.strict, {
   files: ["test/**"],
-  languageOptions: { globals: { URL: "readonly", TextEncoder: "readonly", WebAssembly: "readonly" } },
+  languageOptions: {
+    globals: { URL: "readonly", TextEncoder: "readonly", WebAssembly: "readonly", structuredClone: "readonly" },
+  },
 });

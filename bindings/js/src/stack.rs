@@ -1,6 +1,6 @@
 //! A compiled stack and its requests.
 
-use noiseloom::{Lod, Ray, Region, Scatter, Stack};
+use noiseloom::{Lod, Ray, Region, Scatter, ShaderLanguage, Stack};
 use serde_json::{Value as Json, json};
 use wasm_bindgen::prelude::wasm_bindgen;
 
@@ -197,8 +197,17 @@ impl RawStack {
 
     /// See [`Stack::to_shader`].
     pub fn to_shader(&self, language: &str, prefix: &str, is_flat: bool) -> Result<String> {
-        let _ = language;
-        Ok(if is_flat { self.0.to_glsl::<2>(prefix) } else { self.0.to_glsl::<3>(prefix) }?)
+        let language = match language {
+            "glsl" => ShaderLanguage::Glsl,
+            "wgsl" => ShaderLanguage::Wgsl,
+            "hlsl" => ShaderLanguage::Hlsl,
+            _ => {
+                let message = format!("unknown language {language:?}; expected glsl, wgsl or hlsl");
+                return Err(Problem::new(message));
+            }
+        };
+        let export = if is_flat { Stack::to_shader::<2> } else { Stack::to_shader::<3> };
+        Ok(export(&self.0, language, prefix)?)
     }
 
     /// A Rust function that builds the stack.

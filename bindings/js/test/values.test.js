@@ -194,6 +194,15 @@ test("an error has the library's message, its place and its node", () => {
   assert.deepEqual([idle.node, idle.key, idle.line], ["a", "ping_pong_strength", 4]);
 });
 
+test("an error of compiling or of a request has the node that it names", () => {
+  const scaled = (source) => `{ type = "scale", source = ${source}, factor = 1e12 }`;
+  const nested = `a = { type = "tile", source = "é\\"\\t" }\n  "é\\"\\t" = { type = "distance" }`;
+  refuses(() => Stack.load(file(nested)), { node: 'é"\t', line: 5, column: 3 });
+  const fine = `functions.f.value = "s"\nfunctions.f.nodes.n.type = "noise"\nfunctions.f.nodes.s = ${scaled('"n"')}\n`;
+  const stack = Stack.load(fine + file('a.type = "f"')).with({ seed: 1 });
+  refuses(() => stack.sample([1, 1]), { node: "n", scope: "f", line: 2 });
+});
+
 test("bad input is refused, and the engine goes on working", () => {
   const [stack, region] = [Stack.load(islands), { origin: [0, 0], size: [4, 4], step: 1 }];
   const before = stack.fill(region);

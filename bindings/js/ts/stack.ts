@@ -64,14 +64,21 @@ class Handle<Raw extends { free(): void; describe(): string }, Facts> {
   #raw: Raw | undefined;
   #facts: Facts | undefined;
 
-  protected constructor(raw: Raw) {
+  protected constructor(
+    raw: Raw,
+    /** The stack file that it came from, if any, in which errors find their nodes. */
+    protected readonly text = "",
+  ) {
     this.#raw = raw;
   }
 
   protected call<T>(method: (raw: Raw) => T): T {
     const raw = this.#raw;
     if (!raw) throw new NoiseloomError("it has been freed");
-    return engine(() => method(raw));
+    return engine(
+      () => method(raw),
+      (problem) => locate(problem, this.text),
+    );
   }
 
   protected get facts(): Facts {
@@ -85,17 +92,11 @@ class Handle<Raw extends { free(): void; describe(): string }, Facts> {
   }
 }
 
-let wrapStack: (raw: wasm.RawStack) => Stack;
+let wrapStack: (raw: wasm.RawStack, text: string) => Stack;
 
 /** Checked nodes, parameters and outputs, not yet compiled. */
 export class Graph extends Handle<wasm.RawGraph, GraphFacts> {
-  readonly #text: string;
   readonly #grids = new Map<string, Float32Array>();
-
-  private constructor(raw: wasm.RawGraph, text: string) {
-    super(raw);
-    this.#text = text;
-  }
 
   /** Reads a stack file. The `outputs` of the options come after its own. */
   static load(source: string | Uint8Array, options: LoadOptions = {}): Graph {
@@ -154,12 +155,15 @@ export class Graph extends Handle<wasm.RawGraph, GraphFacts> {
   /** The settings that do nothing. */
   idleSettings(): (Problem & { key: string })[] {
     const idle = fromJson(this.call((raw) => raw.idle_settings())) as (RawProblem & { key: string })[];
-    return idle.map((raw) => ({ ...locate(raw, this.#text), key: raw.key }));
+    return idle.map((raw) => ({ ...locate(raw, this.text), key: raw.key }));
   }
 
   /** Compiles these outputs, in this order, at no cost for the others. */
   compile(outputs: readonly string[] = this.outputs): Stack {
-    const stack = wrapStack(this.call((raw) => raw.compile(checkNames(outputs, "`outputs`"))));
+    const stack = wrapStack(
+      this.call((raw) => raw.compile(checkNames(outputs, "`outputs`"))),
+      this.text,
+    );
     if (this.#grids.size === 0) return stack;
     try {
       return stack.with({
@@ -184,7 +188,7 @@ export class Graph extends Handle<wasm.RawGraph, GraphFacts> {
 /** A compiled stack, which never changes. Methods that give one result use its first output. */
 export class Stack extends Handle<wasm.RawStack, StackFacts> {
   static {
-    wrapStack = (raw) => new Stack(raw);
+    wrapStack = (raw, text) => new Stack(raw, text);
   }
 
   /** Reads and compiles a stack file. If the options have `outputs`, the stack has just those. */
@@ -204,7 +208,10 @@ export class Stack extends Handle<wasm.RawStack, StackFacts> {
 
   /** The stack with other settings. It does not compile again. */
   with({ seed, params = {}, lod, plane, data = {} }: Settings): Stack {
-    const changed = new Stack(this.call((raw) => raw.copy()));
+    const changed = new Stack(
+      this.call((raw) => raw.copy()),
+      this.text,
+    );
     changed.call((raw) => {
       if (seed !== undefined) raw.set_seed(checkSeed(seed));
       if (lod !== undefined) raw.set_lod(String(lod));

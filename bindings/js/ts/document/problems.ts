@@ -5,7 +5,7 @@ import type { Place, Problem, RawProblem } from "../engine.js";
 import * as wasm from "../wasm/engine.js";
 import { readFile } from "./file.js";
 import type { StackFile } from "./file.js";
-import { extentOf, lineEnd, lineStart, startOf } from "./lines.js";
+import { extentOf, lineCounter, lineEnd, lineStart, startOf } from "./lines.js";
 import type { Item } from "./toml.js";
 
 function offsetOf(text: string, line: number, column: number): number {
@@ -25,10 +25,31 @@ function ownerAt(file: StackFile, { file: imported, line, column = 1 }: Place): 
   return { ...(node === undefined ? {} : { node }), ...(scope === undefined ? {} : { scope }) };
 }
 
+/** How the compiler's messages start: a type, and the first 80 characters of a label with Rust's escapes. */
+const LABELLED = /^\w+ "((?:[^"\\]|\\.)*)": /;
+const ESCAPES: Record<string, string> = { n: "\n", r: "\r", t: "\t", 0: "\0" };
+
+/** The node that a message of the compiler names. A label may also be `function.node` or `biome.value`. */
+function labelledIn(message: string, text: string): Pick<Problem, "node" | "scope" | "line" | "column"> {
+  const label = LABELLED.exec(message)?.[1]?.replace(/\\u\{(\w+)\}|\\(.)/g, (_, code?: string, mark: string = "") =>
+    code ? String.fromCodePoint(parseInt(code, 16)) : (ESCAPES[mark] ?? mark),
+  );
+  const file = label === undefined ? undefined : readFile(text);
+  if (label === undefined || !file) return {};
+  const [scope = "", ...rest] = label.split(".");
+  const own = file.declared(file.resolve(label).source);
+  const item = own ?? file.declared(rest.join("."), scope);
+  if (!item) return {};
+  const { start } = extentOf(text, item);
+  const place = { line: lineCounter(text)(start), column: start - lineStart(text, start) + 1 };
+  return { node: String(item.name), ...(own ? {} : { scope }), ...place };
+}
+
 /** A problem of this text with its node: the first on the way from the fault out through the calls. */
 export function locate(raw: RawProblem, text: string): Problem {
+  if (!raw.places) return { ...plainProblem(raw), ...labelledIn(raw.message, text) };
   const file = readFile(text);
-  const owners = file ? (raw.places ?? []).map((place) => ownerAt(file, place)) : [];
+  const owners = file ? raw.places.map((place) => ownerAt(file, place)) : [];
   return { ...plainProblem(raw), ...(owners.find((owner) => owner.node !== undefined) ?? owners[0]) };
 }
 
