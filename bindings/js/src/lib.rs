@@ -1,6 +1,6 @@
 //! The WebAssembly module under the JavaScript package, whose interface is in `ts/`.
 //!
-//! Samples cross as typed arrays. Descriptions cross as JSON, and so does a [`Problem`].
+//! Samples cross as typed arrays. Descriptions cross as JSON, and so does an error.
 
 mod catalogue;
 mod graph;
