@@ -67,7 +67,7 @@ unpack_crates() {
     local archive name
     rm -rf "$CARGO_TARGET_DIR/package"
     (cd "$root" && cargo package --quiet --locked --allow-dirty --no-verify --workspace \
-        --exclude noiseloom-benches --exclude noiseloom-hashes)
+        --exclude=noiseloom-{benches,hashes,c,python,js})
     printf '[workspace]\nmembers = ["crates/*"]\nresolver = "3"\n\n[patch.crates-io]\n' >Cargo.toml
     for archive in "$CARGO_TARGET_DIR"/package/*.crate; do
         name=$(basename "${archive%-[0-9]*}")
