@@ -35,7 +35,7 @@ pub fn giving<T>(
 }
 
 /// The start of an array that could exist.
-#[inline]
+#[inline(always)]
 fn start<T>(pointer: *const T, length: usize, name: &str) -> Result<NonNull<T>> {
     if length == 0 {
         return Ok(NonNull::dangling());
@@ -44,10 +44,15 @@ fn start<T>(pointer: *const T, length: usize, name: &str) -> Result<NonNull<T>> 
     if start.is_aligned() && length <= isize::MAX as usize / size_of::<T>() {
         return Ok(start);
     }
-    Err(Failure::argument(match start.is_aligned() {
+    Err(impossible(start, length, name))
+}
+
+#[cold]
+fn impossible<T>(start: NonNull<T>, length: usize, name: &str) -> Failure {
+    Failure::argument(match start.is_aligned() {
         true => format!("`{name}` cannot have {length} elements, which no memory holds"),
         false => format!("`{name}` must be aligned to {} bytes", align_of::<T>()),
-    }))
+    })
 }
 
 /// An array to read.
@@ -55,7 +60,7 @@ fn start<T>(pointer: *const T, length: usize, name: &str) -> Result<NonNull<T>> 
 /// # Safety
 ///
 /// Unless it is refused, `pointer` must lead to `length` elements that stay as they are.
-#[inline]
+#[inline(always)]
 pub unsafe fn array<'a, T>(pointer: *const T, length: usize, name: &str) -> Result<&'a [T]> {
     // SAFETY: the caller's promise.
     Ok(unsafe { slice::from_raw_parts(start(pointer, length, name)?.as_ptr(), length) })
@@ -66,7 +71,7 @@ pub unsafe fn array<'a, T>(pointer: *const T, length: usize, name: &str) -> Resu
 /// # Safety
 ///
 /// Unless it is refused, `pointer` must lead to `capacity` elements that nothing else uses.
-#[inline]
+#[inline(always)]
 pub unsafe fn buffer<'a, T>(
     (pointer, capacity): (*mut T, usize),
     needed: usize,
@@ -74,15 +79,20 @@ pub unsafe fn buffer<'a, T>(
 ) -> Result<&'a mut [T]> {
     let start = start(pointer, capacity, name)?;
     if capacity < needed {
-        let message = format!("`{name}` has room for {capacity} elements, but needs {needed}");
-        return Err(Failure::new(NOISELOOM_STATUS_BUFFER_TOO_SMALL, message));
+        return Err(too_small(capacity, needed, name));
     }
     // SAFETY: the caller's promise.
     Ok(unsafe { slice::from_raw_parts_mut(start.as_ptr(), needed) })
 }
 
+#[cold]
+fn too_small(capacity: usize, needed: usize, name: &str) -> Failure {
+    let message = format!("`{name}` has room for {capacity} elements, but needs {needed}");
+    Failure::new(NOISELOOM_STATUS_BUFFER_TOO_SMALL, message)
+}
+
 /// Refuses a buffer of results that shares memory with an array that is in use while it is written.
-#[inline]
+#[inline(always)]
 pub fn check_apart<A, B>(
     (buffer, length, name): (*mut A, usize, &str),
     other: &[B],

@@ -132,7 +132,7 @@ impl PointRequest<'_> {
     /// # Safety
     ///
     /// The request's buffer and the points must be null or valid.
-    #[inline]
+    #[inline(always)]
     unsafe fn run(&self, points: Option<&NoiseloomPoints>) -> Result<()> {
         let &NoiseloomPoints { dimensions, count, doubles, floats } = given(points, "points")?;
         // SAFETY: the caller's promise.
@@ -148,7 +148,7 @@ impl PointRequest<'_> {
     /// # Safety
     ///
     /// The request's buffer must be null or valid.
-    #[inline]
+    #[inline(always)]
     unsafe fn fill<P: Point>(&self, points: &[P]) -> Result<()> {
         let Self { stack, params, values } = *self;
         let outputs = params.map_or(1, |_| stack.output_names().len());

@@ -40,7 +40,7 @@ impl NoiseloomLod {
         Self { mode, spacing: lod.spacing(0.0) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn read(self) -> Result<Option<Lod>> {
         match self.mode {
             NOISELOOM_LOD_MODE_INHERIT => Ok(None),
@@ -72,7 +72,7 @@ pub struct NoiseloomRegion {
 }
 
 /// The entries that count in `D` dimensions.
-#[inline]
+#[inline(always)]
 fn leading<T: Copy, const D: usize>(entries: [T; 3]) -> [T; D] {
     array::from_fn(|axis| entries[axis])
 }
@@ -84,7 +84,7 @@ impl NoiseloomRegion {
     }
 
     /// The region, which must be valid and have `D` dimensions.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn read<const D: usize>(&self) -> Result<Region<D>> {
         if self.dimensions as usize != D {
             let found = self.dimensions;
