@@ -177,7 +177,7 @@ impl Region {
         either!(self.0, region => region.size().to_vec())
     }
 
-    fn to_fixed(&self) -> PyResult<(Vec<i64>, Vec<i64>)> {
+    fn fixed(&self) -> PyResult<(Vec<i64>, Vec<i64>)> {
         either!(self.0, it => it.to_fixed().map(|(origin, steps)| (origin.into(), steps.into())))
             .or_raise()
     }

@@ -10,6 +10,21 @@ from ._stack import Plane
 from ._surface import HitArrays
 from ._voxels import ChunkState, Terrain
 
+__all__ = [
+    "VERSION",
+    "Node",
+    "Region",
+    "RingChunk",
+    "SphereRegion",
+    "Stack",
+    "brick_materials",
+    "build",
+    "leave_thread_pool",
+    "node_types",
+    "read_bricks",
+    "rings_around",
+]
+
 VERSION: str
 
 _Floats: TypeAlias = NDArray[np.float32]
@@ -35,7 +50,7 @@ class Region:
     def with_lod(self, lod: Lod) -> Region: ...
     def lod(self) -> Lod | None: ...
     def size(self) -> list[int]: ...
-    def to_fixed(self) -> tuple[list[int], list[int]]: ...
+    def fixed(self) -> tuple[list[int], list[int]]: ...
     def positions(self, out: _Doubles) -> None: ...
 
 @final

@@ -91,12 +91,12 @@ class Region:
     @property
     def origin(self) -> tuple[float, ...]:
         """The position of the first sample, to the nearest float."""
-        return tuple(fixed / _ONE for fixed in self._handle.to_fixed()[0])
+        return tuple(fixed / _ONE for fixed in self._handle.fixed()[0])
 
     @property
     def step(self) -> tuple[float, ...]:
         """The step along each axis, as it was rounded."""
-        return tuple(fixed / _ONE for fixed in self._handle.to_fixed()[1])
+        return tuple(fixed / _ONE for fixed in self._handle.fixed()[1])
 
     @property
     def size(self) -> tuple[int, ...]:
@@ -120,7 +120,7 @@ class Region:
         return positions
 
     def _state(self) -> tuple[tuple[int, ...], tuple[int, ...], tuple[int, ...], Lod | None]:
-        origin, steps = self._handle.to_fixed()
+        origin, steps = self._handle.fixed()
         return tuple(origin), self.size, tuple(steps), self.lod
 
     def __reduce__(self) -> tuple[Any, ...]:
