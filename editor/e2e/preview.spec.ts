@@ -5,7 +5,7 @@ import { colorsOf, complete, drawn, example, panel, picture, reading, rendered, 
 
 const level = (value: number | string) => `version = 1\noutput = "out"\n[nodes]\nout = { type = "expr", value = "${value}" }\n`;
 
-/** About 14,000 octaves of cellular noise at each sample: a minute or more for one picture. */
+/** About 14,000 octaves of cellular noise at each sample: many seconds for one picture. */
 const COSTLY = `version = 1
 output = "out"
 [nodes]
@@ -154,7 +154,7 @@ test("a costly stack can be stopped, and an edit recovers with or without that",
   await replaceText(page, COSTLY);
   await button(panel(page), "Stop").click();
   expect(await page.evaluate(() => traffic.busy)).toBe(0);
-  await showsValue(page, 1);
+  await expect(panel(page).getByRole("status").filter({ hasText: "Stopped" })).toBeVisible();
 
   await button(panel(page), "Resume").click();
   await button(panel(page), "Stop").click();
