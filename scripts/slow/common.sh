@@ -60,6 +60,19 @@ leave_checkout() {
     cd "$outside"
 }
 
+# commit_working_tree FOLDER: makes a repository of one commit that holds the working tree, uncommitted
+# changes included. Its dates are fixed, so that the same files give the same commit and cargo can
+# keep its build.
+commit_working_tree() (
+    cd "$root"
+    rm -rf "$1"
+    git init --quiet --bare "$1"
+    export GIT_DIR=$1 GIT_WORK_TREE=$root
+    export GIT_{AUTHOR,COMMITTER}_{NAME=test,EMAIL=test,DATE=2000-01-01T00:00:00Z}
+    git add --all
+    git update-ref HEAD "$(git commit-tree --no-gpg-sign -m "Working tree" "$(git write-tree)")"
+)
+
 # Packages the published crates and unpacks them here, as a workspace in which they use each other.
 # This takes the place of cargo's own verification, which caches a crate by its version, and so
 # would test old code from the second run on.
