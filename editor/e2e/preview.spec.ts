@@ -107,7 +107,14 @@ test("nodes have thumbnails and shares of the time, and only what shows and has 
   const workOf = async (change: () => Promise<void>) => {
     await page.evaluate(() => (traffic.jobs = []));
     await change();
-    await page.waitForFunction(() => traffic.busy === 0 && traffic.jobs.some(({ job }) => job.kind === "check"));
+    await page.waitForFunction(() => traffic.jobs.some(({ job }) => job.kind === "check"));
+    // Work pauses for a frame after a coarse picture, and its timer is set before this one.
+    await page.evaluate(async () => {
+      for (let count = -1; traffic.busy > 0 || count !== traffic.jobs.length; ) {
+        count = traffic.busy > 0 ? -1 : traffic.jobs.length;
+        await new Promise((resolve) => setTimeout(resolve, 60));
+      }
+    });
     const widths = await page.evaluate(() => traffic.jobs.map(({ job, values }) => job.kind === "grid" && values && job.grid.width));
     return { tiles: widths.filter((it) => it === 128).length, thumbnails: widths.filter((it) => it === 64).length };
   };

@@ -16,6 +16,8 @@ export type Client = (revision: Revision) => Iterable<Task>;
 
 /** How many revisions are kept to fall back on while their checks are outstanding. */
 const UNCHECKED = 32;
+/** The most milliseconds that work waits for a frame. A hidden page has none. */
+const FRAME_WAIT = 40;
 
 /** Holds the document, and has workers compute what the mounted previews need of it. */
 export class PreviewEngine {
@@ -39,6 +41,7 @@ export class PreviewEngine {
   private error?: Problem;
   private isStopped = false;
   private isWaking = false;
+  private frameWait?: ReturnType<typeof setTimeout>;
 
   /** `module` is what the binding's `init` gave, if the page has called it. */
   constructor(module: WebAssembly.Module | Promise<WebAssembly.Module> = init()) {
@@ -122,8 +125,20 @@ export class PreviewEngine {
     });
   }
 
+  /** Starts only first pictures until the next frame is out. With few cores, more work would delay that frame. */
+  yieldToFrame(): void {
+    if (this.frameWait !== undefined) return;
+    const goOn = (): void => {
+      if (this.frameWait !== timer) return;
+      this.frameWait = undefined;
+      this.wake();
+    };
+    const timer = (this.frameWait = setTimeout(goOn, FRAME_WAIT));
+    requestAnimationFrame(() => setTimeout(goOn));
+  }
+
   private run(): void {
-    if (!this.isStopped) this.pool?.fill();
+    if (!this.isStopped) this.pool?.fill(this.frameWait === undefined ? Priority.alone : Priority.firstPicture);
     this.report();
   }
 
@@ -171,6 +186,6 @@ export class PreviewEngine {
   private state(): PreviewStatus["state"] {
     if (this.isStopped) return "stopped";
     if (this.candidates.length === 0) return "empty";
-    return !this.pool || this.pool.isBusy ? "working" : "ready";
+    return !this.pool || this.pool.isBusy || this.frameWait !== undefined ? "working" : "ready";
   }
 }

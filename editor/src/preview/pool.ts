@@ -54,13 +54,13 @@ export class Pool {
     );
   }
 
-  /** Gives each free worker a task. */
-  fill(): void {
+  /** Gives each free worker a task, of at least the urgency `least`. */
+  fill(least: number): void {
     while (this.slots.length < SIZE) this.slots.push(this.spawn());
     for (const slot of this.slots) {
       if (!slot.isReady || slot.running) continue;
       const next = this.nextTask();
-      if (!next) break;
+      if (!next || next.priority > least) break;
       this.start(slot, next);
     }
     if (this.slots.some((slot) => slot.running)) this.watchdog ??= setInterval(() => this.dropStale(), PATIENCE / 2);

@@ -91,6 +91,7 @@ export class MapView extends View {
         const fresh = { identity, slice, revision, order, coarse: new Patch(grid, values) };
         if (shown?.identity === identity && shown.slice === slice) Object.assign(shown, fresh);
         else this.picture = { ...fresh, tiles: new Map() };
+        this.engine.yieldToFrame();
         this.redraw();
       },
       onProblem: this.onProblem(revision),
