@@ -12,7 +12,8 @@ export default defineConfig({
   ],
   outputDir: `test-results/${port}`,
   reporter: "list",
-  workers: 1,
+  // A test spends much of its time waiting for frames. Benchmarks ask for one worker.
+  workers: 2,
   forbidOnly: Boolean(process.env.CI),
   // Generous, for a busy machine that draws in software.
   timeout: 120_000,

@@ -94,8 +94,14 @@ export async function drag(page: Page, from: Locator | Point, to: Locator | Poin
   await page.mouse.up();
 }
 
+/** Chromium drops a page's downloads beyond ten a second. */
+const DOWNLOAD_GAP_MS = 110;
+let lastDownload = 0;
+
 export async function downloaded(page: Page, action: () => Promise<void>) {
+  await page.waitForTimeout(Math.max(0, lastDownload + DOWNLOAD_GAP_MS - Date.now()));
   const [download] = await Promise.all([page.waitForEvent("download"), action()]);
+  lastDownload = Date.now();
   return { name: download.suggestedFilename(), bytes: await readFile(await download.path()) };
 }
 
