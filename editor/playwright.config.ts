@@ -12,8 +12,7 @@ export default defineConfig({
   ],
   outputDir: `test-results/${port}`,
   reporter: "list",
-  // A test spends much of its time waiting for frames. Benchmarks ask for one worker.
-  workers: 2,
+  workers: 1,
   forbidOnly: Boolean(process.env.CI),
   // Generous, for a busy machine that draws in software.
   timeout: 120_000,
