@@ -122,13 +122,21 @@ test("wires are connected and cut", () => {
     '"`sea-bed` * 2"',
   ]);
   changes({ op: "disconnect", node: "bent", path: ["value"] }, ['value = "call"', "value = 0"]);
-  changes({ op: "disconnect", node: "total", path: ["value"], from: "biome" }, ["biome.relief + \\", "0 + \\"]);
+  changes({ op: "disconnect", node: "total", path: ["value"], from: "biome.relief" }, ["biome.relief + \\", "0 + \\"]);
   changes({ op: "disconnect", node: "stack", path: ["layers", 1, "amplitude"] }, [
     'amplitude = "level" # after',
     "# after",
   ]);
   refuses(() => edit(forms, { op: "connect", from: "biome.top", node: "bent", path: ["value"] }), /cycle/);
   refuses(() => edit(forms, { op: "connect", from: "call", node: "inline", path: ["value"] }), /cycle/);
+});
+
+test("a node and each of its members are wires of their own", () => {
+  const sum = (value) => edit(forms, set("total", ["value"], value));
+  const [both, place] = [sum("biome + biome.top"), { node: "total", path: ["value"] }];
+  assert.equal(edit(both, { op: "disconnect", ...place, from: "biome" }), sum("0 + biome.top"));
+  assert.equal(edit(both, { op: "disconnect", ...place, from: "biome.top" }), sum("biome + 0"));
+  assert.equal(edit(both, { op: "connect", ...place, from: "bent", replacing: "biome" }), sum("bent + biome.top"));
 });
 
 test("renaming passes over keywords and functions of the same name", () => {
@@ -247,6 +255,29 @@ test("pasting renames what clashes, keeps the wires that it can, and places the 
   assert.deepEqual(meaning(paste(other, forms).text, ["a"]), meaning(other, ["a"]));
   Graph.load(paste(EMPTY_STACK, copy(forms, ["stack"])).text).free();
   assert.match(paste(forms, copy(forms, ["stack"])).text, /\[\[nodes.stack_2.layers\]\]\nsource = "sea-bed"/);
+});
+
+test("a pasted parameter is shared only with one of the same value and range", () => {
+  const stack = (value) =>
+    `${HEAD}params.amount = { default = ${value}, range = [0, 1] }\nnodes.a = { type = "expr", value = "x * amount" }\n`;
+  const copied = copy(stack(0.1), ["a"]);
+  assert.deepEqual(paste(stack(0.1), copied).names, ["a_2"]);
+  assert.deepEqual(meaning(paste(stack(0.9), copied).text, ["a_2", "a"]), [
+    ...meaning(stack(0.1), ["a"]),
+    ...meaning(stack(0.9), ["a"]),
+  ]);
+});
+
+test("a pasted output leaves the outputs alone, unless it was cut from them", () => {
+  const islands = read("stacks/islands.toml");
+  const [copied, cut] = [copy(islands, ["height"]), edit(islands, { op: "remove", names: ["height"] })];
+  const outputsAfter = (text) => outline(paste(text, copied).text).outputs;
+  assert.deepEqual([outline(cut).outputs, outputsAfter(cut)], [["inland"], ["height"]]);
+  assert.deepEqual(outputsAfter(islands), ["height"]);
+  assert.deepEqual(outputsAfter(`${HEAD}nodes.a.type = "x"`), ["a"]);
+  assert.deepEqual(outputsAfter(edit(cut, { op: "outputs", names: ["uplift"] })), ["uplift"]);
+  assert.deepEqual(outputsAfter(edit(cut, { op: "add", name: "height", type: "x" })), ["inland"]);
+  assert.deepEqual(outline(paste(EMPTY_STACK, forms).text).outputs, outline(forms).outputs);
 });
 
 test("imports are followed by name", () => {

@@ -92,6 +92,14 @@ for (const [path, text] of files) {
     }
   });
 
+  test(`${path}: cutting and pasting keeps the outputs`, () => {
+    const owners = names.filter((name) => outputs.some((it) => it === name || it.startsWith(`${name}.`)));
+    for (const part of [[...names, ...params.map((param) => param.name)], ...owners.map((name) => [name])]) {
+      const pasted = paste(edit(text, { op: "remove", names: part }), copy(text, part));
+      assert.deepEqual(outline(pasted.text).outputs, outputs);
+    }
+  });
+
   test(`${path}: a node and what only it reads become a function with the same values`, () => {
     const isOutput = (name) => outputs.some((it) => it === name || it.startsWith(`${name}.`));
     const sharedByFunctions = outline(text).functions.flatMap((it) =>

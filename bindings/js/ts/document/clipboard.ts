@@ -3,11 +3,22 @@
 import { NoiseloomError, checkNames } from "../engine.js";
 import { Draft } from "./draft.js";
 import { EMPTY_STACK } from "./edit.js";
+import { readFile } from "./file.js";
 import type { Reference, Slot, StackFile } from "./file.js";
-import { cut, declared, firstFree, isTaken, rename, renameFunction, rewiring, setOutputs } from "./names.js";
+import {
+  cut,
+  declared,
+  firstFree,
+  isTaken,
+  outputsWithout,
+  rename,
+  renameFunction,
+  rewiring,
+  setOutputs,
+} from "./names.js";
 import { placing, positionsIn } from "./positions.js";
 import type { Position } from "./positions.js";
-import { isSame, quoted } from "./spelling.js";
+import { isSame, quoted, spellValue } from "./spelling.js";
 import { replacement } from "./splices.js";
 import type { Splice } from "./splices.js";
 import type { Item } from "./toml.js";
@@ -16,6 +27,25 @@ import { spellName } from "./words.js";
 
 /** How far right and down a copy lies from its original. */
 const OFFSET = 40;
+
+/**
+ * A copy of an output starts with the outputs of its stack, with and without the copied nodes. That tells pasting
+ * them back after a cut from pasting them into another stack, whose outputs must stay.
+ *
+ *   #@ outputs = { with = ["height"], without = ["inland"] }
+ */
+const OUTPUTS_NOTE = /^#@ (outputs = .*)/;
+
+const outputsOf = (file: StackFile): string[] => file.outputs.map((it) => it.text ?? "");
+
+/** The outputs that a cut of the copied nodes took from `target`, if they are back in `result` under their names. */
+function outputsBeforeCut(copied: string, target: StackFile, result: StackFile): string[] | undefined {
+  const note = readFile(OUTPUTS_NOTE.exec(copied)?.[1] ?? "")?.root.at("outputs");
+  const [before, after] = ["with", "without"].map((key) => note?.at(key)?.texts.map((it) => it.text ?? ""));
+  if (!before || !after || !isSame(after, outputsOf(target))) return undefined;
+  const has = (file: StackFile, name: string): boolean => file.resolve(name).kind !== "unknown";
+  return before.every((name) => after.includes(name) || (!has(target, name) && has(result, name))) ? before : undefined;
+}
 
 /** Adds the wanted imports, parameters, functions and nodes of another file. */
 function graftAll(draft: Draft, from: StackFile, isWanted: (item: Item) => boolean): void {
@@ -62,7 +92,11 @@ export function copy(text: string, names: readonly string[]): string {
       [...positionsIn(file)].filter(([id]) => items.has(file.declared(id))),
     ),
   );
-  return draft.file.text;
+  const outputs = outputsOf(file).filter((name) => items.has(file.declared(file.resolve(name).source)));
+  if (outputs.length === 0) return draft.file.text;
+  setOutputs(draft, outputs);
+  const note = { with: outputsOf(file), without: outputsWithout(file, new Set(names)) };
+  return `#@ outputs = ${spellValue(note)}\n${draft.file.text}`;
 }
 
 /** Renames what the target has a different thing of the same name for. Returns the parameters that both share. */
@@ -70,7 +104,8 @@ function avoidClashes(clip: Draft, target: StackFile): Set<Item["name"]> {
   const { file } = clip;
   const read = new Set(file.slots.flatMap((slot) => file.referencesIn(slot)).map((it) => it.source));
   const isShared = ({ name, path }: Item): boolean =>
-    read.has(String(name)) && isSame(file.root.at(...path, "range")?.value, target.root.at(...path, "range")?.value);
+    read.has(String(name)) &&
+    ["default", "range"].every((key) => isSame(file.root.at(...path, key)?.value, target.root.at(...path, key)?.value));
   const shared = new Set(
     file.root
       .entries("params")
@@ -108,6 +143,7 @@ function avoidClashes(clip: Draft, target: StackFile): Set<Item["name"]> {
 /**
  * Adds the nodes of any stack file, and returns their names, which change where they are taken. Wires from nodes that
  * were not copied stay if the file has those. `at` is where the top left of their positions goes.
+ * Outputs that were cut from this file become outputs again, and a file with none takes those of the copy.
  */
 export function paste(text: string, copied: string, at?: Position): { text: string; names: string[] } {
   const [draft, clip] = [new Draft(text), new Draft(copied)];
@@ -144,7 +180,10 @@ export function paste(text: string, copied: string, at?: Position): { text: stri
       positions.map(([id, { x, y }]) => [id, { x: x + right, y: y + down }]),
     ),
   );
-  const output = file.outputs[0]?.text ?? file.nodes().at(-1)?.name;
-  if (!target.root.at("output") && output !== undefined) setOutputs(draft, [String(output)]);
+  const restored = outputsBeforeCut(copied, target, draft.file);
+  const last = file.nodes().slice(-1);
+  if (restored) setOutputs(draft, restored);
+  else if (target.outputs.length === 0)
+    setOutputs(draft, file.outputs.length > 0 ? outputsOf(file) : last.map((it) => String(it.name)));
   return { text: draft.file.text, names };
 }

@@ -40,7 +40,7 @@ export type Edit =
   | { op: "set"; node: string; path: Path; value: Value | undefined; scope?: string }
   /** The input becomes `from`, or only the name `replacing` in its expression does. A cycle is refused. */
   | { op: "connect"; from: string; node: string; path: Path; replacing?: string; scope?: string }
-  /** The input goes back to its default, or to 0. With `from`, only that name in its expression does. */
+  /** The input goes back to its default, or to 0. With `from`, only exactly that name in its expression does. */
   | { op: "disconnect"; node: string; path: Path; from?: string; scope?: string }
   | { op: "outputs"; names: readonly string[] }
   | { op: "seed"; seed: Seed }
@@ -196,9 +196,7 @@ function connect(draft: Draft, { from, node, path, replacing, scope }: Of<"conne
       if (isDeclaredIn(read, scope)) upstream.add(read.source);
   }
   if (replacing === undefined) return draft.put([...target.path, ...checkPath(path)], from);
-  const changes = rewiring(file, slotAt(file, target, path, scope), (it) =>
-    it.name === replacing || it.source === replacing ? from : undefined,
-  );
+  const changes = rewiring(file, slotAt(file, target, path, scope), (it) => (it.name === replacing ? from : undefined));
   if (changes.length === 0)
     throw new NoiseloomError(`${path.join(".")} of ${quoted(node)} does not read ${quoted(replacing)}`);
   draft.apply(changes);
@@ -206,7 +204,7 @@ function connect(draft: Draft, { from, node, path, replacing, scope }: Of<"conne
 
 function disconnect(draft: Draft, { node, path, from, scope }: Of<"disconnect">): void {
   const slot = slotAt(draft.file, nodeAt(draft.file, node, scope), path, scope);
-  if (from !== undefined) cut(draft, [slot], (it) => it.name === from || it.source === from);
+  if (from !== undefined) cut(draft, [slot], (it) => it.name === from);
   else if (slot.item) draft.put(slot.item.path, slot.isOptional ? undefined : 0);
 }
 

@@ -54,7 +54,9 @@ export class StackFile implements Toml {
   readonly text: string;
   readonly root: Item;
   readonly #functionTypes = new Map<string, NodeType>();
+  readonly #callees = new Map<Item, Item[]>();
   #slots: Slot[] | undefined;
+  #readsByFunction: Map<Item["name"], Map<string, Reference>> | undefined;
 
   constructor({ text, root }: Toml) {
     [this.text, this.root] = [text, root];
@@ -266,23 +268,33 @@ export class StackFile implements Toml {
   functionsOf(node: Item): Item[] {
     const found = new Set([node]);
     for (const table of found) {
-      for (const { word } of this.callsIn(table)) {
-        const callee = this.root.at("functions", word.name);
-        if (callee) found.add(callee);
-      }
+      const callees =
+        this.#callees.get(table) ?? this.callsIn(table).flatMap(({ word }) => this.root.at("functions", word.name) ?? []);
+      this.#callees.set(table, callees);
+      for (const callee of callees) found.add(callee);
     }
     return [...found].slice(1);
   }
 
   /** What a node reads of its own scope and of the file, also through the functions that it calls. */
   readsOf(node: Item, scope?: string): Reference[] {
-    const called = new Set(this.root.at("functions") ? this.functionsOf(node).map((it) => it.name) : []);
-    const inCalled =
-      called.size === 0
-        ? []
-        : this.slots.filter(({ owner: { path } }) => path[0] === "functions" && called.has(path[1] ?? ""));
-    const ofFile = inCalled.flatMap((slot) => this.referencesIn(slot)).filter((it) => it.scope === undefined);
-    return [...this.slotsOf(node, scope).flatMap((slot) => this.referencesIn(slot)), ...ofFile];
+    const own = this.slotsOf(node, scope).flatMap((slot) => this.referencesIn(slot));
+    const called = this.root.at("functions") ? this.functionsOf(node) : [];
+    for (const item of called) for (const reference of this.#fileReadsOf(item)) own.push(reference);
+    return own;
+  }
+
+  /** The names of the file that a function itself reads, each once. They are kept, as it may have many calls. */
+  #fileReadsOf({ name }: Item): Iterable<Reference> {
+    if (!this.#readsByFunction) {
+      this.#readsByFunction = new Map(this.root.entries("functions").map((it) => [it.name, new Map()]));
+      for (const slot of this.slots) {
+        const [table, owner = ""] = slot.owner.path;
+        const reads = table === "functions" ? this.#readsByFunction.get(owner) : undefined;
+        for (const it of reads ? this.referencesIn(slot) : []) if (it.scope === undefined) reads?.set(it.name, it);
+      }
+    }
+    return this.#readsByFunction.get(name)?.values() ?? [];
   }
 }
 

@@ -138,32 +138,32 @@ export function erase(draft: Draft, names: ReadonlySet<string>, scope?: string):
   );
 }
 
+/** The outputs that the file has once these of its nodes and parameters are removed. */
+export function outputsWithout(file: StackFile, names: ReadonlySet<string>): string[] {
+  const outputs = file.outputs.map((it) => file.resolve(it.text ?? ""));
+  const kept = outputs.filter((it) => !(isDeclaredIn(it, undefined) && names.has(it.source))).map((it) => it.name);
+  if (kept.length > 0 || outputs.length === 0) return kept;
+  // The picture changes least if the output goes to what the old one read.
+  const read = outputs.flatMap((it) => file.readsOf(declared(file, it.source))).filter((it) => it.kind === "node");
+  const heirs = [
+    ...read.map((it) => it.source),
+    ...file
+      .nodes()
+      .map((it) => String(it.name))
+      .reverse(),
+  ];
+  return heirs.filter((name) => !names.has(name)).slice(0, 1);
+}
+
 export function remove(draft: Draft, names: ReadonlySet<string>, scope?: string): void {
   const { file } = draft;
   const gone = new Set([...names].map((name) => declared(file, name, scope)));
-  const isGone = (it: Pick<Reference, "kind" | "scope" | "source">): boolean =>
-    isDeclaredIn(it, scope) && names.has(it.source);
-  const outputs = file.outputs.map((it) => it.text ?? "");
-  const kept = outputs.filter((name) => !isGone(file.resolve(name)));
-  if (kept.length === 0 && outputs.length > 0) {
-    // The picture changes least if the output goes to what the old one read.
-    const read = outputs
-      .flatMap((name) => file.readsOf(declared(file, file.resolve(name).source)))
-      .filter((it) => it.kind === "node");
-    const heirs = [
-      ...read.map((it) => it.source),
-      ...file
-        .nodes()
-        .map((it) => String(it.name))
-        .reverse(),
-    ];
-    kept.push(...heirs.filter((name) => !names.has(name)).slice(0, 1));
-  }
+  const kept = outputsWithout(file, scope === undefined ? names : new Set());
   cut(
     draft,
     file.slots.filter((slot) => !gone.has(slot.owner)),
-    isGone,
+    (it) => isDeclaredIn(it, scope) && names.has(it.source),
   );
-  if (outputs.some((name) => !kept.includes(name))) setOutputs(draft, kept);
+  if (file.outputs.some((it) => !kept.includes(it.text ?? ""))) setOutputs(draft, kept);
   erase(draft, names, scope);
 }
