@@ -32,6 +32,7 @@ test("a stack is built from nothing", async ({ page }) => {
 
   // A keyword finds its type, and a key shows once its condition holds.
   await addNode(page, "perlin", "noise");
+  await expect(field(page, "basis")).toHaveValue("perlin");
   await type(page, "Name", "hills");
   await expect(card(page, "hills")).toBeVisible();
   await expect(field(page, "octaves")).toBeHidden();
@@ -39,10 +40,11 @@ test("a stack is built from nothing", async ({ page }) => {
   await type(page, "octaves", "5");
   await expect(page.getByText("How many octaves are summed.")).toBeVisible();
 
-  // A wire that is dropped on the canvas ends at a new node.
+  // A wire that is dropped on the canvas ends at a new node, which takes the output over.
   await drag(page, outlet(page, "hills"), { x: 50, y: -60 });
   await type(page, "Search", "warp");
   await expect(wire(page, "hills", "warp")).toBeAttached();
+  expect(await saved(page)).toContain('output = "warp"');
 
   await addNode(page, "parameter", "amount");
   await addNode(page, "expr");
@@ -54,9 +56,9 @@ test("a stack is built from nothing", async ({ page }) => {
   await drag(page, outlet(page, "amount"), port(page, "expr", "+"));
   await expect(field(page, "value")).toHaveValue("warp * 80 + amount");
   await button(page, "Output").click();
-  await select(page, "hills");
+  await select(page, "warp");
   await button(page, "Output").click();
-  await expect(card(page, "hills").getByText("out", { exact: true })).toBeHidden();
+  await expect(card(page, "warp").getByText("out", { exact: true })).toBeHidden();
 
   const text = await saved(page);
   expect(text).toMatch(/^output = \[?"expr"\]?$/m);
@@ -153,6 +155,33 @@ test("the text and the graph follow each other, and a fault shows at its node an
   await drag(page, outlet(page, "height"), port(page, "shaped", "value"));
   await expect(notice(page)).toContainText("cycle");
   await expect(wire(page, "hills", "shaped")).toBeAttached();
+});
+
+test("a moved wire keeps its name, and a cut output comes back", async ({ page, context }) => {
+  await context.grantPermissions(["clipboard-read", "clipboard-write"]);
+  await openText(page, `version = 1
+output = "sum"
+[nodes]
+biome = { type = "biomes", climate = ["x"], biomes.a = { at = [0], top = 1 }, biomes.b = { at = [1], top = 2 } }
+sum = { type = "expr", value = "biome + biome.top" }
+`);
+  const moveEnd = async (from: string, to: string) => {
+    const [start, end] = [await middleOf(port(page, "sum", from)), await middleOf(port(page, "sum", to))];
+    await page.mouse.move(start.x - 12, start.y);
+    await page.mouse.down();
+    await page.mouse.move(start.x - 60, start.y + 60, { steps: 2 });
+    await page.mouse.move(end.x, end.y, { steps: 2 });
+    await page.mouse.up();
+    return saved(page);
+  };
+  expect(await moveEnd("biome.top", "biome.top")).toContain('"biome + biome.top"');
+  expect(await moveEnd("biome.top", "biome")).toContain('"biome.top + 0"');
+
+  await select(page, "sum");
+  await press(page, "Control+x");
+  await expect(notice(page)).toContainText("Cut sum. The output is now biome.");
+  await press(page, "Control+v");
+  await expect(card(page, "sum").getByText("out", { exact: true })).toBeVisible();
 });
 
 test("the nodes of a function are edited in a graph of their own", async ({ page }) => {

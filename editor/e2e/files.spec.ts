@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { deflateSync } from "node:zlib";
+import { deflateSync, inflateSync } from "node:zlib";
 import {
-  button, card, cards, choose, downloaded, field, notice, openText, problem, saved, savedBytes, select, slider,
+  button, card, cards, choose, downloaded, field, notice, openText, problem, replaceText, saved, savedBytes, select, slider,
   STACKS, start, textPane, type, wire,
 } from "./editor";
 import { expect, test } from "./harness";
@@ -28,7 +28,7 @@ test("each example opens, and saves unchanged", async ({ page }) => {
   }
 });
 
-test("a file keeps its encoding and line endings, changed or not", async ({ page }) => {
+test("a file keeps its encoding and line endings, but a changed one leaves UTF-16", async ({ page }) => {
   const forms: Record<string, (text: string) => Buffer> = {
     "bom-crlf.toml": (text) => Buffer.from(`\ufeff${text.replaceAll("\n", "\r\n")}`),
     "utf-16.toml": (text) => Buffer.from(`\ufeff${text}`, "utf16le"),
@@ -36,10 +36,13 @@ test("a file keeps its encoding and line endings, changed or not", async ({ page
   };
   for (const [name, encode] of Object.entries(forms)) {
     await openText(page, encode(SMALL), name);
+    const isUtf16 = name === "utf-16.toml";
+    if (isUtf16) await expect(notice(page)).toContainText("refuse files in UTF-16");
     await select(page, "a");
     expect(await savedBytes(page), name).toEqual(encode(SMALL));
     await type(page, "seed", "2");
-    expect(await savedBytes(page), name).toEqual(encode(SMALL.replace("seed = 1", "seed = 2")));
+    const changed = SMALL.replace("seed = 1", "seed = 2");
+    for (const time of ["first", "second"]) expect(await savedBytes(page), `${name}, ${time}`).toEqual(isUtf16 ? Buffer.from(changed) : encode(changed));
   }
 });
 
@@ -72,7 +75,12 @@ test("bad files are refused by name, or open as text with their fault", async ({
 
   const many = Array.from({ length: 5000 }, (_, at) => `n${at} = { type = "noise" }\n`).join("");
   await openText(page, `version = 1\noutput = "n0"\n[nodes]\n${many}`, "many.toml");
-  await expect(page.getByText("too many nodes to draw")).toBeVisible();
+  await expect(page.getByText("too many nodes or wires to draw")).toBeVisible();
+
+  const read = Array.from({ length: 100 }, (_, at) => `p${at}`);
+  const calls = read.map((name) => `${name} = { type = "x" }\nc${name} = { type = "f" }\n`).join("");
+  await openText(page, `version = 1\noutput = "p0"\nfunctions.f.value = "${read.join("+")}"\n[nodes]\n${calls}`, "calls.toml");
+  await expect(page.getByText("too many nodes or wires to draw")).toBeVisible();
 
   // This one loads, and only compiling finds it past a limit.
   const nested = ["a", "b", "c"].map((name, at) => `${name} = { type = "fractal", source = "${"nab"[at]}", octaves = 100, lacunarity = 1 }\n`).join("");
@@ -123,6 +131,20 @@ test("imports and grids open with their file, and travel in its link", async ({ 
   expect(await saved(stranger)).toBe(WORLD);
   expect((await downloaded(stranger, () => button(stranger, "Save map.f32").click())).bytes).toEqual(GRID);
   await stranger.close();
+});
+
+test("a deleted import is in no link, and importing it again reads it anew", async ({ page }) => {
+  const library = (name: string) => ({ "lib.toml": `version = 1\nparams.${name} = { default = 4, range = [0, 9] }\n` });
+  await openText(page, SMALL);
+  await choose(page, "Import a stack", library("old"));
+  await expect(slider(page, "lib.old")).toBeVisible();
+  await replaceText(page, SMALL);
+  await button(page, "Link").click();
+  const packed = (await field(page, "Link").inputValue()).split("#stack=")[1]!;
+  expect(inflateSync(Buffer.from(packed, "base64url")).toString()).not.toContain("lib.toml");
+  await page.keyboard.press("Escape");
+  await choose(page, "Import a stack", library("new"));
+  await expect(slider(page, "lib.new")).toBeVisible();
 });
 
 test("a link that is damaged or unpacks to too much is refused", async ({ page }) => {

@@ -22,9 +22,18 @@ const drafts = (page: Page) => page.getByRole("region", { name: "Your work" }).g
 
 test("work survives a reload with its files, even half typed", async ({ page }) => {
   await openAndEdit(page);
+  await type(page, "lib.tall", "7");
   await page.reload();
-  await expect(slider(page, "lib.tall")).toBeVisible();
+  await expect(field(page, "lib.tall")).toHaveValue("7");
   await expect(page).toHaveTitle(/^• work\.toml/);
+
+  // What a field has not handed in yet is not lost without a question.
+  await field(page, "stack seed").press("4");
+  const asked = page.waitForEvent("dialog");
+  await page.evaluate(() => void setTimeout(() => location.reload()));
+  await (await asked).dismiss();
+  await field(page, "stack seed").press("Escape");
+
   page.on("dialog", (dialog) => dialog.accept());
   await replaceText(page, `${withSeed(2)}nodes.b = { ty`);
   await page.reload();

@@ -1,5 +1,5 @@
 // What the user can do to the graph. Each command is one step of the history.
-import type { Edit, Position } from "noiseloom";
+import type { Edit, Position, Value } from "noiseloom";
 import { nodeName, type Port, type Wire } from "../graph/diagram";
 import { layOut } from "../graph/layout";
 import { library } from "./library";
@@ -39,7 +39,7 @@ function connection(from: string, card: string, { joins }: Pick<Port, "joins">):
   const source = getState().diagram.cards.find((it) => it.name === from);
   if (source?.kind === "import") throw new Error(`To read a node of this file, type ${source.title}.NAME into the input.`);
   if (!joins) return [];
-  const { path, replacing, extending, tableKey } = joins;
+  const { path, replacing, extending, isName, tableKey } = joins;
   if (tableKey !== undefined) {
     return [
       { op: "set", ...place, path, value: { [tableKey]: 0 } },
@@ -48,9 +48,11 @@ function connection(from: string, card: string, { joins }: Pick<Port, "joins">):
   }
   if (extending !== undefined) {
     // The library puts the name in, as it knows when one needs quotes and whether it makes a cycle.
-    const slot = "new_input_of_this_sum";
+    const [first, slot] = ["old_input_of_this_sum", "new_input_of_this_sum"];
+    const sum = isName ? first : /[<>=]/.test(extending) ? `(${extending})` : extending;
     return [
-      { op: "set", ...place, path, value: `${/[<>=]/.test(extending) ? `(${extending})` : extending} + ${slot}` },
+      { op: "set", ...place, path, value: `${sum} + ${slot}` },
+      ...(isName ? [{ op: "connect", ...place, path, from: extending, replacing: first } as const] : []),
       { op: "connect", ...place, path, from, replacing: slot },
     ];
   }
@@ -64,14 +66,19 @@ function disconnection({ to, port }: Wire): Edit[] {
 
 /** Connects `from` to a port, in place of the wire `moved` if there is one. */
 export function connect(from: string, card: string, port: Port, moved?: Wire): void {
-  const isSamePort = moved?.to === card && moved.port.id === port.id;
-  enqueue(() => applyNow([...connection(from, card, port), ...(moved && !isSamePort ? disconnection(moved) : [])]));
+  const isSameInput = moved?.to === card && JSON.stringify(moved.port.joins?.path) === JSON.stringify(port.joins?.path);
+  // The wire is back on its own dot, or on the `+` of an expression that has it already.
+  if (isSameInput && (moved.port.id === port.id || port.joins?.extending !== undefined)) return;
+  // The old end goes first, since within one expression cutting its name would cut the new end too.
+  enqueue(() => applyNow([...(moved ? disconnection(moved) : []), ...connection(moved?.port.carries ?? from, card, port)]));
 }
+
+const currentOutputs = (): Promise<string[]> => library.call("outputsOf", getState().document.text);
 
 /** The end of a wire that was dropped on the empty canvas. */
 export type LooseEnd = { from: string } | { card: string; port: Port };
 
-export function addNode(type: string, position: Position, end?: LooseEnd): void {
+export function addNode(type: string, values: Record<string, Value>, position: Position, end?: LooseEnd): void {
   enqueue(async () => {
     const { document, scope, analysis } = getState();
     const isParameter = type === PARAMETER;
@@ -80,11 +87,16 @@ export function addNode(type: string, position: Position, end?: LooseEnd): void 
       pin(),
       isParameter
         ? { op: "param", name, default: 0.5, range: [0, 1], position }
-        : { op: "add", name, type, position, scope },
+        : { op: "add", name, type, values, position, scope },
     ];
     if (end && "port" in end) edits.push(...connection(name, end.card, end.port));
     const input = analysis?.types.find((it) => it.name === type)?.keys.find((key) => key.type.kind === "input");
-    if (end && "from" in end && input) edits.push(...connection(end.from, name, { joins: { path: [input.name] } }));
+    if (end && "from" in end && input) {
+      edits.push(...connection(end.from, name, { joins: { path: [input.name] } }));
+      // A chain grows at its end, and the preview should follow.
+      const outputs = scope === undefined ? await currentOutputs() : [];
+      if (outputs.length === 1 && outputs[0] === end.from) edits.push({ op: "outputs", names: [name] });
+    }
     await applyNow(edits);
     select([name]);
   });
@@ -96,10 +108,24 @@ function ownSelection(): string[] {
   return diagram.cards.filter((card) => card.isOwn && selection.includes(card.name)).map((card) => card.name);
 }
 
+/** Makes edits that remove nodes, and returns a sentence on the outputs if they changed. */
+async function removeNow(edits: Edit[]): Promise<string | undefined> {
+  const before = await currentOutputs();
+  await applyNow(edits);
+  const after = await currentOutputs();
+  if (before.every((name) => after.includes(name))) return undefined;
+  if (after.length === 0) return "The stack has no output now.";
+  return `The ${after.length === 1 ? "output is" : "outputs are"} now ${after.join(", ")}.`;
+}
+
 export function remove(wires: readonly Wire[] = [], names = ownSelection()): void {
   const edits = wires.flatMap(disconnection);
   if (names.length > 0) edits.push({ op: "remove", names, scope: getState().scope });
-  if (edits.length > 0) apply(edits);
+  if (edits.length === 0) return;
+  enqueue(async () => {
+    const change = await removeNow(edits);
+    if (change) tell(change);
+  });
 }
 
 export function rename(name: string, to: string): void {
@@ -150,8 +176,8 @@ export function copy(andRemove: boolean): void {
   if (names.length === 0) return;
   enqueue(async () => {
     await navigator.clipboard.writeText(await copied(names));
-    if (andRemove) remove([], names);
-    tell(`${andRemove ? "Cut" : "Copied"} ${names.length === 1 ? names[0] : `${names.length} nodes`}`);
+    const change = andRemove ? await removeNow([{ op: "remove", names }]) : undefined;
+    tell(`${andRemove ? "Cut" : "Copied"} ${names.length === 1 ? names[0] : `${names.length} nodes`}. ${change ?? ""}`);
   });
 }
 

@@ -3,7 +3,7 @@ import type { Edit } from "noiseloom";
 import { diagramOf } from "../graph/diagram";
 import { History } from "./history";
 import { library } from "./library";
-import { complain, getState, NO_DIAGRAM, preview, setState, type Content, type Document, type State } from "./state";
+import { complain, getState, NO_DIAGRAM, preview, setState, type Content, type Document, type ParameterValues } from "./state";
 import type { Analysis } from "./worker";
 
 interface Job {
@@ -29,26 +29,34 @@ async function drain(): Promise<void> {
   }
 }
 
-/** Replaces the content, as a step of the history. */
-export function commit(change: Partial<Content>, gesture?: symbol): void {
-  const { document: { text, files }, history } = getState();
-  const next = { text, files, ...change };
-  if (next.text !== text || next.files !== files) restore(history.record({ text, files }, gesture), next);
+/** What the preview has: a content, and the values that sliders have given its parameters since. */
+let previewed: { content: Content; tuned: ParameterValues } = { content: getState().document, tuned: {} };
+
+function updatePreview(content: Content, tuned: ParameterValues = {}, { overrides } = getState().document): void {
+  previewed = { content, tuned };
+  preview.update(content, { params: { ...overrides, ...tuned } });
 }
 
-function restore(history: History<Content>, content: Content): void {
-  const { document, overrides } = getState();
-  preview.update(content, { params: overrides });
+/** Replaces the content, as a step of the history. `tuned` is a parameter, if only its default has changed. */
+export function commit(change: Partial<Content>, gesture?: symbol, tuned?: string): void {
+  const { document: { text, files }, history } = getState();
+  const next = { text, files, ...change };
+  if (next.text !== text || next.files !== files) restore(history.record({ text, files }, gesture), next, tuned);
+}
+
+function restore(history: History<Content>, content: Content, tuned?: string): void {
+  const { document } = getState();
+  if (tuned === undefined || !Object.hasOwn(previewed.tuned, tuned) || preview.status.error) updatePreview(content);
   setState({ history, document: { ...document, ...content, wasEdited: true } });
   void analyse();
 }
 
 /** Commits what `change` makes of the text. It runs again if the user typed meanwhile, so that neither change is lost. */
-export async function rewrite(change: (text: string) => Promise<string>, gesture?: symbol): Promise<void> {
+export async function rewrite(change: (text: string) => Promise<string>, gesture?: symbol, tuned?: string): Promise<void> {
   for (;;) {
     const before = getState().document.text;
     const text = await change(before);
-    if (getState().document.text === before) return commit({ text }, gesture);
+    if (getState().document.text === before) return commit({ text }, gesture, tuned);
   }
 }
 
@@ -60,6 +68,26 @@ export function apply(edits: Edit[], gesture?: symbol): void {
   enqueue(() => applyNow(edits, gesture), gesture);
 }
 
+/** Milliseconds after a parameter's last change until the preview loads the text that has it. */
+const SETTLE_MS = 1000;
+let settling: ReturnType<typeof setTimeout> | undefined;
+
+/** Waits for the preview to finish, since a new text would start its work again, even after Stop. */
+function settleLater(): void {
+  clearTimeout(settling);
+  settling = setTimeout(() => {
+    if (["working", "stopped"].includes(preview.status.state)) settleLater();
+    else enqueue(() => updatePreview(getState().document));
+  }, SETTLE_MS);
+}
+
+/** Sets a parameter's default. The preview gets the value at once, and need neither wait for the edit nor compile again. */
+export function tune(name: string, value: number, gesture?: symbol): void {
+  updatePreview(previewed.content, { ...previewed.tuned, [name]: value });
+  enqueue(() => rewrite((text) => library.call("edit", text, { op: "param", name, default: value }), gesture, name), gesture);
+  settleLater();
+}
+
 export function travel(direction: "undo" | "redo"): void {
   enqueue(() => {
     const { document: { text, files }, history } = getState();
@@ -69,7 +97,8 @@ export function travel(direction: "undo" | "redo"): void {
 }
 
 export function show(document: Document): void {
-  preview.open({ text: document.text, files: document.files });
+  previewed = { content: document, tuned: {} };
+  preview.open(document, { params: { ...document.overrides } });
   setState({
     document,
     history: new History(),
@@ -78,16 +107,15 @@ export function show(document: Document): void {
     scope: undefined,
     selection: [],
     viewed: undefined,
-    overrides: {},
     jump: undefined,
   });
   void analyse();
 }
 
-export function override(overrides: State["overrides"]): void {
-  const { text, files } = getState().document;
-  preview.update({ text, files }, { params: overrides });
-  setState({ overrides });
+export function override(overrides: ParameterValues): void {
+  const document = { ...getState().document, overrides, wasEdited: true };
+  updatePreview(previewed.content, previewed.tuned, document);
+  setState({ document });
 }
 
 /** Shows the nodes of a function, or with no name those of the file. */
@@ -116,7 +144,7 @@ async function analyse(): Promise<void> {
 }
 
 function adopt(found: Analysis): void {
-  const { analysis: last, diagram, scope: lastScope, viewed, overrides, isTextOpen } = getState();
+  const { analysis: last, diagram, scope: lastScope, viewed, document: { overrides = {} }, isTextOpen } = getState();
   const { error } = found.outline;
   if (error && last) {
     return setState({ analysis: { ...last, outline: { ...last.outline, error }, problem: error, warnings: [] } });
@@ -132,6 +160,9 @@ function adopt(found: Analysis): void {
     // With no graph to show, the text is all that there is to edit.
     isTextOpen: isTextOpen || (!last && (Boolean(error) || analysis.isTooLarge)),
   });
-  const kept = Object.entries(overrides).filter(([name]) => analysis.params?.some((it) => it.name === name));
+  // A changed import may have lost a parameter, or narrowed its range.
+  const fits = ([name, value]: [string, number]): boolean =>
+    analysis.params?.some(({ name: other, range }) => other === name && Math.fround(value) >= Math.fround(range[0]) && Math.fround(value) <= Math.fround(range[1])) ?? true;
+  const kept = Object.entries(overrides).filter(fits);
   if (kept.length < Object.keys(overrides).length) override(Object.fromEntries(kept));
 }

@@ -9,6 +9,8 @@ import type { Analysis } from "./worker";
 /** Imports and data grids, by their paths from the stack file's folder. */
 export type Attachments = ReadonlyMap<string, Uint8Array>;
 
+export type ParameterValues = Readonly<Record<string, number>>;
+
 /** What undo restores. */
 export interface Content {
   text: string;
@@ -26,6 +28,8 @@ export interface Document extends StackFile {
   savedText: string;
   /** It was changed here at some time, so the browser keeps it until the user removes it. */
   wasEdited: boolean;
+  /** Values for parameters of imported files, which this file has no place for. */
+  overrides?: ParameterValues;
 }
 
 export interface State {
@@ -40,8 +44,6 @@ export interface State {
   selection: readonly string[];
   /** The node in the main view, if not the first output. */
   viewed?: string;
-  /** Values for parameters of imported files, which this file has no place for. */
-  overrides: Readonly<Record<string, number>>;
   isTextOpen: boolean;
   /** A request that the text pane goes to a line. */
   jump?: { line: number };
@@ -56,7 +58,6 @@ let state: State = {
   history: new History(),
   diagram: NO_DIAGRAM,
   selection: [],
-  overrides: {},
   isTextOpen: false,
 };
 const listeners = new Set<() => void>();

@@ -1,7 +1,7 @@
 // All that the editor asks of the library, other than pictures. It runs in a worker, since a file may be costly.
 import * as library from "noiseloom";
 import type { NodeType, Outline, Param, Problem } from "noiseloom";
-import { findStacks, gather, needsOf, readStack, type Need } from "../files/gather";
+import { findStacks, gather, needed, needsOf, readStack, utf16Imports, type Need } from "../files/gather";
 import { GRID_EXTENSIONS } from "../files/paths";
 import type { Attachments } from "./state";
 
@@ -10,7 +10,7 @@ export type Language = "glsl" | "wgsl" | "hlsl" | "rust";
 /** What a text holds, and what is wrong with it. */
 export interface Analysis {
   outline: Outline;
-  /** The outline had too many nodes to draw, and they were left out. */
+  /** The outline had too many nodes or wires to draw, and they were left out. */
   isTooLarge: boolean;
   types: NodeType[];
   /** The catalogue's type for a parameter, which in a file is no node. */
@@ -24,12 +24,16 @@ export interface Analysis {
 
 const MOST_NODES = 1000;
 const MOST_INPUTS = 8000;
+const MOST_WIRES = 4000;
 const MOST_WARNINGS = 100;
 
 function isTooLarge({ nodes, params, functions, imports }: Outline): boolean {
-  const all = [...nodes, ...functions.flatMap((it) => it.nodes)];
+  const all = [...nodes, ...functions.flatMap((it) => [...it.nodes, it.result])];
+  const cards = all.length + params.length + imports.length + functions.flatMap((it) => it.arguments).length;
+  // A call has a wire for each name that its function reads, so a short file can have very many.
+  const wires = all.reduce((sum, node) => sum + node.reads.length, 0);
   const inputs = all.flatMap((node) => node.inputs).reduce((sum, input) => sum + Math.max(1, input.reads.length), 0);
-  return all.length + params.length + functions.length + imports.length > MOST_NODES || inputs > MOST_INPUTS;
+  return cards > MOST_NODES || inputs > MOST_INPUTS || wires > MOST_WIRES;
 }
 
 /** A stack loads without its grids, but has no values until they are there. */
@@ -79,8 +83,10 @@ function exportCode(text: string, files: Attachments, language: Language, dimens
 
 const { edit, freeName, copy, paste, encodeFile } = library;
 const emptyStack = (): string => library.EMPTY_STACK;
+const outputsOf = (text: string): string[] => library.outline(text).outputs;
 const calls = {
-  analyse, sampleCurve, exportCode, emptyStack, findStacks, gather, readStack, edit, freeName, copy, paste, encodeFile,
+  analyse, sampleCurve, exportCode, emptyStack, outputsOf, edit, freeName, copy, paste, encodeFile,
+  findStacks, gather, needed, readStack, utf16Imports,
 };
 
 export type Calls = typeof calls;

@@ -36,14 +36,16 @@ export async function readStack(path: string, file: Blob): Promise<{ name: strin
   }
 }
 
-/** A file that is no text has no needs. Loading says what is wrong with it. */
-function outlineOf(bytes: Uint8Array): Outline {
+/** Undefined for a file that is no text. Loading says what is wrong with it. */
+function decoded(bytes?: Uint8Array): ReturnType<typeof decodeFile> | undefined {
   try {
-    return outline(decodeFile(bytes).text);
+    return bytes && decodeFile(bytes);
   } catch {
-    return outline("");
+    return undefined;
   }
 }
+
+const outlineOf = (bytes: Uint8Array): Outline => outline(decoded(bytes)?.text ?? "");
 
 const isGridFile = (path: string, grid: string): boolean => stemOf(path) === grid && GRID_EXTENSIONS.includes(extensionOf(path));
 
@@ -64,6 +66,18 @@ export function needsOf(main: Outline, files: Attachments): Need[] {
     }
   }
   return [...needs.values()].slice(0, MOST_NEEDS);
+}
+
+/** Those of `files` that the text needs. A document also keeps those that it no longer names, for when it does again. */
+export function needed(text: string, files: Attachments): Attachments {
+  const paths = new Set(needsOf(outline(text), files).map((need) => need.file));
+  return new Map([...files].filter(([path]) => paths.has(path)));
+}
+
+/** The imports that are UTF-16, which the editor reads and the library's loader does not. */
+export function utf16Imports(text: string, files: Attachments): string[] {
+  const imports = needsOf(outline(text), files).filter((need) => need.kind === "import");
+  return imports.map((need) => need.name).filter((path) => decoded(files.get(path))?.encoding.startsWith("utf-16"));
 }
 
 /** The picked file that meets a need of the stack at `main`: the one in the right place, or else the only one of that name. */

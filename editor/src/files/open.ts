@@ -1,7 +1,8 @@
 // Opening and saving. Whatever is opened becomes a new draft, and the one before it stays in the browser.
+import type { Encoding } from "noiseloom";
 import { library } from "../document/library";
 import { applyNow, commit, enqueue, show } from "../document/session";
-import { complain, getState, setState, tell, type Document, type StackFile } from "../document/state";
+import { complain, getState, setState, tell, type Attachments, type Document, type StackFile } from "../document/state";
 import { openDialog } from "../shell/dialogs";
 import { claim, keepDrafts, lastDocument, loadDraft, newId, pruneDrafts } from "./drafts";
 import { EXAMPLES, FIRST_EXAMPLE } from "./examples";
@@ -44,9 +45,23 @@ export function openDraft(id: string): void {
   });
 }
 
+async function warnOfUtf16(): Promise<void> {
+  const { name, text, files, encoding } = getState().document;
+  const isOwn = encoding.startsWith("utf-16");
+  const imports = await library.call("utf16Imports", text, files);
+  const advice = [isOwn && `Once you change ${name}, it is saved as UTF-8.`, imports.length > 0 && `Convert ${imports.join(", ")} to UTF-8.`];
+  if (advice.some(Boolean)) complain(["The library and the command line refuse files in UTF-16.", ...advice].filter(Boolean).join(" "));
+}
+
+async function attach(files: Attachments, gesture?: symbol): Promise<void> {
+  commit({ files }, gesture);
+  await warnOfUtf16();
+}
+
 async function openAmong(path: string, picked: Picked): Promise<void> {
   const stack = await library.call("readStack", path, picked.get(path) ?? new Blob());
   await openFile({ ...stack, files: await library.call("gather", stack.text, path, picked) });
+  await warnOfUtf16();
 }
 
 /** Opens the stack among these files, with the others that it needs. If there is none, they are for the open stack. */
@@ -60,8 +75,11 @@ export function openPicked(picked: Picked): void {
     if (main !== undefined) return openAmong(main, picked);
 
     const { text, files } = getState().document;
-    const gathered = await library.call("gather", text, "", picked, files);
-    if (gathered.size === files.size) throw new Error("That is no stack file or Godot resource, and no grid that this stack lacks.");
+    const gridOf = (path: string): string[] => (GRID_EXTENSIONS.includes(extensionOf(path)) ? [stemOf(path)] : []);
+    const renewed = new Set([...picked.keys()].flatMap(gridOf));
+    const others = new Map([...files].filter(([path]) => !gridOf(path).some((grid) => renewed.has(grid))));
+    const gathered = await library.call("gather", text, "", picked, others);
+    if (gathered.size === others.size) throw new Error("That is no stack file or Godot resource, and no grid that this stack reads.");
     commit({ files: gathered });
   });
 }
@@ -76,26 +94,32 @@ export async function supply({ kind, name, file }: Need): Promise<void> {
     const others = new Map([...files].filter(([it]) => it !== file));
     const gathered = await library.call("gather", text, "", new Map([[path, chosen[1]]]), others);
     if (gathered.size === others.size) throw new Error(`A grid is read from ${GRID_EXTENSIONS.join(", ")}, not from ${chosen[0]}.`);
-    commit({ files: gathered });
+    await attach(gathered);
   });
 }
 
-/** Asks for a stack file, and imports it under its own name. */
+/** Asks for a stack file, and imports it under its own name. If it is imported already, it is read anew. */
 export async function addImport(): Promise<void> {
   const picked = await pick({ accept: [".toml"] });
   const [path] = picked.keys();
   if (path === undefined) return;
   enqueue(async () => {
     const name = stemOf(path).replace(/\W/g, "_").replace(/^(?=\d)/, "_");
-    if (getState().analysis?.outline.imports.some((it) => it.name === name)) throw new Error(`There already is an import "${name}".`);
+    const isOther = getState().analysis?.outline.imports.some((it) => it.name === name && it.path !== nameOf(path));
+    if (isOther) throw new Error(`There already is an import "${name}".`);
+    // What is left of a deleted import may be out of date, and so may the files that it needed.
+    const before = getState().document;
+    const others = new Map([...(await library.call("needed", before.text, before.files))].filter(([it]) => it !== nameOf(path)));
     const step = Symbol();
     await applyNow([{ op: "put", path: ["imports", name], value: nameOf(path) }], step);
-    const { text, files } = getState().document;
-    commit({ files: await library.call("gather", text, "", picked, files) }, step);
+    await attach(await library.call("gather", getState().document.text, "", picked, others), step);
   });
 }
 
-const bytesOf = ({ text, encoding }: StackFile): Promise<Uint8Array> => library.call("encodeFile", { text, encoding });
+/** The library's loader refuses UTF-16, so only a file that was not changed stays in it. */
+const encodingOf = ({ text, savedText, encoding }: Document): Encoding => (text !== savedText && encoding.startsWith("utf-16") ? "utf-8" : encoding);
+
+const bytesOf = (document: Document): Promise<Uint8Array> => library.call("encodeFile", { text: document.text, encoding: encodingOf(document) });
 
 export function renameFile(wanted: string): void {
   const name = nameOf(wanted.trim()).slice(0, LONGEST_NAME) || "untitled";
@@ -106,7 +130,7 @@ export function save(): void {
   enqueue(async () => {
     const { document } = getState();
     download(document.name, new Blob([(await bytesOf(document)) as Uint8Array<ArrayBuffer>]));
-    setState({ document: { ...getState().document, savedText: document.text } });
+    setState({ document: { ...getState().document, savedText: document.text, encoding: encodingOf(document) } });
   });
 }
 
@@ -119,7 +143,8 @@ export function saveAttachment(path: string): void {
 export function share(): void {
   enqueue(async () => {
     const { document } = getState();
-    openDialog({ kind: "link", link: await linkTo([[document.name, await bytesOf(document)], ...document.files]) });
+    const files = await library.call("needed", document.text, document.files);
+    openDialog({ kind: "link", link: await linkTo([[document.name, await bytesOf(document)], ...files]) });
   });
 }
 

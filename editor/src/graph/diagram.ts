@@ -10,6 +10,8 @@ export interface Port {
   label: string;
   /** The card that its wire comes from. */
   from?: string;
+  /** The name that its wire carries: that of the card, or one such as `biome.top` or `lib.height`. */
+  carries?: string;
   /** What a new wire does. A port without this shows what a function that the node calls reads. */
   joins?: {
     path: Path;
@@ -17,6 +19,8 @@ export interface Port {
     replacing?: string;
     /** It is added to this expression. */
     extending?: string;
+    /** That expression is one name, which may need quotes in a sum. */
+    isName?: boolean;
     /** It is this key of a new table. */
     tableKey?: string;
   };
@@ -82,14 +86,15 @@ function portsOfInput({ path, value, isName, reads }: Input, node: OutlineNode):
   const isFormula = node.type === "expr";
   const wired = reads.filter((read) => read.kind !== "coordinate" && read.kind !== "unknown");
   const ports = [...new Map(wired.map((read) => [read.name, read])).values()].map((read): Port => {
-    if (isName && !isFormula) return { id, label: labelOf(path), from: cardOf(read), joins: { path } };
+    const wire = { from: cardOf(read), carries: read.name };
+    if (isName && !isFormula) return { id, label: labelOf(path), ...wire, joins: { path } };
     const label = isFormula ? read.name : `${labelOf(path)}: ${read.name}`;
-    return { id: id + read.name, label, from: cardOf(read), joins: { path, replacing: isName ? undefined : read.name } };
+    return { id: id + read.name, label, ...wire, joins: { path, replacing: isName ? undefined : read.name } };
   });
   // A wire never wipes out a formula that the user typed.
   const isTyped = typeof value === "string" && !isName && value.trim() !== "0";
   if (isFormula && isTyped) return [...ports, { id, label: "+", joins: { path, extending: value } }];
-  if (isFormula && ports[0]?.from === value) return [...ports, { id, label: "+", joins: { path, extending: String(value) } }];
+  if (isFormula && isName && ports.length > 0) return [...ports, { id, label: "+", joins: { path, extending: String(value), isName } }];
   if (ports.length > 0) return ports;
   return [{ id, label: labelOf(path), joins: { path, extending: isTyped ? value : undefined } }];
 }

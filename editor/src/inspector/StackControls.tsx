@@ -1,21 +1,21 @@
 // The seed, level of detail and parameters, which stand under the preview.
 import type { Lod, Param, Value } from "noiseloom";
 import type { ReactNode } from "react";
-import { apply, override } from "../document/session";
+import { apply, override, tune } from "../document/session";
 import { complain, getState, useEditor } from "../document/state";
 import { SeedField, Slider, ValueField } from "./controls";
 import { textOf } from "./values";
 
 export function ParameterSlider({ label, parameter, isImported }: { label: string; parameter: Param; isImported?: boolean }): ReactNode {
   const { name, range: [low, high] } = parameter;
-  const value = useEditor(({ overrides }) => (Object.hasOwn(overrides, name) ? overrides[name] : undefined)) ?? parameter.default;
+  const value = useEditor(({ document: { overrides = {} } }) => (Object.hasOwn(overrides, name) ? overrides[name] : undefined)) ?? parameter.default;
   const onChange = (next: Value | undefined, gesture?: symbol): void => {
     if (typeof next !== "number" || next < low || next > high) complain(`${name} must be a number from ${textOf(low)} to ${textOf(high)}.`);
-    else if (isImported) override({ ...getState().overrides, [name]: next });
-    else apply([{ op: "param", name, default: next }], gesture);
+    else if (isImported) override({ ...getState().document.overrides, [name]: next });
+    else tune(name, next, gesture);
   };
   return (
-    <div className="row" title={isImported ? "Of an imported file: the value is for the preview, and is not saved." : undefined}>
+    <div className="row" title={isImported ? "Of an imported file: the value is for the preview. This browser keeps it, but a saved file or a link does not." : undefined}>
       <span className="row-name">{label}</span>
       <Slider label={label} value={value} scaleOf={() => ({ low, high, kind: "linear" })} onChange={onChange} />
       <ValueField className="number" label={label} value={value} onChange={onChange} />

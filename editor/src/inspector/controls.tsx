@@ -1,7 +1,7 @@
 // Fields and sliders. They know values, and nothing of the document.
 import { Dice5 } from "lucide-react";
 import type { Value } from "noiseloom";
-import { useRef, useState, type ChangeEvent, type KeyboardEvent, type ReactNode } from "react";
+import { useEffect, useRef, useState, type ChangeEvent, type KeyboardEvent, type ReactNode } from "react";
 import { clamp, roundWithin, textOf, valueOf, type Scale } from "./values";
 
 /** Changes with the same `gesture` are one step of the history. */
@@ -22,8 +22,16 @@ interface TextProps {
 /** Hands in what was typed on Enter or on leaving. Escape drops it. */
 export function TextField({ label, text, onCommit, isMultiline, ...rest }: TextProps): ReactNode {
   const [typed, setTyped] = useState<string>();
+  const isPending = typed !== undefined && typed !== text;
+  // The document does not have this text yet, so the browser asks before it leaves the page.
+  useEffect(() => {
+    if (!isPending) return;
+    const ask = (event: Event): void => event.preventDefault();
+    addEventListener("beforeunload", ask);
+    return () => removeEventListener("beforeunload", ask);
+  }, [isPending]);
   const commit = (): void => {
-    if (typed !== undefined && typed !== text) onCommit(typed);
+    if (isPending) onCommit(typed);
     setTyped(undefined);
   };
   const props = {
@@ -37,7 +45,7 @@ export function TextField({ label, text, onCommit, isMultiline, ...rest }: TextP
     onKeyDown(event: KeyboardEvent<HTMLElement>): void {
       const isUndo = (event.ctrlKey || event.metaKey) && /^[zy]$/i.test(event.key);
       // While there is typing to take back, undo is the field's own.
-      if (isUndo && typed !== undefined && typed !== text) event.stopPropagation();
+      if (isUndo && isPending) event.stopPropagation();
       else if (isUndo || event.key === "Escape") setTyped(undefined);
       if (event.key !== "Enter" || event.shiftKey || event.nativeEvent.isComposing) return;
       event.preventDefault();

@@ -72,7 +72,7 @@ function EmptyHint(): ReactNode {
   const hint = useEditor(({ analysis, diagram }) => {
     if (!analysis || diagram.cards.length > 0) return undefined;
     if (analysis.outline.error) return "The graph appears once the text is valid TOML.";
-    if (analysis.isTooLarge) return "This stack has too many nodes to draw. Edit it as text.";
+    if (analysis.isTooLarge) return "This stack has too many nodes or wires to draw. Edit it as text.";
     return "An empty stack. Press A or double-click to add a node, such as noise.";
   });
   return hint && <p className="empty-hint">{hint}</p>;

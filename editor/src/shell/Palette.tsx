@@ -9,20 +9,20 @@ import { grouped, huesOf, tint } from "../graph/groups";
 import { Help } from "../inspector/controls";
 import { Dialog } from "./Dialog";
 import { closeDialog } from "./dialogs";
+import { keywordsOf, settingsFor } from "./keywords";
 
 const pictures = import.meta.glob<string>("../../../docs/images/nodes/*.png", { query: "?url", import: "default", eager: true });
 const PICTURES = new Map(Object.entries(pictures).map(([path, url]) => [stemOf(path), url]));
 const IN_STACK = "in this stack";
 
-interface Entry extends Pick<NodeType, "name" | "group" | "help"> {
+interface Entry extends Pick<NodeType, "name" | "group" | "help" | "keys"> {
   /** More words that find it. */
   words: string;
   hue?: number;
-  choose: () => void;
+  choose: (settings: Record<string, string>) => void;
 }
 
-/** Keywords find their type, so that "perlin" finds `noise`. */
-const keywordsOf = ({ keys }: NodeType): string => keys.flatMap(({ type }) => (type.kind === "keyword" ? type.choices.map((it) => it.name) : [])).join(" ");
+const wordsOf = (query: string): string[] => query.toLowerCase().split(/[\s_-]+/).filter(Boolean);
 
 function entriesFor(position: Position, end?: LooseEnd): Entry[] {
   const { analysis, scope, diagram } = getState();
@@ -31,14 +31,19 @@ function entriesFor(position: Position, end?: LooseEnd): Entry[] {
   const [offered, hues] = [[...grouped(types).values()].flat().filter(fits), huesOf(analysis?.types ?? [])];
   const nodes = end ? [] : diagram.cards.filter((card) => card.isOwn);
   return [
-    ...offered.map((type) => ({ ...type, hue: hues.get(type.group), words: type.name === PARAMETER ? "parameter" : keywordsOf(type), choose: () => addNode(type.name, position, end) })),
-    ...nodes.map(({ name, type }) => ({ name, group: IN_STACK, help: `Go to this ${type}`, words: "", choose: () => reveal(name) })),
+    ...offered.map((type): Entry => ({
+      ...type,
+      hue: hues.get(type.group),
+      words: type.name === PARAMETER ? "parameter" : keywordsOf(type.keys),
+      choose: (settings) => addNode(type.name, settings, position, end),
+    })),
+    ...nodes.map(({ name, type }) => ({ name, group: IN_STACK, help: `Go to this ${type}`, keys: [], words: "", choose: () => reveal(name) })),
   ];
 }
 
 /** The entries that have every word of the query, with those first whose names match best. */
 function search(entries: Entry[], query: string): Entry[] {
-  const words = query.toLowerCase().split(/[\s_-]+/).filter(Boolean);
+  const words = wordsOf(query);
   if (words.length === 0) return entries.filter((entry) => entry.group !== IN_STACK);
   const rankOf = (entry: Entry): number => {
     const [name, wanted] = [entry.name.toLowerCase(), words.join("_")];
@@ -53,10 +58,11 @@ export function Palette({ position, end }: { position: Position; end?: LooseEnd 
   const [query, setQuery] = useState("");
   const [active, setActive] = useState(0);
   const found = search(entries, query);
+  const settingsOf = ({ name, keys }: Entry): Record<string, string> => settingsFor(name, keys, wordsOf(query));
   const choose = (entry?: Entry): void => {
     if (!entry) return;
     closeDialog();
-    entry.choose();
+    entry.choose(settingsOf(entry));
   };
   const onKeyDown = (event: KeyboardEvent): void => {
     if (event.key === "Enter") choose(found[active]);
@@ -90,7 +96,7 @@ export function Palette({ position, end }: { position: Position; end?: LooseEnd 
               {query === "" && entry.group !== found[at - 1]?.group && <h3 role="presentation" style={tint(entry.hue)}>{entry.group}</h3>}
               <div id={`entry-${at}`} role="option" aria-label={entry.name} aria-selected={at === active} style={tint(entry.hue)} onPointerMove={() => setActive(at)} onClick={() => choose(entry)}>
                 {picture ? <img src={picture} alt="" loading="lazy" /> : <i>{entry.group === IN_STACK ? <LocateFixed /> : <SquareFunction />}</i>}
-                <div><b>{entry.name}</b><p><Help text={entry.help} /></p></div>
+                <div><b>{[entry.name, ...Object.values(settingsOf(entry))].join(" · ")}</b><p><Help text={entry.help} /></p></div>
                 {query !== "" && <span className="card-type">{entry.group}</span>}
               </div>
             </Fragment>
