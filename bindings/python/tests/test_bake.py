@@ -1,6 +1,8 @@
 """Bakes on a cluster of two processes that stay alive."""
 
 import http.client
+import json
+import os
 import shutil
 
 import noiseloom as nl
@@ -8,7 +10,7 @@ import numpy as np
 import pytest
 import zarr
 from noiseloom._cli import main
-from noiseloom.dask import BakeReport, _store, bake
+from noiseloom.dask import BakeReport, _store, arrays, bake
 from support import STACKS, assert_same_bits, files, load, with_everything
 
 STACK = with_everything()
@@ -67,6 +69,72 @@ def test_damaged_chunks_are_computed_again(store, client):
     assert np.isnan(zarr.open_array(store / "flat")[8:, :8]).all()
     assert bake(STACK, REGION, store, client) == BakeReport(computed=4, kept=2)
     assert_holds(store, STACK, REGION)
+
+
+@pytest.mark.parametrize("content", [b"", b'{"shape": [', bytes(99), b"\xff\xfe\xfd"])
+def test_damaged_metadata_is_written_again(content, store, client):
+    bake(STACK, REGION, store, client, levels=1)
+    paths = [store / it / "zarr.json" for it in ("height", "level-1", "level-1/flat")]
+    before = [path.read_bytes() for path in paths]
+    for path in paths:
+        path.write_bytes(content)
+    with pytest.raises(nl.StoreError, match="another seed"):
+        bake(STACK.with_seed(1), REGION, store, client, levels=1)
+    assert {path.read_bytes() for path in paths} == {content}
+    assert bake(STACK, REGION, store, client, levels=1) == BakeReport(computed=0, kept=8)
+    assert [path.read_bytes() for path in paths] == before
+
+
+def test_metadata_is_synced(tmp_path, monkeypatch):
+    synced = set()
+    monkeypatch.setattr(os, "fsync", lambda file: synced.add(os.fstat(file).st_ino))
+    _store.Layout.plan(STACK, REGION, tmp_path, 1, None).create(STACK)
+    paths = list(tmp_path.rglob("zarr.json"))
+    assert len(paths) == 6
+    assert {it.stat().st_ino for path in paths for it in (path, path.parent)} <= synced
+
+
+def test_each_output_is_in_its_own_plane(cli, client, tmp_path, capsys):
+    source, out = tmp_path / "stack.toml", tmp_path / "out"
+    stack = nl.Stack({"cave": nl.noise(), "height": nl.noise().on_xz(), "ore": nl.noise(seed=1)})
+    source.write_text(stack.to_toml())
+    region, flags = nl.Region((0, 0), (6, 5), 16), ["--size", "6x5", "--step", "16"]
+    where = ["--scheduler", client.scheduler.address, "-o", str(out)]
+    assert main(["bake", str(source), *flags, *where, "--levels", "1", "--chunk", "4x4"]) == 0
+    assert "cave, ore in the plane xy; height in the plane xz" in capsys.readouterr().err
+    lazy = arrays(stack, region)
+    assert tuple(lazy) == stack.output_names
+    for name, axes in {"cave": "xy", "height": "xz", "ore": "xy"}.items():
+        cli("render", source, "--output", name, *flags, "-o", tmp_path / "out.npy")
+        expected, array = np.load(tmp_path / "out.npy"), zarr.open_array(out / name)
+        assert (expected[0] != expected[1]).any()
+        assert_same_bits(array[...], expected)
+        assert_same_bits(zarr.open_array(out / "level-1" / name)[...], expected[::2, ::2])
+        assert_same_bits(lazy[name].compute(scheduler="sync"), expected)
+        assert array.attrs["region"]["axes"] == list(axes)
+        assert array.metadata.dimension_names == tuple(axes[::-1])
+    assert bake(stack, region, out, client) == BakeReport(computed=0, kept=4)
+
+    chosen = stack.with_plane("xy")
+    with pytest.raises(nl.StoreError, match="another plane"):
+        bake(chosen, region, out, client)
+    saved = nl.Stack.from_artifact(stack.with_plane("yz").to_artifact())
+    for one_plane in chosen, saved:
+        bake(one_plane, region, tmp_path / one_plane.plane, client)
+        assert_holds(tmp_path / one_plane.plane, one_plane, region)
+        found = arrays(one_plane, region)["height"].compute(scheduler="sync")
+        assert_same_bits(found, one_plane.fill_outputs(region)["height"])
+
+
+def test_a_record_that_lists_no_axes_has_those_of_its_region(client, tmp_path):
+    stack = STACK.with_plane(STACK.plane)
+    bake(stack, REGION, tmp_path, client)
+    group = json.loads((tmp_path / "zarr.json").read_text())
+    del group["attributes"]["noiseloom"]["axes"]
+    (tmp_path / "zarr.json").write_text(json.dumps(group))
+    assert bake(stack, REGION, tmp_path, client) == BakeReport(computed=0, kept=1)
+    with pytest.raises(nl.StoreError, match="another plane"):
+        bake(STACK, REGION, tmp_path, client)
 
 
 @pytest.mark.parametrize(

@@ -98,6 +98,50 @@ def test_overlapping_arrays_are_refused():
         STACK.fill_points(memory.reshape(15, 2), memory[:15])
 
 
+def test_overlaps_are_found_between_arrays_with_different_bases():
+    memory = memoryview(bytearray(512))
+    stack = nl.Stack({"a": nl.x() * nl.param("gain", 1, 0, 9), "b": nl.y()})
+    region = nl.Region((1, 2), (4, 3))
+
+    def at(start, count=12):
+        return np.frombuffer(memory[4 * start :], "f4")[:count]
+
+    points = at(40, 24).reshape(12, 2)
+    for call in (
+        lambda: stack.fill_outputs(region, {"a": at(0), "b": at(11)}),
+        lambda: stack.fill_points(points, at(63)),
+        lambda: stack.fill_points_outputs(points, {"b": at(29)}),
+        lambda: stack.fill_points_outputs(points, {"a": at(2), "b": at(0)}),
+        lambda: stack.fill_points_outputs(points, {"a": at(0)}, params={"gain": at(2)}),
+    ):
+        with pytest.raises(nl.RequestError, match="in use for"):
+            call()
+    assert not any(memory)
+
+    # Arrays may touch, and inputs may overlap each other.
+    stack.fill_points_outputs(points, {"a": at(28), "b": at(64)}, params={"gain": at(41)})
+    stack.fill_outputs(region, {"a": at(0), "b": at(12)})
+    assert_same_bits(at(0, 24).reshape(2, 3, 4), list(stack.fill_outputs(region).values()))
+
+
+@pytest.mark.parametrize(
+    "method",
+    [
+        "fill",
+        "fill_outputs",
+        "terrain",
+        "mesh",
+        "bounds",
+        "explain",
+        "cache_key",
+        "shader_constants",
+    ],
+)
+def test_a_region_must_be_one(method):
+    with pytest.raises(TypeError, match=r"needs a Region.*not \(0, 0\)"):
+        getattr(STACK, method)((0, 0))
+
+
 @pytest.mark.parametrize(
     ("mistake", "error", "message"),
     [
@@ -113,6 +157,22 @@ def test_overlapping_arrays_are_refused():
         (lambda: STACK.fill_points(np.zeros((3, 4))), nl.RequestError, "2 or 3"),
         (lambda: STACK.fill_batch([REGION, REGION.padded(1)]), nl.RegionError, "one shape"),
         (lambda: STACK.fill_outputs(REGION, {"depth": None}), nl.RequestError, "depth"),
+        (lambda: STACK.fill_batch([(0, 0)]), TypeError, "needs a Region"),
+        (lambda: STACK.fill_batch(REGION), TypeError, "list of regions"),
+        (lambda: STACK.fill_ids((0, 0), 4), TypeError, "needs a Region"),
+        (lambda: STACK.scatter((0, 0), 4), TypeError, "needs a Region"),
+        (lambda: STACK.mesh(nl.MeshRegion((0, 0))), TypeError, "needs a Region"),
+        (lambda: STACK.mesh(nl.MeshRegion(REGION, [(1.0, 0, 0)])), TypeError, "neighbour"),
+        (lambda: STACK.terrain(REGION, {"sky": 1}), TypeError, "must be a Terrain"),
+        (lambda: STACK.fill_points_outputs([0, 0], params=[1]), TypeError, "params must map"),
+        (lambda: STACK.with_param("gain", 10**400), nl.GraphError, "'gain' is too large"),
+        (lambda: STACK.with_lod(None), TypeError, '"off" and "auto" must be a number'),
+        (lambda: REGION.with_lod(None), TypeError, '"off" and "auto" must be a number'),
+        (lambda: nl.SphereRegion.equirectangular(1, (4, 2)).with_lod(None), TypeError, '"off"'),
+        (lambda: nl.SphereRegion.cube_tile(1, 0, 0, (0, 0), 5), TypeError, "a face"),
+        (lambda: nl.Region((0, 0), 4), TypeError, "a size must be a list"),
+        (lambda: nl.Terrain(height="1"), TypeError, "height must be a number"),
+        (lambda: nl.Terrain(palette=6), TypeError, "list of colours"),
     ],
 )
 def test_mistakes(mistake, error, message):

@@ -70,6 +70,12 @@ def test_the_stubs_are_those_of_the_catalogue():
     assert Path(nl.__file__).with_name("py.typed").exists()
 
 
+def test_lists_and_sets_hold_nodes_by_identity():
+    a, b = nl.x(), nl.x()
+    assert [a, None, b].index(b) == 2
+    assert len({a, b, a}) == 2
+
+
 def test_importing_everything_keeps_the_builtins():
     names = {}
     exec("from noiseloom import *", names)
@@ -87,7 +93,10 @@ def test_importing_everything_keeps_the_builtins():
         (lambda: nl.noise(frequency=object()), TypeError, "takes a object"),
         (lambda: nl.x() + "1", nl.GraphError, "a node or a number"),
         (lambda: nl.x() * float("nan"), nl.GraphError, "multiply"),
-        (lambda: nl.x() * (nl.y() == 1), nl.GraphError, "not false"),
+        (lambda: nl.select(nl.x() == 0, 1, 2), TypeError, r"a\.equal"),
+        (lambda: (np.float32(0) != nl.x()) * 2, TypeError, r"a\.not_equal"),
+        (lambda: nl.x() * (nl.y() == nl.z()), nl.GraphError, r"not false.*a\.equal"),
+        (lambda: nl.select(nl.y() != nl.z(), 1, 2), nl.GraphError, r"not true.*a\.not_equal"),
         (lambda: min(nl.x(), 1), TypeError, "not true or false"),
         (lambda: nl.catalogue.build("nose"), nl.GraphError, "unknown type"),
         (lambda: nl.Stack({}), nl.GraphError, "at least one output"),

@@ -66,6 +66,15 @@ def test_rings_and_coarser_neighbours_change_the_seams():
         (lambda: BALL.fill_ids(CUBE, 300, np.zeros(512, np.uint8)), "256 entries"),
         (lambda: BALL.scatter(CUBE, 0), "spacing"),
         (lambda: nl.Bricks.from_bytes(b"", 8), "cut short"),
+        (lambda: nl.Bricks.from_bytes(b"", -8), "a side must be from 0"),
+        (lambda: nl.Bricks.from_bytes(b"", 8, -1), "number of materials"),
+        (lambda: nl.Terrain(sky=300), "sky must be from 0 to 255, not 300"),
+        (lambda: nl.Terrain(palette=[(0, 0, 256)]), "palette must be from 0 to 255"),
+        (lambda: nl.Terrain(palette=[(0, 0)]), "red, green and blue"),
+        (lambda: nl.rings_around((0, 0, 0), side=4, levels=-1), "levels must be from 0"),
+        (lambda: nl.rings_around((0, 0, 0), side=-4, levels=1), "side must be from 0"),
+        (lambda: nl.rings_around((0, 0, 0), side=4, levels=1, reach=-1), "reach must be from 0"),
+        (lambda: nl.rings_around((0, 0), side=4, levels=1), "x, y and z"),
     ],
 )
 def test_mistakes(mistake, message):

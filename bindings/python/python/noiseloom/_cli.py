@@ -63,7 +63,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--size", type=size, required=True, metavar="WxH[xD]", help="samples along each axis")
     add("--origin", type=position, metavar="X,Y[,Z]", help="of the first sample; default: 0")
     add("--step", type=float, metavar="S", help="world units between samples; default: 1")
-    add("--plane", choices=["xy", "xz", "yz"], help="of a 2D region; default: the output's own")
+    add("--plane", choices=["xy", "xz", "yz"], help="of a 2D region; default: each output's own")
     add("--projection", choices=["equirectangular", "cube"], help="bake a map of a sphere")
     add("--radius", type=float, metavar="R", help="default: that of the stack's `sphere` nodes")
     add("--face", choices=["px", "nx", "py", "ny", "pz", "nz"], help="the cube's face")
@@ -130,6 +130,7 @@ def _region(flags: argparse.Namespace, stack: Stack) -> Region | SphereRegion:
 
 def _bake(flags: argparse.Namespace) -> None:
     from .dask import bake, local_client
+    from .dask._planes import by_plane
     from .dask._store import Layout
 
     # isort: split
@@ -142,9 +143,12 @@ def _bake(flags: argparse.Namespace) -> None:
     stack = _stack(flags)
     region = _region(flags, stack)
     # Refuses a bad request before any worker starts.
-    Layout.plan(stack, region, flags.out, flags.levels, flags.chunk)
+    layout = Layout.plan(stack, region, flags.out, flags.levels, flags.chunk)
+    planes = by_plane(layout.planes).items()
+    outputs = "; ".join(f"{', '.join(names)} in the plane {plane}" for plane, names in planes)
+    outputs = outputs or ", ".join(stack.output_names)
     with Client(flags.scheduler) if flags.scheduler else local_client(flags.workers) as client:
-        note(f"Baking {', '.join(stack.output_names)}; workers now: {len(client.nthreads())}")
+        note(f"Baking {outputs}; workers now: {len(client.nthreads())}")
         settings = {"levels": flags.levels, "chunk": flags.chunk, "progress": not flags.quiet}
         try:
             report = bake(stack, region, flags.out, client, **settings)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NoReturn, TypeAlias
 
@@ -9,9 +10,12 @@ import numpy as np
 
 from . import _native
 from ._methods import CatalogueMethods
+from .errors import GraphError
 
 if TYPE_CHECKING:
     from ._stack import Stack
+
+_EQUALITY = "`==` and `!=` do not compare the values of nodes; use `a.equal(b)` or `a.not_equal(b)`"
 
 
 class Node(CatalogueMethods):
@@ -95,6 +99,14 @@ class Node(CatalogueMethods):
     def __ge__(self, other: Input) -> Node:
         return build("less_or_equal", a=other, b=self)
 
+    def __eq__(self, other: object) -> bool:
+        # Lists and dicts need two nodes to compare by identity.
+        if isinstance(other, int | float | np.number):
+            raise TypeError(_EQUALITY)
+        return NotImplemented
+
+    __hash__ = object.__hash__
+
     def __bool__(self) -> NoReturn:
         raise TypeError(
             "a node is not true or false, as it has a value at each position; "
@@ -121,4 +133,9 @@ def _plain(value: object) -> object:
 
 def build(type_name: str, /, **values: object) -> Node:
     """A node of the type with this name, from the values of its keys."""
-    return Node(_native.build(type_name, _plain(values)))
+    try:
+        return Node(_native.build(type_name, _plain(values)))
+    except GraphError as error:
+        if re.search(r"\bnot (true|false)$", str(error)):
+            raise GraphError(f"{error}; {_EQUALITY}") from None
+        raise

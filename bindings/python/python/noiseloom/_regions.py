@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import reprlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, TypeAlias
@@ -10,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
-from ._numbers import I32, U32, whole, wholes
+from ._numbers import I32, U32, real, whole, wholes
 from .errors import RegionError
 
 Lod: TypeAlias = Literal["off", "auto"] | float
@@ -30,6 +31,26 @@ def _counts(what: str, values: Sequence[int]) -> tuple[int, ...]:
     return wholes(what, values, U32, RegionError)
 
 
+def check_lod(lod: Lod) -> Lod:
+    """The level of detail as text or a float. The extension checks its value."""
+    if isinstance(lod, str):
+        return lod
+    return real('a level of detail other than "off" and "auto"', lod, RegionError)
+
+
+def check_region(region: object) -> Region:
+    if not isinstance(region, Region):
+        raise TypeError(f"this needs a Region(origin, size), not {reprlib.repr(region)}")
+    return region
+
+
+def check_area(region: object) -> Region | SphereRegion:
+    if not isinstance(region, (Region, SphereRegion)):
+        found = reprlib.repr(region)
+        raise TypeError(f"this needs a Region(origin, size) or a SphereRegion, not {found}")
+    return region
+
+
 def _halved(size: Sequence[int]) -> tuple[int, ...]:
     return tuple((side + 1) // 2 for side in size)
 
@@ -46,8 +67,9 @@ class Region:
     def __init__(
         self, origin: Sequence[float], size: Sequence[int], step: float | Sequence[float] = 1.0
     ) -> None:
+        size = _counts("a size", size)
         steps = np.full(len(size), step) if np.ndim(step) == 0 else np.asarray(step)
-        self._handle = _native.Region.with_steps(origin, _counts("a size", size), steps.tolist())
+        self._handle = _native.Region.with_steps(origin, size, steps.tolist())
 
     @classmethod
     def _of(cls, handle: _native.Region) -> Region:
@@ -86,7 +108,7 @@ class Region:
 
     def with_lod(self, lod: Lod) -> Region:
         """The region with its own level of detail, in place of the stack's."""
-        return self._of(self._handle.with_lod(lod))
+        return self._of(self._handle.with_lod(check_lod(lod)))
 
     @property
     def origin(self) -> tuple[float, ...]:
@@ -160,7 +182,7 @@ class SphereRegion:
     def __post_init__(self) -> None:
         if not len(self.whole_size) == len(self.first) == len(self.size) == 2:
             raise RegionError("a map of a sphere has 2 axes: its columns and its rows")
-        padding = max(0, -min(self.first))
+        padding = _count("a padding", max(0, -min(self.first)))
         first = _counts("an index", [index + padding for index in self.first])
         window = first, _counts("a size", self.size)
         map_ = (*self.tile, self.whole_size[0]) if self.tile else self.whole_size
@@ -180,6 +202,8 @@ class SphereRegion:
         """One of the 2^level by 2^level tiles of a face, with `side` by `side` samples."""
         if len(index) != 2:
             raise RegionError(f"a tile's index is its column and its row, not {index}")
+        if not isinstance(face, str):
+            raise TypeError(f'a face must be a name such as "px", not {face!r}')
         tile = face, _count("a level", level), _counts("an index", index)
         size = (_count("a side", side),) * 2
         return cls(float(radius), size, tile, (0, 0), size)
@@ -220,7 +244,7 @@ class SphereRegion:
 
     def with_lod(self, lod: Lod) -> SphereRegion:
         """The window with its own level of detail, in place of the stack's."""
-        return replace(self, lod=lod if isinstance(lod, str) else float(lod))
+        return replace(self, lod=check_lod(lod))
 
     @property
     def shape(self) -> tuple[int, ...]:

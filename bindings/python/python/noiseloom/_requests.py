@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import reprlib
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TypeAlias
 
@@ -9,8 +10,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
-from ._numbers import U32, U64, whole
-from ._regions import Region, SphereRegion
+from ._numbers import I32, U32, U64, whole, wholes
+from ._regions import Region, SphereRegion, check_area, check_region
 from ._surface import Hits, Mesh, MeshRegion, RingChunk, ScatteredPoints
 from ._voxels import Bricks, Terrain
 from .errors import RegionError, RequestError
@@ -43,17 +44,35 @@ def _cells(
         return chunk._handle
     if isinstance(chunk, Region):
         return chunk._handle, ()
-    for way in chunk.coarser:
+    if not isinstance(chunk, MeshRegion):
+        found = reprlib.repr(chunk)
+        raise TypeError(f"a mesh needs a Region, a MeshRegion or a RingChunk, not {found}")
+    ways = [wholes("the way to a neighbour", way, I32, RegionError) for way in chunk.coarser]
+    for way in ways:
         if len(way) != 3 or not any(way) or not set(way) <= {-1, 0, 1}:
             raise RegionError(f"the way to a neighbour is -1, 0 or 1 along x, y and z, not {way}")
-    return chunk.region._handle, chunk.coarser
+    return check_region(chunk.region)._handle, ways
+
+
+def _refuse_overlaps(outs: Mapping[str, object], inputs: Sequence[tuple[str, Field]] = ()) -> None:
+    """Compares ranges of addresses. The extension compares only arrays with one base object."""
+    others = list(inputs)
+    for name, out in outs.items():
+        # The extension refuses anything else.
+        if isinstance(out, np.ndarray):
+            for other_name, other in others:
+                if np.may_share_memory(out, other):
+                    raise RequestError(
+                        f"the memory of the out array {name!r} is in use for {other_name!r} too"
+                    )
+            others.append((name, out))
 
 
 class Requests:
     """The base of `Stack`. All but `sample` release the GIL while they compute.
 
     An `out` array is filled in place and returned. It is C-contiguous, and has the result's shape
-    or is flat.
+    or is flat. It may overlap no other array of the call.
     """
 
     __slots__ = ("_handle",)
@@ -70,6 +89,7 @@ class Requests:
 
     def fill(self, region: Region | SphereRegion, out: Field | None = None) -> Field:
         """The value at each sample of a region or a map."""
+        check_area(region)
         if out is None:
             out = np.empty(region.shape, np.float32)
         self._handle.fill(region._handle, out)
@@ -79,13 +99,17 @@ class Requests:
         self, region: Region | SphereRegion, out: Mapping[str, Field] | None = None
     ) -> dict[str, Field]:
         """Like `fill`, for every output in one pass. `out` may hold arrays for some of them."""
-        fields = self._fields(region.shape, out)
+        fields = self._fields(check_area(region).shape, out)
+        if out:
+            _refuse_overlaps(out)
         self._handle.fill_outputs(region._handle, list(fields.values()))
         return fields
 
     def fill_batch(self, regions: Sequence[Region], out: Field | None = None) -> Field:
         """Like `fill`, for regions of one size along a first axis. They share the threads."""
-        shapes = {region.shape for region in regions}
+        if isinstance(regions, Region):
+            raise TypeError("a batch needs a list of regions; for one, call `fill`")
+        shapes = {check_region(region).shape for region in regions}
         if len(shapes) != 1:
             raise RegionError(f"a batch needs regions of one shape, not of {sorted(shapes)}")
         if out is None:
@@ -98,6 +122,8 @@ class Requests:
         points = _points(points)
         if out is None:
             out = np.empty(points.shape[:-1], np.float32)
+        else:
+            _refuse_overlaps({"out": out}, [("points", points)])
         self._handle.fill_points(points, [out], None)
         return out
 
@@ -111,11 +137,15 @@ class Requests:
         """Like `fill_points`, for every output. `params` gives parameters a value at each point."""
         points = _points(points)
         shape = points.shape[:-1]
+        if not isinstance(params, Mapping | None):
+            raise TypeError(f"params must map names to values, not be a {type(params)}")
         lists = [
             (name, contiguous(np.broadcast_to(np.asarray(values), shape), np.float32))
             for name, values in (params or {}).items()
         ]
         fields = self._fields(shape, out)
+        if out:
+            _refuse_overlaps(out, [("points", points), *lists])
         self._handle.fill_points(points, list(fields.values()), lists)
         return fields
 
@@ -124,6 +154,7 @@ class Requests:
 
         They are `uint8` for a palette of up to 256 entries, and otherwise `uint16`.
         """
+        check_region(region)
         palette = whole("a palette", palette, U32, RequestError)
         if out is None:
             out = np.empty(region.shape, np.uint8 if palette <= 256 else np.uint16)
@@ -132,8 +163,10 @@ class Requests:
 
     def terrain(self, region: Region, terrain: Terrain | None = None) -> Bricks:
         """The bricks of a cube whose side is a power of two from 8 to 256."""
-        terrain = terrain or Terrain()
-        words, state = self._handle.terrain(region._handle, terrain)
+        terrain = Terrain() if terrain is None else terrain
+        if not isinstance(terrain, Terrain):
+            raise TypeError(f"the settings must be a Terrain, not {reprlib.repr(terrain)}")
+        words, state = self._handle.terrain(check_region(region)._handle, terrain)
         return Bricks(words, state, region.size[0], max(1, len(terrain.palette)))
 
     def mesh(self, chunk: Region | MeshRegion | RingChunk) -> Mesh:
@@ -193,7 +226,7 @@ class Requests:
         """
         seed = whole("a seed", seed, U64, RequestError)
         positions, ids, normals, values = self._handle.scatter(
-            region._handle, spacing, density, seed
+            check_region(region)._handle, spacing, density, seed
         )
         dimensions = len(region.size)
         names = self.output_names[dimensions - 2 :]

@@ -12,8 +12,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _native
 from ._node import Input, Node, build
-from ._numbers import U64, whole
-from ._regions import Lod, Region
+from ._numbers import U64, real, whole
+from ._regions import Lod, Region, check_lod, check_region
 from ._requests import Field, Requests, contiguous
 from .errors import GraphError, RequestError
 
@@ -116,7 +116,7 @@ class Stack(Requests):
 
     def shader_constants(self, region: Region) -> NDArray[np.uint32]:
         """The words that tell an exported compute shader which region to fill."""
-        return np.array(self._handle.shader_constants(region._handle), np.uint32)
+        return np.array(self._handle.shader_constants(check_region(region)._handle), np.uint32)
 
     def node(self, output: str | None = None) -> Node:
         """An output, or the first, as a node to compose further. A node holds no seed or data."""
@@ -136,6 +136,7 @@ class Stack(Requests):
 
     def with_param(self, name: str, value: float) -> Stack:
         """The stack with a parameter set to a value in its range."""
+        value = real(f"the parameter {name!r}", value, GraphError)
         return self._derived(self._handle.with_param(name, value))
 
     def with_data(self, name: str, values: ArrayLike) -> Stack:
@@ -147,7 +148,7 @@ class Stack(Requests):
 
     def with_lod(self, lod: Lod) -> Stack:
         """The stack with another level of detail. A region's own takes its place."""
-        return self._derived(self._handle.with_lod(lod))
+        return self._derived(self._handle.with_lod(check_lod(lod)))
 
     def with_plane(self, plane: Plane) -> Stack:
         """The stack with its 2D requests in this plane."""
@@ -202,11 +203,11 @@ class Stack(Requests):
 
     def cache_key(self, region: Region) -> str:
         """A hash of everything that the region's values depend on, in all outputs."""
-        return self._handle.cache_key(region._handle)
+        return self._handle.cache_key(check_region(region)._handle)
 
     def bounds(self, region: Region | None = None) -> tuple[float, float]:
         """Bounds on the values in a region, or else on all values with any settings."""
-        return self._handle.bounds(None if region is None else region._handle)
+        return self._handle.bounds(None if region is None else check_region(region)._handle)
 
     def image_range(self) -> tuple[float, float]:
         """The values that an integer image spans: the declared range, or what the nodes imply."""
@@ -214,7 +215,7 @@ class Stack(Requests):
 
     def explain(self, region: Region) -> str:
         """How the region would be computed, for people to read."""
-        return self._handle.explain(region._handle)
+        return self._handle.explain(check_region(region)._handle)
 
     def __reduce__(self) -> tuple[Any, ...]:
         grids = {name: self._handle.data(name) for name in self.data_shapes}

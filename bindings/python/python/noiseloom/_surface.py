@@ -10,8 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
+from ._numbers import U32, whole
 from ._regions import Region
 from ._voxels import ChunkState
+from .errors import RegionError
 
 HitArrays: TypeAlias = tuple[
     NDArray[np.float64], NDArray[np.float64], NDArray[np.float32], NDArray[np.bool_]
@@ -41,6 +43,11 @@ def rings_around(
     viewer: Sequence[float], *, side: int, levels: int, step: float = 1.0, reach: int = 1
 ) -> list[RingChunk]:
     """Nested cubes of chunks around a viewer, finest first, whose meshes meet without cracks."""
+    side = whole("a side", side, U32, RegionError)
+    levels = whole("the number of levels", levels, U32, RegionError)
+    reach = whole("the reach", reach, U32, RegionError)
+    if np.shape(viewer) != (3,):
+        raise RegionError(f"a viewer needs x, y and z, not {viewer!r}")
     return [
         RingChunk(handle, tuple(index), level, Region._of(region))
         for handle, index, level, region in _native.rings_around(viewer, side, step, levels, reach)

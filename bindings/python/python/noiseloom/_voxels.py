@@ -10,6 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
+from ._numbers import U8, U32, real, whole, wholes
+from .errors import RequestError
 
 ChunkState: TypeAlias = Literal["empty", "solid", "mixed"]
 
@@ -26,6 +28,16 @@ class Terrain:
     palette: Sequence[Sequence[int]] = ()
     """The red, green and blue of each material. With several, the second output chooses."""
 
+    def __post_init__(self) -> None:
+        for name in "amplitude", "height", "vertical_scale":
+            real(name, getattr(self, name), RequestError)
+        whole("sky", self.sky, U8, RequestError)
+        if not isinstance(self.palette, Sequence | np.ndarray):
+            raise TypeError(f"a palette must be a list of colours, not {self.palette!r}")
+        for colour in self.palette:
+            if len(wholes("a colour of the palette", colour, U8, RequestError)) != 3:
+                raise RequestError(f"a colour of the palette is red, green and blue, not {colour}")
+
 
 @dataclass(frozen=True, eq=False)
 class Bricks:
@@ -39,6 +51,8 @@ class Bricks:
     @classmethod
     def from_bytes(cls, stored: bytes, side: int, material_count: int = 1) -> Bricks:
         """Checks and reads a payload, which stores neither its side nor its number of materials."""
+        side = whole("a side", side, U32, RequestError)
+        material_count = whole("the number of materials", material_count, U32, RequestError)
         return cls(*_native.read_bricks(stored, side, material_count), side, material_count)
 
     def to_bytes(self) -> bytes:

@@ -7,10 +7,11 @@ import dask.array as da
 import numpy as np
 from dask.delayed import delayed
 
-from .._regions import Region, SphereRegion
+from .._regions import Region, SphereRegion, check_area
 from .._requests import Field
 from .._stack import Stack
 from ._chunks import chunk_region, chunk_size
+from ._planes import output_planes, passes
 
 
 def array(
@@ -24,16 +25,21 @@ def array(
 def arrays(
     stack: Stack, region: Region | SphereRegion, *, chunk: Sequence[int] | None = None
 ) -> dict[str, da.Array]:
-    """What `stack.fill_outputs(region)` gives, as lazy arrays that share one pass."""
-    sides = chunk_size(region.size, chunk)
+    """Each output as `array` gives it, so in its own plane unless one was chosen.
+
+    The outputs of one plane share a pass.
+    """
+    sides = chunk_size(check_area(region).size, chunk)
     meta = np.empty((0,) * len(sides), np.float32)
-    # One key holds the stack, so that a worker gets it once. Dask supplies the threads.
-    shared = delayed(stack.with_threads("one"), pure=True, traverse=False)
     chunks = da.core.normalize_chunks(sides[::-1], region.shape)
-    blocks = da.map_blocks(_fill_block, shared, region, sides, chunks=chunks, meta=meta)
-    return {
-        name: blocks.map_blocks(operator.itemgetter(name), meta=meta) for name in stack.output_names
-    }
+    lazy = {}
+    for part in passes(stack, output_planes(stack, region)):
+        # One key holds the stack, so that a worker gets it once.
+        shared = delayed(part, pure=True, traverse=False)
+        blocks = da.map_blocks(_fill_block, shared, region, sides, chunks=chunks, meta=meta)
+        for name in part.output_names:
+            lazy[name] = blocks.map_blocks(operator.itemgetter(name), meta=meta)
+    return {name: lazy[name] for name in stack.output_names}
 
 
 def _fill_block(

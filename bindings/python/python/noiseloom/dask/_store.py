@@ -10,20 +10,26 @@ from pathlib import Path
 from typing import Any, Self
 
 import zarr
+from zarr.abc.buffer import Buffer
 from zarr.codecs import BloscCodec, Crc32cCodec
 
 from .._numbers import whole
-from .._regions import Region, SphereRegion
-from .._stack import Stack
+from .._regions import Region, SphereRegion, check_area
+from .._requests import Field
+from .._stack import Plane, Stack
 from ..errors import RegionError, RequestError, StoreError
 from ._chunks import chunk_size
+from ._files import UNFINISHED, remove_unfinished, unfinished_name, write_synced, write_through
+from ._planes import output_planes, passes
 
 # The group's attribute that holds the record, and the version of the layout.
 _RECORD = "noiseloom"
 _VERSION = 1
 
-# What Zarr names a file until it is whole.
-_UNFINISHED_FILE = re.compile(r"\w+\.[0-9a-f]{32}\.partial")
+_METADATA = "zarr.json"
+# What Zarr raises for metadata that is missing or damaged.
+_UNREADABLE = FileNotFoundError, NotADirectoryError, ValueError, TypeError, KeyError
+
 _LEVEL_NAME = re.compile(r"level-\d+")
 _ARRAY_NAME = re.compile(r"(?!__)\w[\w.-]*(?<!\.)")
 
@@ -36,6 +42,7 @@ _ENTRIES = {
     "params": "set of parameters",
     "lod": "level of detail",
     "region": "region",
+    "axes": "plane for an output",
     "chunk": "size of chunk",
     "key": "set of data, or by a release with other values",
 }
@@ -49,6 +56,10 @@ class Layout:
     regions: tuple[Region | SphereRegion, ...]
     """That of each level, finest first."""
     chunk: tuple[int, ...]
+    planes: dict[str, Plane]
+    staging: Path
+    """The folder that this run's chunks pass through. Only `create` makes it, so a task that
+    outlives its run or its store can write to no other."""
 
     @classmethod
     def plan(
@@ -63,66 +74,113 @@ class Layout:
         if "://" in os.fspath(path):
             raise StoreError(f"a store must be a folder, not a URL such as {path}")
         _check_names(stack.output_names)
-        regions = [region]
+        regions = [check_area(region)]
         for _ in range(whole("the number of levels", levels, range(32), RequestError)):
             regions.append(regions[-1].coarser())
-        for level in regions:
-            _check_corners(stack, level)
+        planes = output_planes(stack, region)
+        for part in passes(stack, planes):
+            for level in regions:
+                _check_corners(part, level)
         folder = Path(path).absolute()
         found = _read_record(folder)
         if chunk is None and found and len(found.get("chunk", ())) == len(region.size):
             chunk = found["chunk"]
-        layout = cls(folder, tuple(regions), chunk_size(region.size, chunk))
+        # In an array's folder, as Zarr warns of anything unknown in that of a group.
+        staging = folder / stack.output_names[0] / unfinished_name("staging")
+        layout = cls(folder, tuple(regions), chunk_size(region.size, chunk), planes, staging)
         if found is not None:
             layout._compare(found, stack)
         return layout
 
     def create(self, stack: Stack) -> None:
-        """Makes the group and its arrays, as far as they are missing."""
+        """Makes the group and its arrays, as far as they are missing or unreadable."""
         if _read_record(self.path) is None:
-            zarr.create_group(self.path, zarr_format=3, attributes={_RECORD: self._record(stack)})
-        root = self._open(stack)
-        for level, region in enumerate(self.regions):
-            group = root.require_group(f"level-{level}") if level else root
+            record = _group_metadata({_RECORD: self._record(stack)})
+            write_synced(self.path / _METADATA, record, replace=False)
+        self.check(stack)
+        for level in range(len(self.regions)):
+            if level:
+                self._require_group(level)
             for name in stack.output_names:
-                group.require_array(
-                    name,
-                    shape=region.shape,
-                    dtype="float32",
-                    chunks=chunk_size(region.size, self.chunk)[::-1],
-                    # No stack gives NaN, so every finished chunk differs from a missing one.
-                    fill_value=math.nan,
-                    compressors=[BloscCodec(cname="lz4", shuffle="shuffle"), Crc32cCodec()],
-                    dimension_names=_axes(stack, region)[::-1],
-                    attributes={"region": _describe(stack, region)},
-                )
+                self._require_array(level, name)
+        self.staging.mkdir()
 
-    def arrays(self, stack: Stack, level: int) -> dict[str, "zarr.Array[Any]"]:
-        """The array of each output at a level."""
-        root, prefix = self._open(stack), f"level-{level}/" if level else ""
-        return {
-            name: zarr.open_array(root.store, path=prefix + name, mode="r+", zarr_format=3)
-            for name in stack.output_names
-        }
+    def check(self, stack: Stack) -> None:
+        """Every writer checks the record, as its folder or its release may not be the client's."""
+        found = _read_record(self.path)
+        if found is None:
+            raise StoreError(f"{self.path} is missing; every worker must see it at that path")
+        self._compare(found, stack)
+
+    def array(self, level: int, name: str) -> "zarr.Array[Any]":
+        """The array of an output at a level, to read."""
+        return zarr.open_array(self._folder(level) / name, mode="r", zarr_format=3)
+
+    def write(
+        self, stack: Stack, level: int, name: str, block: tuple[int, ...], field: Field
+    ) -> bool:
+        """Writes one chunk, unless this run has ended. It says whether it did."""
+        files: dict[str, Buffer] = {}
+        array = self._new_array(files, level, name)
+        array.set_block_selection(block, field)
+        key = array.metadata.encode_chunk_key(block)
+        self.check(stack)
+        try:
+            write_through(self.staging, self._folder(level) / name, key, files[key].to_bytes())
+        except FileNotFoundError:
+            if self.staging.exists():
+                raise
+            return False
+        return True
 
     def counts(self, level: int) -> tuple[int, ...]:
         """The chunks of a level along each axis, x first."""
         sides = zip(self.regions[level].size, self.chunk, strict=True)
         return tuple(-(-side // chunk) for side, chunk in sides)
 
-    def remove_unfinished_files(self) -> None:
-        """Removes what killed workers were writing."""
-        for folder, _, names in os.walk(self.path):
-            for name in filter(_UNFINISHED_FILE.fullmatch, names):
-                Path(folder, name).unlink(missing_ok=True)
+    def remove_unfinished_files(self, stack: Stack) -> None:
+        """Removes what killed runs were writing."""
+        for level in range(len(self.regions)):
+            remove_unfinished(self._folder(level))
+            for name in stack.output_names:
+                remove_unfinished(self._folder(level) / name)
 
-    def _open(self, stack: Stack) -> zarr.Group:
-        """Every writer checks the record, as its folder or its release may not be the client's."""
-        found = _read_record(self.path)
-        if found is None:
-            raise StoreError(f"{self.path} is missing; every worker must see it at that path")
-        self._compare(found, stack)
-        return zarr.open_group(self.path, mode="r+", zarr_format=3, use_consolidated=False)
+    def _folder(self, level: int) -> Path:
+        return self.path / f"level-{level}" if level else self.path
+
+    def _require_group(self, level: int) -> None:
+        try:
+            zarr.open_group(self._folder(level), mode="r", zarr_format=3, use_consolidated=False)
+        except _UNREADABLE:
+            write_synced(self._folder(level) / _METADATA, _group_metadata({}), replace=True)
+
+    def _require_array(self, level: int, name: str) -> None:
+        files: dict[str, Buffer] = {}
+        wanted, folder = self._new_array(files, level, name), self._folder(level) / name
+        try:
+            found = self.array(level, name)
+        except _UNREADABLE:
+            write_synced(folder / _METADATA, files[_METADATA].to_bytes(), replace=True)
+            return
+        if (found.shape, found.chunks, found.dtype) != (wanted.shape, wanted.chunks, wanted.dtype):
+            raise StoreError(f"{folder} is not the array that this bake made; remove it")
+
+    def _new_array(self, files: dict[str, Buffer], level: int, name: str) -> "zarr.Array[Any]":
+        """An array in memory. On disk, Zarr would sync nothing, and remake a removed store."""
+        region = self.regions[level]
+        described = _describe(region, self.planes.get(name))
+        return zarr.create_array(
+            files,
+            shape=region.shape,
+            dtype="float32",
+            chunks=chunk_size(region.size, self.chunk)[::-1],
+            # No stack gives NaN, so every finished chunk differs from a missing one.
+            fill_value=math.nan,
+            compressors=[BloscCodec(cname="lz4", shuffle="shuffle"), Crc32cCodec()],
+            dimension_names=described["axes"][::-1],
+            attributes={"region": described},
+            zarr_format=3,
+        )
 
     def _record(self, stack: Stack) -> dict[str, Any]:
         region = self.regions[0]
@@ -139,13 +197,16 @@ class Layout:
             "seed": str(stack.seed),
             "params": stack.params,
             "lod": stack.lod if region.lod is None else region.lod,
-            "region": _describe(stack, region),
+            "region": _describe(region, self.planes.get(stack.output_names[0])),
+            "axes": {name: _axes(region, self.planes.get(name)) for name in stack.output_names},
             "chunk": list(self.chunk),
             "key": stack.cache_key(keyed),
         }
 
     def _compare(self, found: dict[str, Any], stack: Stack) -> None:
         record = self._record(stack)
+        # A record that does not list each output's axes has those of its region for all.
+        found = {"axes": dict.fromkeys(record["outputs"], record["region"]["axes"]), **found}
         for entry, meaning in _ENTRIES.items():
             if found.get(entry) != record[entry]:
                 stored, asked = json.dumps(found.get(entry)), json.dumps(record[entry])
@@ -155,16 +216,22 @@ class Layout:
                 )
 
 
+def _group_metadata(attributes: dict[str, Any]) -> bytes:
+    files: dict[str, Buffer] = {}
+    zarr.create_group(files, zarr_format=3, attributes=attributes)
+    return files[_METADATA].to_bytes()
+
+
 def _read_record(path: Path) -> dict[str, Any] | None:
     """The record of a store, or `None` if there is nothing yet. It refuses anything else."""
     if not path.exists():
         return None
-    if path.is_dir() and all(_UNFINISHED_FILE.fullmatch(entry.name) for entry in path.iterdir()):
+    if path.is_dir() and all(UNFINISHED.fullmatch(entry.name) for entry in path.iterdir()):
         return None
     refusal = StoreError(f"{path} exists and is not a bake of Noiseloom; choose another folder")
     try:
         group = zarr.open_group(path, mode="r", zarr_format=3, use_consolidated=False)
-    except (FileNotFoundError, NotADirectoryError, ValueError, TypeError, KeyError) as error:
+    except _UNREADABLE as error:
         raise refusal from error
     record = group.attrs.get(_RECORD)
     if not isinstance(record, dict):
@@ -174,7 +241,7 @@ def _read_record(path: Path) -> dict[str, Any] | None:
 
 def _check_names(names: Sequence[str]) -> None:
     # Some file systems ignore case.
-    taken = {"zarr.json"}
+    taken = {_METADATA}
     for name in names:
         folded = name.casefold()
         if folded in taken or _LEVEL_NAME.fullmatch(folded) or not _ARRAY_NAME.fullmatch(name):
@@ -190,13 +257,13 @@ def _check_corners(stack: Stack, region: Region | SphereRegion) -> None:
         stack.fill_outputs(region.subregion(corner, [1] * len(corner)))
 
 
-def _axes(stack: Stack, region: Region | SphereRegion) -> list[str]:
+def _axes(region: Region | SphereRegion, plane: Plane | None) -> list[str]:
     if isinstance(region, SphereRegion):
         return ["column", "row"]
-    return list(stack.plane if len(region.size) == 2 else "xyz")
+    return list(plane or "xyz")
 
 
-def _describe(stack: Stack, region: Region | SphereRegion) -> dict[str, Any]:
+def _describe(region: Region | SphereRegion, plane: Plane | None) -> dict[str, Any]:
     if isinstance(region, Region):
         place: dict[str, Any] = {"origin": list(region.origin), "step": list(region.step)}
     else:
@@ -205,4 +272,4 @@ def _describe(stack: Stack, region: Region | SphereRegion) -> dict[str, Any]:
             face, level, index = region.tile
             place |= {"projection": "cube", "face": face, "level": level, "tile": list(index)}
         place |= {"whole_size": list(region.whole_size), "first": list(region.first)}
-    return {"axes": _axes(stack, region), "size": list(region.size), **place}
+    return {"axes": _axes(region, plane), "size": list(region.size), **place}
