@@ -22,6 +22,7 @@ def of_expression(text):
         (lambda a: a % 2 - 3 % a, "a % 2 - 3 % a"),
         (lambda a: a**2 - 3**a, "power(a, 2) - power(3, a)"),
         (lambda a: (a < 1) + (a <= 2) + (a > 3) + (a >= 4), "(a<1) + (a<=2) + (a>3) + (a>=4)"),
+        (lambda a: (a == nl.x()) * 2 + (a != 1), "(a == x) * 2 + (a != 1)"),
         (lambda a: np.float32(2) * a + np.int64(3), "2 * a + 3"),
         (lambda a: a.smoothstep(0, 1), "smoothstep(0, 1, a)"),
         (lambda a: nl.lerp(from_=a, to=nl.x(), t=0.5), "lerp(a, x, 0.5)"),
@@ -70,9 +71,8 @@ def test_the_stubs_are_those_of_the_catalogue():
     assert Path(nl.__file__).with_name("py.typed").exists()
 
 
-def test_lists_and_sets_hold_nodes_by_identity():
+def test_sets_hold_nodes_by_identity():
     a, b = nl.x(), nl.x()
-    assert [a, None, b].index(b) == 2
     assert len({a, b, a}) == 2
 
 
@@ -93,10 +93,6 @@ def test_importing_everything_keeps_the_builtins():
         (lambda: nl.noise(frequency=object()), TypeError, "takes a object"),
         (lambda: nl.x() + "1", nl.GraphError, "a node or a number"),
         (lambda: nl.x() * float("nan"), nl.GraphError, "multiply"),
-        (lambda: nl.select(nl.x() == 0, 1, 2), TypeError, r"a\.equal"),
-        (lambda: (np.float32(0) != nl.x()) * 2, TypeError, r"a\.not_equal"),
-        (lambda: nl.x() * (nl.y() == nl.z()), nl.GraphError, r"not false.*a\.equal"),
-        (lambda: nl.select(nl.y() != nl.z(), 1, 2), nl.GraphError, r"not true.*a\.not_equal"),
         (lambda: min(nl.x(), 1), TypeError, "not true or false"),
         (lambda: nl.catalogue.build("nose"), nl.GraphError, "unknown type"),
         (lambda: nl.Stack({}), nl.GraphError, "at least one output"),

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NoReturn, TypeAlias
 
@@ -10,18 +9,15 @@ import numpy as np
 
 from . import _native
 from ._methods import CatalogueMethods
-from .errors import GraphError
 
 if TYPE_CHECKING:
     from ._stack import Stack
-
-_EQUALITY = "`==` and `!=` do not compare the values of nodes; use `a.equal(b)` or `a.not_equal(b)`"
 
 
 class Node(CatalogueMethods):
     """A value at every position. A node that is used twice is computed once.
 
-    Nodes and numbers combine with `+ - * / % **`. `< <= > >=` give a node of 1 or 0.
+    Nodes and numbers combine with `+ - * / % **`. `< <= > >= == !=` give a node of 1 or 0.
     """
 
     __slots__ = ("_handle",)
@@ -99,11 +95,11 @@ class Node(CatalogueMethods):
     def __ge__(self, other: Input) -> Node:
         return build("less_or_equal", a=other, b=self)
 
-    def __eq__(self, other: object) -> bool:
-        # Lists and dicts need two nodes to compare by identity.
-        if isinstance(other, int | float | np.number):
-            raise TypeError(_EQUALITY)
-        return NotImplemented
+    def __eq__(self, other: Input) -> Node:  # type: ignore[override]
+        return build("equal", a=self, b=other)
+
+    def __ne__(self, other: Input) -> Node:  # type: ignore[override]
+        return build("not_equal", a=self, b=other)
 
     __hash__ = object.__hash__
 
@@ -133,9 +129,4 @@ def _plain(value: object) -> object:
 
 def build(type_name: str, /, **values: object) -> Node:
     """A node of the type with this name, from the values of its keys."""
-    try:
-        return Node(_native.build(type_name, _plain(values)))
-    except GraphError as error:
-        if re.search(r"\bnot (true|false)$", str(error)):
-            raise GraphError(f"{error}; {_EQUALITY}") from None
-        raise
+    return Node(_native.build(type_name, _plain(values)))
