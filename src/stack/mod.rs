@@ -50,16 +50,18 @@ pub struct Stack {
 impl Stack {
     pub(crate) fn new(graph: Graph) -> Result<Self, Error> {
         let outputs = (0..graph.outputs().len()).collect();
+        let compiled = Compiled::new(Arc::new(graph), outputs, Passes::default())?;
+        let graph = &compiled.graph;
         Ok(Self {
             params: graph.params().iter().map(|param| flush(param.default_value())).collect(),
             data: graph.data().iter().map(|_| Arc::default()).collect(),
             seed: graph.seed(),
             lod: graph.lod(),
             plane: None,
-            cpu: Cpu { set: Supported::best(), threads: Threads::default() },
+            cpu: Cpu { set: default_set(&compiled), threads: Threads::default() },
             origins: Arc::default(),
             point_paths: Arc::default(),
-            compiled: Arc::new(Compiled::new(Arc::new(graph), outputs, Passes::default())?),
+            compiled: Arc::new(compiled),
         })
     }
 
@@ -197,6 +199,17 @@ impl Stack {
     /// The instruction set that the stack runs on.
     pub fn instruction_set(&self) -> InstructionSet {
         self.cpu.set.get()
+    }
+}
+
+/// The best that the CPU has, but not AVX-512 for a huge program. Each value of that takes twice the
+/// scratch, and its blocks can be too short to fill such wide registers.
+fn default_set(compiled: &Compiled) -> Supported {
+    const HUGE: usize = 1 << 14;
+    let best = Supported::best();
+    match best.get() == InstructionSet::Avx512 && compiled.instruction_count() > HUGE {
+        true => Supported::new(InstructionSet::Avx2).unwrap_or(best),
+        false => best,
     }
 }
 

@@ -189,6 +189,11 @@ impl Compiled {
         Ok(variant)
     }
 
+    /// The length of the program of all outputs in 3D.
+    pub fn instruction_count(&self) -> usize {
+        self.whole.program.code.instructions.len()
+    }
+
     /// The indices of the grids of data that the outputs read.
     pub fn data_grids(&self) -> impl Iterator<Item = usize> + use<> {
         self.whole.program.code.data_grids().into_keys()
