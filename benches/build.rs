@@ -4,6 +4,11 @@ use std::env;
 use std::process::Command;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
+    // Clippy links nothing, and this build takes minutes.
+    println!("cargo::rerun-if-env-changed=CLIPPY_ARGS");
+    if env::var_os("CLIPPY_ARGS").is_some() {
+        return Ok(());
+    }
     let out = env::var("OUT_DIR")?;
     let status = Command::new(env::var("CARGO")?)
         .args([
@@ -16,7 +21,6 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             &out,
         ])
         .env("CARGO_ENCODED_RUSTFLAGS", "-Ctarget-cpu=native")
-        .env_remove("RUSTC_WORKSPACE_WRAPPER")
         .status()?;
     if !status.success() {
         return Err("the peers did not build".into());
