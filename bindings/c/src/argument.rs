@@ -85,6 +85,12 @@ pub unsafe fn buffer<'a, T>(
     Ok(unsafe { slice::from_raw_parts_mut(start.as_ptr(), needed) })
 }
 
+/// How much of an optional buffer is needed: none if it is null with a capacity of 0.
+#[inline(always)]
+pub fn if_wanted<T>((pointer, capacity): (*mut T, usize), needed: impl FnOnce() -> usize) -> usize {
+    if pointer.is_null() && capacity == 0 { 0 } else { needed() }
+}
+
 #[cold]
 fn too_small(capacity: usize, needed: usize, name: &str) -> Failure {
     let message = format!("`{name}` has room for {capacity} elements, but needs {needed}");

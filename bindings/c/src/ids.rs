@@ -2,7 +2,7 @@
 
 use noiseloom::{BlockId, Region3, Sections};
 
-use crate::argument::{array, buffer, check_apart, parts, total};
+use crate::argument::{array, buffer, check_apart, if_wanted, parts, total};
 use crate::few::Few;
 use crate::region::NoiseloomRegion;
 use crate::stack::NoiseloomStack;
@@ -35,8 +35,7 @@ unsafe fn fill<T: BlockId>(
     let (regions, ids, sections) = unsafe {
         let regions = NoiseloomRegion::read_all::<3>(array(regions, count, "regions")?)?;
         let ids = buffer(ids, total(regions.iter().map(Region3::len)), "ids")?;
-        let is_unwanted = sections.0.is_null() && sections.1 == 0;
-        let wanted = if is_unwanted { 0 } else { total(regions.iter().map(section_count)) };
+        let wanted = if_wanted(sections, || total(regions.iter().map(section_count)));
         check_apart((sections.0, wanted.min(sections.1), "sections"), ids, "ids")?;
         (regions, ids, buffer(sections, wanted, "sections")?)
     };

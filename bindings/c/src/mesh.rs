@@ -4,7 +4,7 @@ use std::mem::MaybeUninit;
 
 use noiseloom::{Mesh, MeshRegion, RingChunk, Rings};
 
-use crate::argument::{array, buffer, given, giving};
+use crate::argument::{array, buffer, given, giving, if_wanted};
 use crate::bricks::NoiseloomChunkState;
 use crate::few::Few;
 use crate::region::NoiseloomRegion;
@@ -149,7 +149,7 @@ pub unsafe extern "C" fn noiseloom_rings(
     giving(out, || {
         let &NoiseloomRings { viewer, step, side, levels, reach } = given(rings, "rings")?;
         let found = Rings::new(side, step, levels).reach(reach).around(viewer)?;
-        let wanted = if chunks.is_null() && capacity == 0 { 0 } else { found.len() };
+        let wanted = if_wanted((chunks, capacity), || found.len());
         // SAFETY: the caller's promise.
         let places = unsafe { buffer((chunks, capacity), wanted, "chunks") }?;
         for (place, &chunk) in places.iter_mut().zip(&found) {

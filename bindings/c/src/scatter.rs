@@ -5,7 +5,7 @@ use std::mem::MaybeUninit;
 
 use noiseloom::{Scatter, ScatteredPoints, Stack};
 
-use crate::argument::{array, buffer, check_apart, given, giving, in_dimensions, text};
+use crate::argument::{array, buffer, check_apart, given, giving, if_wanted, in_dimensions, text};
 use crate::few::Few;
 use crate::region::NoiseloomRegion;
 use crate::stack::NoiseloomStack;
@@ -176,8 +176,7 @@ pub unsafe extern "C" fn noiseloom_scattered_copy(
     guard(|| unsafe {
         let scattered = given(scattered, "scattered")?;
         let points = buffer((points, capacity), scattered.count_and_words().0, "points")?;
-        let is_unwanted = values.is_null() && value_capacity == 0;
-        let wanted = if is_unwanted { 0 } else { points.len() * scattered.value_count };
+        let wanted = if_wanted((values, value_capacity), || points.len() * scattered.value_count);
         check_apart((values, wanted.min(value_capacity), "values"), points, "points")?;
         let values = buffer((values, value_capacity), wanted, "values")?;
         match &scattered.points {
